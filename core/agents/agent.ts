@@ -1,0 +1,50 @@
+import type { LiveSession } from '../sessions/session';
+import type { Settings } from '../settings/schema';
+import type { TranscriptFormat } from '../transcript/entry';
+import type { Environment } from '../values';
+
+/** The program that runs Tidemark's scripts, and any arguments that come before the script. */
+export type Runtime = readonly [command: string, ...args: string[]];
+
+export interface Surroundings {
+  home: string;
+  env: Environment;
+  settings: Settings;
+}
+
+export interface Installation {
+  /** The folder of built files to install from. */
+  outDir: string;
+  runtime: Runtime;
+}
+
+export interface Installer {
+  /** What `install` will change, in the user's words. */
+  changes(where: Surroundings): string[];
+  /** Copies Tidemark's files into its home. It is also how they are updated. */
+  copyFiles(where: Surroundings, installation: Installation): void;
+  /** Tells the agent of those files. Returns what `unregister` needs, given what it returned last time. */
+  register(where: Surroundings, installation: Installation, undo: unknown): unknown;
+  unregister(where: Surroundings, undo: unknown): void;
+  /** Why an installed agent would not run Tidemark. */
+  fault(where: Surroundings, undo: unknown): string | undefined;
+}
+
+/** Everything that differs between coding agents. */
+export interface Agent {
+  id: string;
+  label: string;
+  format: TranscriptFormat;
+  installer: Installer;
+  /** Folders that hold one folder of transcripts for each project. */
+  transcriptRoots(where: Surroundings): string[];
+  /** The root that holds a transcript, if it lies where this agent puts them. */
+  rootOf(transcriptPath: string): string | undefined;
+  /** Undefined for a file that is not a session's transcript. */
+  sessionIdOf(fileName: string): string | undefined;
+  /** The agent's own list of running sessions, if it keeps one. */
+  registry?: {
+    folder(transcriptRoot: string): string;
+    read(transcriptRoot: string): LiveSession[];
+  };
+}

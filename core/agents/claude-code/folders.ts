@@ -1,0 +1,10 @@
+import { expandPath, pathIn } from '../../files/home';
+import type { Surroundings } from '../agent';
+
+export function configDirs({ env, settings }: Surroundings): string[] {
+  const folders = [env.CLAUDE_CONFIG_DIR || '~/.claude', ...settings['claude_code.config_dirs']];
+  return [...new Set(folders.map((folder) => expandPath(folder, env)))];
+}
+
+/** A local marketplace with one plugin, which the client runs in place. */
+export const marketplaceDir = (home: string): string => pathIn(home, 'agents', 'claude-code', 'marketplace');

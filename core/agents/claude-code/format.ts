@@ -1,0 +1,85 @@
+import { parseTime } from '../../time';
+import { blocksOf, textOf, textsOf, toolCall } from '../../transcript/content';
+import type { Entry, TranscriptFormat } from '../../transcript/entry';
+import { asCount, asList, asObject, asText, type Json } from '../../values';
+
+const EDITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
+const MACHINE_TEXT =
+  /^\s*(<(command-|local-command-|task-notification|system-reminder|bash-|ide_)|\[Request interrupted by user)/;
+
+function contextTokens(usage: Json): number | undefined {
+  // With iterations, the top level is their sum.
+  const last = blocksOf(usage.iterations, 'message').at(-1) ?? usage;
+  const parts = [last.input_tokens, last.cache_read_input_tokens, last.cache_creation_input_tokens];
+  return asCount(parts.reduce<number>((sum, part) => sum + (asCount(part) ?? 0), 0));
+}
+
+/** What the user typed, without the text that the client sends in their name. */
+function promptEntries(content: unknown): Entry[] {
+  const typed = textsOf(content).flatMap((text) => {
+    if (!MACHINE_TEXT.test(text)) return text;
+    const command = /<command-name>(.*?)<\/command-name>.*?<command-args>(.+)<\/command-args>/s.exec(text);
+    return command ? `${command[1]} ${command[2]}` : [];
+  });
+  const text = typed.join('\n').trim();
+  return text ? [{ kind: 'prompt', text }] : [];
+}
+
+function userEntries(row: Json): Entry[] {
+  const { content } = asObject(row.message);
+  if (row.isCompactSummary) return [{ kind: 'summary', text: textOf(content) }];
+  if (row.isMeta) return [];
+  const results = blocksOf(content, 'tool_result').map(
+    (block): Entry => ({
+      kind: 'tool-result',
+      callId: String(block.tool_use_id),
+      length: textOf(block.content).length,
+    }),
+  );
+  return [...results, ...promptEntries(content)];
+}
+
+function bareEntries(row: Json): Entry[] {
+  switch (row.type) {
+    case 'user':
+      return userEntries(row);
+    case 'assistant': {
+      const { id, usage, content, model } = asObject(row.message);
+      if (model === '<synthetic>') return [];
+      const calls = blocksOf(content, 'tool_use').map((block) => toolCall(block, block.input, EDITING_TOOLS));
+      return [
+        { kind: 'reply', replyId: asText(id), tokens: contextTokens(asObject(usage)), text: textOf(content), calls },
+      ];
+    }
+    case 'attachment': {
+      // A prompt typed while a turn was running.
+      const { type, prompt } = asObject(row.attachment);
+      return type === 'queued_command' ? promptEntries(prompt) : [];
+    }
+    case 'system': {
+      if (row.subtype !== 'compact_boundary') return [];
+      const { trigger, preservedMessages } = asObject(row.compactMetadata);
+      const keptRowIds = asList(asObject(preservedMessages).uuids).map(String);
+      return [{ kind: 'boundary', trigger: asText(trigger), keptRowIds }];
+    }
+    case 'ai-title':
+    case 'custom-title': {
+      const text = asText(row.customTitle ?? row.aiTitle);
+      return text ? [{ kind: 'title', text, isCustom: row.type === 'custom-title' }] : [];
+    }
+    default:
+      return [];
+  }
+}
+
+export const claudeCodeFormat: TranscriptFormat = {
+  sizeMarks: ['"usage"', '"compact_boundary"'],
+  entries: (row) =>
+    (row.isSidechain ? [] : bareEntries(row)).map((entry) => ({
+      ...entry,
+      rowId: asText(row.uuid),
+      at: parseTime(row.timestamp),
+      cwd: asText(row.cwd),
+      branch: asText(row.gitBranch),
+    })),
+};

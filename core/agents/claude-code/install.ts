@@ -1,0 +1,88 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { copyChanged, writeIfChanged } from '../../files/copy';
+import { pathIn } from '../../files/home';
+import { statIfExists } from '../../files/read';
+import { readSidecar } from '../../sessions/sidecar';
+import { causeOf, type Environment } from '../../values';
+import type { Installer, Runtime, Surroundings } from '../agent';
+import { configDirs, marketplaceDir } from './folders';
+import { hooksManifest } from './manifest';
+import { registry } from './registry';
+import { planRegistration, registrationFault, SettingsUndo, settingsPath, unregister } from './settings-file';
+
+const MANIFEST = join('hooks', 'hooks.json');
+const Undo = v.fallback(v.record(v.string(), SettingsUndo), {});
+
+const pluginDir = (home: string): string => join(marketplaceDir(home), 'tidemark');
+const eventHook = (home: string): string => join(pluginDir(home), 'hooks', 'event.cjs');
+const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+/** A tray app lacks the shell's CLAUDE_CONFIG_DIR, so folders that were connected earlier count too. */
+const everyConfigDir = (where: Surroundings, undo: object): string[] => [
+  ...new Set([...Object.keys(undo), ...configDirs(where)]),
+];
+
+/** Runs a hook the way the client will, in a scratch home. */
+function selfTest(home: string, [command, ...args]: Runtime, env: Environment): void {
+  const scratch = mkdtempSync(join(tmpdir(), 'tidemark-self-test-'));
+  try {
+    const run = spawnSync(command, [...args, eventHook(home)], {
+      env: { ...env, TIDEMARK_HOME: scratch },
+      input: JSON.stringify({ session_id: 'self-test', hook_event_name: 'UserPromptSubmit' }),
+      encoding: 'utf8',
+      timeout: 15_000,
+      windowsHide: true,
+    });
+    if (readSidecar(pathIn(scratch, 'sidecar')).has('self-test')) return;
+    const cause = run.error ? causeOf(run.error) : run.stderr.trim().slice(0, 300) || 'it recorded nothing';
+    throw new Error(`The hook does not run with ${command}: ${cause}`);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+export const installer: Installer = {
+  changes: (where) => [
+    `Copies Tidemark’s plugin to ${marketplaceDir(where.home)}`,
+    ...configDirs(where).map(
+      (folder) => `Backs up ${settingsPath(folder)} and adds two entries that enable the plugin`,
+    ),
+  ],
+
+  copyFiles({ home }, { outDir, runtime }) {
+    copyChanged(join(outDir, 'plugin'), pluginDir(home), [MANIFEST, join('.claude-plugin', 'types')]);
+    writeIfChanged(join(pluginDir(home), MANIFEST), asJson(hooksManifest(runtime, home)));
+    writeIfChanged(
+      join(marketplaceDir(home), '.claude-plugin', 'marketplace.json'),
+      asJson({ name: 'tidemark', owner: { name: 'Tidemark' }, plugins: [{ name: 'tidemark', source: './tidemark' }] }),
+    );
+  },
+
+  register(where, { runtime }, stored) {
+    const undo = v.parse(Undo, stored);
+    const plans = everyConfigDir(where, undo).map(
+      (folder) => [folder, planRegistration(where.home, folder, undo[folder])] as const,
+    );
+    selfTest(where.home, runtime, where.env);
+    return Object.fromEntries(plans.map(([folder, apply]) => [folder, apply()]));
+  },
+
+  unregister(where, stored) {
+    const undo = v.parse(Undo, stored);
+    const folders = everyConfigDir(where, undo);
+    for (const folder of folders) unregister(folder, undo[folder]);
+    // A running client may still call its hooks, and would show an error for each missing file.
+    const isInUse = folders.some((folder) => registry.read(join(folder, 'projects')).length > 0);
+    if (!isInUse) rmSync(marketplaceDir(where.home), { recursive: true, force: true });
+  },
+
+  fault(where, stored) {
+    if (!statIfExists(eventHook(where.home))) return `The plugin’s files are missing from ${pluginDir(where.home)}.`;
+    const connected = Object.keys(v.parse(Undo, stored));
+    return connected.map(registrationFault).find(Boolean);
+  },
+};

@@ -1,0 +1,41 @@
+import { dirname, join } from 'node:path';
+import { isAlive } from '../../files/process';
+import { listFolder, readText } from '../../files/read';
+import { type Activity, isSessionId } from '../../sessions/record';
+import type { LiveSession } from '../../sessions/session';
+import { asCount, asObject, asText, type Json } from '../../values';
+
+const ACTIVITIES: Record<string, Activity> = { idle: 'idle', waiting: 'waiting' };
+
+const folder = (transcriptRoot: string): string => join(dirname(transcriptRoot), 'sessions');
+
+function readEntry(path: string): Json {
+  try {
+    return asObject(JSON.parse(readText(path) ?? ''));
+  } catch {
+    // Caught mid-write. Finishing it sets off another read.
+    return {};
+  }
+}
+
+/** A killed client leaves its file behind, so each process is checked. */
+function read(transcriptRoot: string): LiveSession[] {
+  const files = listFolder(folder(transcriptRoot)).filter((name) => name.endsWith('.json'));
+  return files.flatMap((name) => {
+    const entry = readEntry(join(folder(transcriptRoot), name));
+    const { sessionId: id } = entry;
+    const pid = asCount(entry.pid);
+    const cwd = asText(entry.cwd);
+    if (!pid || !isSessionId(id) || !isAlive(pid, asText(entry.procStart))) return [];
+    return {
+      id,
+      pid,
+      cwd,
+      activity: ACTIVITIES[String(entry.status)] ?? 'working',
+      at: asCount(entry.statusUpdatedAt) ?? asCount(entry.startedAt) ?? 0,
+      transcriptPath: cwd && join(transcriptRoot, cwd.replace(/[^a-zA-Z0-9]/g, '-'), `${id}.jsonl`),
+    };
+  });
+}
+
+export const registry = { folder, read };

@@ -1,0 +1,11 @@
+import type { Agent } from './agent';
+import { claudeCode } from './claude-code';
+
+export const DEFAULT_AGENT = claudeCode;
+export const AGENTS: readonly Agent[] = [claudeCode];
+
+export function agentById(id: string | undefined): Agent {
+  const agent = id === undefined ? DEFAULT_AGENT : AGENTS.find((candidate) => candidate.id === id);
+  if (!agent) throw new Error(`This version of Tidemark does not know the agent "${id}"`);
+  return agent;
+}

@@ -1,0 +1,44 @@
+// The one contract between the service and its pages, whatever carries it.
+import * as v from 'valibot';
+import { SETTING_KEYS } from '../settings/schema';
+import { DAY } from '../time';
+import type { Snapshot } from './snapshot';
+
+const id = v.pipe(v.string(), v.nonEmpty(), v.maxLength(300));
+const nothing = v.undefined();
+
+export const INPUTS = {
+  snapshot: nothing,
+  'problems.dismiss': v.object({ id }),
+  'settings.set': v.object({ key: v.picklist(SETTING_KEYS), value: v.unknown() }),
+  'agents.connect': v.object({ agent: id }),
+  'agents.disconnect': v.object({ agent: id }),
+  /** Without a session it holds them all. Zero ends a snooze. */
+  'nudge.snooze': v.object({ sessionId: v.optional(id), ms: v.pipe(v.number(), v.minValue(0), v.maxValue(30 * DAY)) }),
+  'nudge.mute': v.object({ sessionId: id, isMuted: v.boolean() }),
+  'nudge.dismiss': nothing,
+  'nudge.test': v.object({ channel: id }),
+};
+
+/** Methods that are not listed give nothing back. */
+interface Outputs {
+  snapshot: Snapshot;
+}
+
+export type Method = keyof typeof INPUTS;
+export type Input<Name extends Method> = v.InferOutput<(typeof INPUTS)[Name]>;
+// biome-ignore lint/suspicious/noConfusingVoidType: it is a handler's return type
+export type Output<Name extends Method> = Name extends keyof Outputs ? Outputs[Name] : void;
+
+export type Handlers<Prefix extends string = ''> = {
+  [Name in Extract<Method, `${Prefix}${string}`>]: (input: Input<Name>) => Output<Name> | Promise<Output<Name>>;
+};
+
+export type Reply = { isOk: true; value?: unknown } | { isOk: false; error: string };
+
+export type Push = { snapshot: Snapshot } | { route: string };
+
+export interface Bridge {
+  call(method: Method, input: unknown): Promise<Reply>;
+  subscribe(listener: (push: Push) => void): () => void;
+}

@@ -1,0 +1,52 @@
+// What the service shows. The window and the tray are drawn from this alone.
+import type { NudgeStatus } from '../nudge/decide';
+import type { Message } from '../nudge/message';
+import type { AutoCompact, Threshold } from '../nudge/threshold';
+import type { Session } from '../sessions/session';
+import type { ResolvedSettings } from '../settings/resolve';
+
+export interface GaugedSession extends Session {
+  threshold: Threshold;
+  autoCompact?: AutoCompact;
+}
+
+export interface SessionView extends GaugedSession {
+  nudge: NudgeStatus;
+  isMuted: boolean;
+  isSnoozed: boolean;
+}
+
+export interface AgentStatus {
+  id: string;
+  label: string;
+  isConnected: boolean;
+  /** What connecting changes. */
+  changes: string[];
+  /** The latest hook since it was connected. */
+  lastHookAt?: number;
+  fault?: string;
+}
+
+/** The app's own copy of a reminder, because a notification may never be seen. */
+export interface Reminder extends Message {
+  at: number;
+  isDelivered: boolean;
+  isDismissed?: boolean;
+}
+
+export interface Problem {
+  id: string;
+  message: string;
+}
+
+export interface Snapshot {
+  host: 'desktop' | 'server';
+  isSample: boolean;
+  isScanning: boolean;
+  sessions: SessionView[];
+  agents: AgentStatus[];
+  settings: Omit<ResolvedSettings, 'warnings'>;
+  snoozedUntil?: number;
+  reminders: Reminder[];
+  problems: Problem[];
+}

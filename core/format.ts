@@ -1,0 +1,36 @@
+import { DAY, HOUR, MINUTE, SECOND } from './time';
+
+/** 300,000. Not `toLocaleString`, whose first call costs a hook 10 ms. */
+export const formatExact = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+
+/** 271k, 1.2M. */
+export function formatTokens(tokens: number): string {
+  if (tokens < 1000) return String(tokens);
+  if (tokens < 999_500) return `${Number((tokens / 1000).toFixed(tokens < 9950 ? 1 : 0))}k`;
+  return `${Number((tokens / 1_000_000).toFixed(2))}M`;
+}
+
+export function formatDuration(ms: number): string {
+  if (ms < 59.5 * SECOND) return `${Math.max(0, Math.round(ms / SECOND))} s`;
+  const minutes = Math.round(ms / MINUTE);
+  if (minutes < 60) return `${minutes} min`;
+  if (ms >= 2 * DAY) return `${Math.round(ms / DAY)} days`;
+  if (ms >= 10 * HOUR || minutes % 60 === 0) return `${Math.round(ms / HOUR)} h`;
+  return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+export const formatAgo = (time: number, now: number): string =>
+  now - time < MINUTE ? 'just now' : `${formatDuration(now - time)} ago`;
+
+export const plural = (count: number, noun: string): string => `${formatExact(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+/** Someone's text as one line without control characters, so that it cannot restyle a terminal or a menu. */
+export function oneLine(text: string, maxLength = 120): string {
+  const line = text
+    .slice(0, maxLength * 8)
+    // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is removed
+    .replace(/[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+/g, ' ')
+    .trim();
+  const characters = [...line];
+  return characters.length > maxLength ? `${characters.slice(0, maxLength - 1).join('')}…` : line;
+}

@@ -1,0 +1,29 @@
+import type { Settings } from '../settings/schema';
+
+const AUTO_CEILING = 400_000;
+const AUTO_COMPACT_WINDOW = 400_000;
+const AUTO_COMPACT_RESERVE = 33_000;
+
+export interface AutoCompact {
+  tokens: number;
+  isEstimate: boolean;
+}
+
+export interface Threshold {
+  tokens: number;
+  /** `share`: of the auto-compact point. `default`: that point is not known. */
+  source: 'fixed' | 'share' | 'ceiling' | 'default';
+}
+
+export function estimateAutoCompact(window: number | undefined): AutoCompact | undefined {
+  if (!window || window <= AUTO_COMPACT_RESERVE) return undefined;
+  return { tokens: Math.min(window, AUTO_COMPACT_WINDOW) - AUTO_COMPACT_RESERVE, isEstimate: true };
+}
+
+export function thresholdFor(settings: Settings, autoCompact: AutoCompact | undefined): Threshold {
+  const chosen = settings['nudge.token_threshold'];
+  if (chosen !== 'auto') return { tokens: chosen, source: 'fixed' };
+  if (!autoCompact) return { tokens: AUTO_CEILING, source: 'default' };
+  const share = Math.round((autoCompact.tokens * settings['nudge.percent_of_auto_compact']) / 100);
+  return share <= AUTO_CEILING ? { tokens: share, source: 'share' } : { tokens: AUTO_CEILING, source: 'ceiling' };
+}

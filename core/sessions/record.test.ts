@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { HOUR } from '../time';
+import { observe, prune } from './record';
+
+const NOW = Date.UTC(2026, 5, 1);
+const record = (ago, fields = {}) => ({ at: NOW - ago, activity: 'idle', ...fields });
+
+test('records over 48 hours old, or from the future, are dropped', () => {
+  const records = new Map(
+    Object.entries({
+      old: record(48 * HOUR + 1),
+      edge: record(48 * HOUR),
+      future: record(-61_000),
+      soon: record(-60_000),
+    }),
+  );
+  expect([...prune(records, 'edge', NOW).keys()]).toEqual(['edge', 'soon']);
+});
+
+test('over 32 records, ended and headless sessions go before older open ones', () => {
+  const open = Array.from({ length: 32 }, (_, index) => [`open${index}`, record(HOUR + index)]);
+  const others = [
+    ['ended', record(1, { activity: 'ended' })],
+    ['headless', record(1, { isHeadless: true })],
+    ['current', record(0, { isHeadless: true })],
+  ];
+  expect([...prune(new Map([...open, ...others]), 'current', NOW).keys()]).toEqual([
+    ...open.slice(0, 31).map(([id]) => id),
+    'current',
+  ]);
+});
+
+test('a prompt hook that finishes after its turn does not leave the session working', () => {
+  const stopped = observe(undefined, { at: NOW, activity: 'idle' });
+  expect(observe(stopped, { at: NOW - 200, activity: 'working' }).activity).toBe('idle');
+});
+
+test('a reply from before a compaction is not the size after it', () => {
+  const compacted = observe(undefined, { at: NOW, hasCompacted: true });
+  const seeing = (at) =>
+    observe(compacted, { at: NOW + 9, measurement: { state: 'measured', contextTokens: 5000, at } });
+  expect(seeing(NOW - 1)).toMatchObject({ state: 'compacted', contextTokens: null });
+  expect(seeing(NOW + 1)).toMatchObject({ state: 'measured', contextTokens: 5000, tokensAfterCompaction: 5000 });
+});

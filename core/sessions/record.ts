@@ -1,0 +1,121 @@
+// One session's entry in session-stats.json.
+import { CLOCK_SKEW, HOUR, parseTime, toIso } from '../time';
+import { afterCompaction, type Measurement, type SizeState } from '../transcript/size';
+import { asCount, asObject, asText, type Json } from '../values';
+
+const MAX_AGE = 48 * HOUR;
+const MAX_RECORDS = 32;
+const ACTIVITIES = ['idle', 'working', 'waiting', 'compacting', 'background', 'ended'] as const;
+
+export type Activity = (typeof ACTIVITIES)[number];
+
+export interface SessionRecord {
+  /** When a hook last ran. */
+  at: number;
+  activity: Activity;
+  state: SizeState;
+  contextTokens: number | null;
+  agent?: string;
+  transcriptPath?: string;
+  cwd?: string;
+  title?: string;
+  window?: number;
+  pid?: number;
+  pidStart?: string;
+  isHeadless?: boolean;
+  compactedAt?: number;
+  /** The first exact size after that compaction. */
+  tokensAfterCompaction?: number;
+}
+
+export type SessionRecords = Map<string, SessionRecord>;
+
+export const isSessionId = (id: unknown): id is string => typeof id === 'string' && /^\w[\w.-]{0,127}$/.test(id);
+
+/** Only `context_tokens` and `ts` are required, so that the Lark plugin's sidecar reads too. */
+export function parseRecord(value: unknown): SessionRecord | undefined {
+  const stored = asObject(value);
+  const at = parseTime(stored.ts);
+  if (at === undefined) return undefined;
+  const contextTokens = asCount(stored.context_tokens) ?? null;
+  const withoutSize = stored.state === 'compacted' ? 'compacted' : 'unmeasured';
+  return {
+    at,
+    activity: ACTIVITIES.find((activity) => activity === stored.activity) ?? 'idle',
+    state: contextTokens ? 'measured' : withoutSize,
+    contextTokens,
+    agent: asText(stored.agent),
+    transcriptPath: asText(stored.transcript_path),
+    cwd: asText(stored.cwd),
+    title: asText(stored.title),
+    window: asCount(stored.context_window),
+    pid: asCount(stored.pid),
+    pidStart: asText(stored.pid_start),
+    isHeadless: stored.headless === true,
+    compactedAt: parseTime(stored.compacted_at),
+    tokensAfterCompaction: asCount(stored.tokens_after_compaction),
+  };
+}
+
+export const serializeRecord = (record: SessionRecord): Json => ({
+  context_tokens: record.contextTokens,
+  ts: toIso(record.at),
+  state: record.state,
+  activity: record.activity,
+  agent: record.agent,
+  transcript_path: record.transcriptPath,
+  cwd: record.cwd,
+  title: record.title,
+  context_window: record.window,
+  pid: record.pid,
+  pid_start: record.pidStart,
+  headless: record.isHeadless || undefined,
+  compacted_at: record.compactedAt && toIso(record.compactedAt),
+  tokens_after_compaction: record.tokensAfterCompaction,
+});
+
+export function prune(records: SessionRecords, keepId: string, now: number): SessionRecords {
+  const worth = ([id, record]: [string, SessionRecord]): number => {
+    if (id === keepId) return 3;
+    if (record.activity === 'ended') return 0;
+    return record.isHeadless ? 1 : 2;
+  };
+  const fresh = [...records].filter(([, { at }]) => now - at <= MAX_AGE && at - now <= CLOCK_SKEW);
+  const kept = new Set(fresh.toSorted((a, b) => worth(b) - worth(a) || b[1].at - a[1].at).slice(0, MAX_RECORDS));
+  return new Map(fresh.filter((entry) => kept.has(entry)));
+}
+
+/** What one hook learned. */
+export type Observation = Pick<SessionRecord, 'agent' | 'transcriptPath' | 'cwd' | 'title' | 'window'> &
+  Pick<SessionRecord, 'pid' | 'pidStart' | 'isHeadless'> & {
+    at: number;
+    activity?: Activity;
+    measurement?: Measurement;
+    hasCompacted?: boolean;
+  };
+
+export function observe(previous: SessionRecord | undefined, observation: Observation): SessionRecord {
+  const { at, activity, measurement, hasCompacted, ...facts } = observation;
+  const known = Object.fromEntries(Object.entries(facts).filter(([, value]) => value !== undefined));
+  const record: SessionRecord = {
+    at,
+    activity: 'idle',
+    state: 'unmeasured',
+    contextTokens: null,
+    ...previous,
+    ...known,
+  };
+
+  // Hooks that the agent does not wait for can finish out of order. A record from the future is the clock's fault.
+  const isOvertaken = record.at > at && record.at - at <= CLOCK_SKEW;
+  if (!isOvertaken) Object.assign(record, { at, activity: activity ?? record.activity });
+  if ((record.compactedAt ?? 0) > at + CLOCK_SKEW) record.compactedAt = undefined;
+
+  if (hasCompacted) {
+    return { ...record, state: 'compacted', contextTokens: null, compactedAt: at, tokensAfterCompaction: undefined };
+  }
+  if (!measurement) return record;
+  const { state, contextTokens } = afterCompaction(measurement, record.compactedAt);
+  if (record.compactedAt && contextTokens) record.tokensAfterCompaction ??= contextTokens;
+  return { ...record, state, contextTokens };
+}

@@ -1,0 +1,76 @@
+// The one schema of config.json. Types, defaults, validation, the Settings screen and docs/settings.md come from it.
+import { HOUR, MINUTE } from '../time';
+import { count, duration, flag, folder, hoursOfDay, type Kind, listOf, orAuto, tokens } from './kinds';
+
+export interface Setting<Value> {
+  kind: Kind<Value>;
+  fallback: Value;
+  label: string;
+  help: string;
+  /** The environment variable that overrides it. */
+  variable?: string;
+}
+
+const setting = <Value>(
+  kind: Kind<Value>,
+  fallback: NoInfer<Value>,
+  label: string,
+  help: string,
+  variable?: string,
+): Setting<Value> => ({ kind, fallback, label, help, variable });
+
+export const SCHEMA = {
+  'nudge.enabled': setting(flag, true, 'Remind me to compact', 'When a session is heavy and has gone quiet.'),
+  'nudge.token_threshold': setting(
+    orAuto(tokens),
+    'auto',
+    'Threshold',
+    'The size from which a session counts as heavy. Automatic follows each session’s own auto-compact point, up to 400k.',
+    'LARK_SESSION_NUDGE_TOKEN_THRESHOLD',
+  ),
+  'nudge.percent_of_auto_compact': setting(
+    count(1, 100),
+    70,
+    'Share of the auto-compact point',
+    'Where the automatic threshold sits, in percent.',
+  ),
+  'nudge.idle_ms': setting(
+    duration(1),
+    30 * MINUTE,
+    'Quiet for',
+    'How long a session must be idle before a reminder.',
+    'LARK_SESSION_NUDGE_IDLE_MS',
+  ),
+  'nudge.cooldown_ms': setting(
+    duration(MINUTE),
+    2 * HOUR,
+    'Remind again after',
+    'The gap doubles each time, for four reminders at most.',
+    'LARK_SESSION_NUDGE_COOLDOWN_MS',
+  ),
+  'nudge.quiet_hours': setting(hoursOfDay, '', 'Quiet hours', 'Reminders wait until these are over.'),
+  'app.start_at_login': setting(flag, false, 'Start at login', 'Tidemark opens in the tray, without a window.'),
+  'claude_code.config_dirs': setting(
+    listOf(folder),
+    [],
+    'More Claude Code folders',
+    'Config folders to watch and connect, besides ~/.claude or CLAUDE_CONFIG_DIR.',
+  ),
+};
+
+export type SettingKey = keyof typeof SCHEMA;
+export type Settings = { [Key in SettingKey]: (typeof SCHEMA)[Key]['fallback'] };
+
+export const SETTING_KEYS = Object.keys(SCHEMA) as SettingKey[];
+
+export const settingOf = (key: SettingKey): Setting<unknown> => SCHEMA[key];
+
+export const DEFAULTS = Object.fromEntries(SETTING_KEYS.map((key) => [key, SCHEMA[key].fallback])) as Settings;
+
+/** Reads a value from a form. */
+export function parseTyped(key: SettingKey, raw: unknown): { value: unknown } | { error: string } {
+  const { kind } = settingOf(key);
+  const lacksUnit = kind.needsUnit && typeof raw === 'string' && !/[a-z]/i.test(raw);
+  const value = lacksUnit ? undefined : kind.parse(raw);
+  return value === undefined ? { error: `Enter ${kind.expects}.` } : { value };
+}

@@ -1,0 +1,29 @@
+import { pathIn } from '../files/home';
+import { editJson, parseUserJson } from '../files/json-edit';
+import { withLock } from '../files/lock';
+import { readText } from '../files/read';
+import { writeAtomic } from '../files/write';
+import type { Environment } from '../values';
+import { type ConfigParser, loadSettings, parseConfig } from './load';
+import { type ResolvedSettings, storedValues } from './resolve';
+import { parseTyped, type SettingKey } from './schema';
+
+const parseNamingLine: ConfigParser = (path, text) => {
+  parseUserJson(path, text);
+  return parseConfig(path, text);
+};
+
+export const readSettings = (home: string, env: Environment): ResolvedSettings =>
+  loadSettings(home, env, parseNamingLine);
+
+/** Changes one key in place. A file that does not parse is left alone. */
+export function saveSetting(home: string, key: SettingKey, raw: unknown): void {
+  const parsed = parseTyped(key, raw);
+  if ('error' in parsed) throw new Error(parsed.error);
+  const path = pathIn(home, 'config');
+  withLock(home, 'config', () => {
+    const text = readText(path, { keepBom: true }) ?? '{\n  "version": 1\n}\n';
+    const stored = storedValues(parseNamingLine(path, text)).findLast((entry) => entry.key === key);
+    writeAtomic(path, editJson(text, stored?.keyPath ?? key.split('.'), parsed.value), { durable: true });
+  });
+}

@@ -1,0 +1,28 @@
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+/** How far ahead of the clock a timestamp may be and still be believed. */
+export const CLOCK_SKEW = MINUTE;
+
+export type Clock = () => number;
+
+export const toIso = (time: number): string => new Date(time).toISOString();
+
+export function parseTime(value: unknown): number | undefined {
+  const time = typeof value === 'string' ? Date.parse(value) : Number.NaN;
+  return Number.isNaN(time) ? undefined : time;
+}
+
+const twoDigits = (value: number): string => String(value).padStart(2, '0');
+
+export function localDate(time: number): string {
+  const date = new Date(time);
+  return `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())}`;
+}
+
+export function localTime(time: number): string {
+  const date = new Date(time);
+  return `${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
+}

@@ -1,0 +1,21 @@
+// Message content as agents store it: a string, or a list of typed blocks.
+import { asList, asObject, asText, type Json } from '../values';
+import type { ToolCall } from './entry';
+
+const TARGET_FIELDS = ['file_path', 'notebook_path', 'path', 'command', 'pattern', 'url', 'query', 'description'];
+
+export const blocksOf = (content: unknown, type: string): Json[] =>
+  asList(content)
+    .map(asObject)
+    .filter((block) => block.type === type);
+
+export const textsOf = (content: unknown): string[] =>
+  typeof content === 'string' ? [content] : blocksOf(content, 'text').map((block) => asText(block.text) ?? '');
+
+export const textOf = (content: unknown): string => textsOf(content).join('\n');
+
+export function toolCall(block: Json, input: unknown, editingTools: readonly string[]): ToolCall {
+  const name = asText(block.name) ?? 'tool';
+  const target = TARGET_FIELDS.map((field) => asText(asObject(input)[field])).find(Boolean);
+  return { id: String(block.id), name, target, editsFile: editingTools.includes(name) };
+}

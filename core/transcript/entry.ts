@@ -1,0 +1,34 @@
+import type { Json } from '../values';
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** The file, command or query that it was about. */
+  target?: string;
+  editsFile: boolean;
+}
+
+interface Context {
+  /** The row's own id, which a fork copies. */
+  rowId?: string;
+  at?: number;
+  cwd?: string;
+  branch?: string;
+}
+
+/** What a row of the main conversation says, whichever agent wrote it. */
+export type Entry = Context &
+  (
+    | { kind: 'prompt'; text: string }
+    | { kind: 'reply'; replyId?: string; tokens?: number; text: string; calls: ToolCall[] }
+    | { kind: 'tool-result'; callId: string; length: number }
+    | { kind: 'boundary'; trigger?: string; keptRowIds: string[] }
+    | { kind: 'summary'; text: string }
+    | { kind: 'title'; text: string; isCustom: boolean }
+  );
+
+export interface TranscriptFormat {
+  /** Every row that settles the context size contains one of these, so the rest need not be parsed. */
+  sizeMarks: readonly string[];
+  entries(row: Json): Entry[];
+}

@@ -1,0 +1,31 @@
+import { resolve } from 'node:path';
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+
+// The targets are those of the oldest runtimes that Tidemark is tested on.
+export default defineConfig({
+  main: {
+    // Its UMD entry loads files at run time, which a bundle does not have.
+    resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
+    build: {
+      target: 'node20',
+      rolldownOptions: {
+        input: { desktop: 'main/desktop/index.ts', cli: 'main/cli/index.ts' },
+        // CommonJS runs before Electron is ready in every version, which registering a protocol depends on.
+        output: { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },
+      },
+    },
+  },
+  preload: {
+    build: {
+      target: 'node20',
+      // A sandboxed window cannot load an ES module as its preload.
+      rolldownOptions: { input: 'preload/index.ts', output: { format: 'cjs', entryFileNames: 'index.cjs' } },
+    },
+  },
+  renderer: {
+    root: 'renderer',
+    plugins: [react()],
+    build: { target: 'chrome130', minify: true, rolldownOptions: { input: resolve('renderer/index.html') } },
+  },
+});

@@ -1,0 +1,4 @@
+import { runHook } from './run-hook';
+import { trackSession } from './track';
+
+runHook(trackSession);

@@ -1,0 +1,29 @@
+// Started by a Stop hook that came before its reply. Nobody waits for this process.
+import { claudeCodeFormat } from '../../core/agents/claude-code/format';
+import { openLog } from '../../core/files/log';
+import { statIfExists } from '../../core/files/read';
+import { sleepSync } from '../../core/files/write';
+import { observe, type SessionRecord } from '../../core/sessions/record';
+import { updateSidecar } from '../../core/sessions/sidecar';
+import { measure } from '../../core/transcript/measure';
+import { causeOf } from '../../core/values';
+import { type AwaitedReply, hasLanded } from './reply';
+
+const POLL_MS = 25;
+const MAX_POLLS = 120;
+
+const [home = '', argument = ''] = process.argv.slice(2);
+const log = openLog(home, 'hooks');
+
+try {
+  const awaited = JSON.parse(argument) as AwaitedReply;
+  for (let polls = 0; polls < MAX_POLLS && !hasLanded(awaited); polls++) sleepSync(POLL_MS);
+  // Measured under the lock, so that a slow follow-up cannot overwrite a later turn's size.
+  const remeasure = (record: SessionRecord | undefined): SessionRecord | undefined =>
+    record && observe(record, { at: record.at, measurement: measure(awaited.transcriptPath, claudeCodeFormat) });
+  if (statIfExists(awaited.transcriptPath)) {
+    updateSidecar(home, awaited.sessionId, remeasure, (message) => log('WARNING', message));
+  }
+} catch (error) {
+  log('ERROR', causeOf(error));
+}

@@ -1,0 +1,57 @@
+import { readFileSync } from 'node:fs';
+import { resolveHome } from '../../core/files/home';
+import { type Log, openLog } from '../../core/files/log';
+import { isSessionId } from '../../core/sessions/record';
+import { asObject, asText, causeOf, type Json } from '../../core/values';
+
+export interface HookCall {
+  home: string;
+  log: Log;
+  /** When the client started the hook, which is the order of its events. */
+  at: number;
+  payload: Json;
+  sessionId: string;
+  transcriptPath?: string;
+  /** The folder that the session belongs to, even after the agent has moved into a subfolder. */
+  cwd?: string;
+  isHeadless: boolean;
+}
+
+export type Step = (call: HookCall) => void;
+
+function readCall(home: string, log: Log): HookCall {
+  const payload = asObject(JSON.parse(readFileSync(0, 'utf8').trim()));
+  const { session_id: sessionId } = payload;
+  if (!isSessionId(sessionId)) throw new Error('The hook was given no usable session_id');
+  const { CLAUDE_PROJECT_DIR: projectFolder, CLAUDE_CODE_ENTRYPOINT: entrypoint } = process.env;
+  const cwd = asText(payload.cwd);
+  return {
+    home,
+    log,
+    at: Math.round(Date.now() - process.uptime() * 1000),
+    payload,
+    sessionId,
+    transcriptPath: asText(payload.transcript_path),
+    cwd:
+      projectFolder && cwd?.replaceAll('\\', '/').startsWith(`${projectFolder.replaceAll('\\', '/')}/`)
+        ? projectFolder
+        : cwd,
+    isHeadless: entrypoint?.startsWith('sdk') ?? false,
+  };
+}
+
+/** A hook never fails its agent: a step that throws is logged, the others still run, and the exit code is 0. */
+export function runHook(...steps: Step[]): void {
+  const home = resolveHome(process.env, process.argv[2]);
+  const log = openLog(home, 'hooks');
+  const attempt = <Result>(work: () => Result): Result | undefined => {
+    try {
+      return work();
+    } catch (error) {
+      log('ERROR', causeOf(error));
+      return undefined;
+    }
+  };
+  const call = attempt(() => readCall(home, log));
+  if (call) for (const step of steps) attempt(() => step(call));
+}

@@ -1,0 +1,100 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { hasShared, SHARED, sandbox } from '../../testing/unit';
+
+const SOON = { timeout: 10_000 };
+
+test('Stop writes the exact size in the sidecar’s format', () => {
+  const box = sandbox();
+  box.finishTurn('a', 271_306);
+  expect(box.sidecar().a).toMatchObject({
+    context_tokens: 271_306,
+    ts: expect.stringMatching(/^\d{4}-.*Z$/),
+    activity: 'idle',
+    context_window: 1e6,
+  });
+});
+
+test.each([
+  ['a different reply', 'Second.', (transcript) => transcript.prompt('More', { promptId: 'p2' })],
+  ['the same words again, before even the prompt is on disk', 'Done.', () => {}],
+])('the exact size follows when %s lands after Stop has returned', async (_, text, before) => {
+  const box = sandbox();
+  const transcript = box.transcript('a').prompt('Hello', { promptId: 'p1' }).reply(1000);
+  before(transcript);
+  expect(box.hook('Stop', 'a', { last_assistant_message: text, prompt_id: 'p2' }).status).toBe(0);
+  transcript.prompt('More', { promptId: 'p2' }).reply(2000, text);
+  await expect.poll(() => box.sidecar().a.context_tokens, SOON).toBe(2000);
+});
+
+test('each event keeps the state true', () => {
+  const box = sandbox();
+  const after = (event, fields) => {
+    box.hook(event, 'a', fields);
+    const { activity, state } = box.sidecar().a;
+    return `${activity} ${state}`;
+  };
+  expect(after('SessionStart', { source: 'startup' })).toBe('idle unmeasured');
+  expect(after('UserPromptSubmit')).toBe('working unmeasured');
+  box.transcript('a').prompt('Hello').reply(5000);
+  expect(after('Notification', { notification_type: 'permission_prompt' })).toBe('waiting unmeasured');
+  expect(after('Interrupt')).toBe('idle measured');
+  expect(after('PreCompact')).toBe('compacting measured');
+  expect(after('PostCompact', { trigger: 'auto' })).toBe('working compacted');
+  expect(after('StopFailure')).toBe('idle compacted');
+  expect(after('SessionEnd')).toBe('ended compacted');
+});
+
+test('32 hooks at once lose no update', async () => {
+  const box = sandbox();
+  const ids = Array.from({ length: 32 }, (_, index) => `s${index}`);
+  for (const [index, id] of ids.entries()) box.transcript(id).reply(1000 + index);
+  await Promise.all(ids.map((id) => box.startHook('Stop', id, { last_assistant_message: 'Done.' }).done));
+  expect(ids.map((id) => box.sidecar()[id]?.context_tokens)).toEqual(ids.map((_, index) => 1000 + index));
+});
+
+test('a killed hook’s lock and day-old temporary files are cleared, and a corrupt sidecar is recovered', () => {
+  const box = sandbox();
+  const claim = box.write(join(box.home, 'locks', 'sidecar', `${spawnSync(process.execPath, ['-v']).pid}-abc-`), '');
+  const [old, young] = ['old', 'young'].map((name) => box.write(join(box.home, `session-stats.json.${name}.tmp`), ''));
+  utimesSync(old, 1, 1);
+  box.write(join(box.home, 'session-stats.json'), '{"sessions":{"x');
+  box.finishTurn('a', 1000);
+  expect(box.sidecar().a.context_tokens).toBe(1000);
+  expect([claim, old, young].map(existsSync)).toEqual([false, false, true]);
+});
+
+test.each(['', 'not json', '{"session_id":"../x"}'])('given %j a hook is silent, exits 0 and logs', (input) => {
+  const box = sandbox();
+  const { args, env } = box.hookCall('Stop', 'a');
+  expect(spawnSync(process.execPath, args, { env, input, encoding: 'utf8' })).toMatchObject({
+    status: 0,
+    stdout: '',
+    stderr: '',
+  });
+  expect(box.read(box.home, 'logs', 'hooks.log')).toContain('"ERROR"');
+});
+
+test.skipIf(!hasShared)(
+  'the real client’s payloads in ../shared are all understood (skipped where it is absent)',
+  () => {
+    const box = sandbox();
+    const folder = join(SHARED, 'samples', 'hooks');
+    for (const name of readdirSync(folder).filter(
+      (file) => !/^(statusLine|Subagent|ConfigChange|Notification.idle)/.test(file),
+    )) {
+      const {
+        hook_event_name: event,
+        session_id: id,
+        transcript_path,
+        cwd,
+        ...fields
+      } = JSON.parse(box.read(folder, name));
+      expect(box.hook(event, id, fields), name).toMatchObject({ status: 0, stderr: '' });
+      expect(box.sidecar()[id], name).toBeDefined();
+    }
+    expect(existsSync(join(box.home, 'logs', 'hooks.log'))).toBe(false);
+  },
+);

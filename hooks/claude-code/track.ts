@@ -1,0 +1,78 @@
+// Keeps a session's record true as its events arrive.
+import { join } from 'node:path';
+import { claudeCodeFormat } from '../../core/agents/claude-code/format';
+import { startDetached } from '../../core/files/detach';
+import { processStart } from '../../core/files/process';
+import { statIfExists } from '../../core/files/read';
+import { oneLine } from '../../core/format';
+import type { Observation } from '../../core/sessions/record';
+import { measure } from '../../core/transcript/measure';
+import { asCount, asList, asObject, asText, causeOf, type Json } from '../../core/values';
+import { recordObservation } from '../record';
+import { type AwaitedReply, awaitedReply, hasLanded } from './reply';
+import type { HookCall } from './run-hook';
+
+type Meaning = Pick<Observation, 'activity' | 'hasCompacted'> & { measures?: boolean };
+
+function hasRunningTask(payload: Json): boolean {
+  return asList(payload.background_tasks).some(
+    (task) => !/^(completed|failed|killed|stopped)$/.test(String(asObject(task).status)),
+  );
+}
+
+function meaningOf(payload: Json): Meaning | undefined {
+  switch (payload.hook_event_name) {
+    case 'SessionStart':
+      return payload.source === 'compact' ? {} : { activity: 'idle', measures: true };
+    case 'UserPromptSubmit':
+      return { activity: 'working' };
+    case 'Notification':
+      return /^(permission_prompt|elicitation_dialog)$/.test(String(payload.notification_type))
+        ? { activity: 'waiting' }
+        : undefined;
+    case 'Stop':
+    case 'StopFailure':
+    case 'Interrupt':
+      return { activity: hasRunningTask(payload) ? 'background' : 'idle', measures: true };
+    case 'PreCompact':
+      return { activity: 'compacting' };
+    case 'PostCompact':
+      return { activity: payload.trigger === 'auto' ? 'working' : 'idle', hasCompacted: true };
+    case 'SessionEnd':
+      return { activity: 'ended', measures: true };
+    default:
+      return undefined;
+  }
+}
+
+function followUp({ home, log }: HookCall, awaited: AwaitedReply): void {
+  const command = [process.execPath, join(__dirname, 'follow-up.cjs'), home, JSON.stringify(awaited)];
+  startDetached(command, process.env, (error) => log('ERROR', causeOf(error)));
+}
+
+export function trackSession(call: HookCall): void {
+  const { payload, transcriptPath } = call;
+  const meaning = meaningOf(payload);
+  if (!meaning) return;
+  const { measures, ...change } = meaning;
+  const awaited = payload.hook_event_name === 'Stop' ? awaitedReply(call) : undefined;
+  const isEarly = awaited && !hasLanded(awaited);
+  const canMeasure = measures && transcriptPath && statIfExists(transcriptPath)?.isFile();
+  const pid = asCount(Number(process.env.CLAUDE_PID));
+  const title = asText(payload.session_title);
+
+  recordObservation(call.home, call.log, call.sessionId, {
+    ...change,
+    at: call.at,
+    agent: 'claude-code',
+    measurement: canMeasure ? measure(transcriptPath, claudeCodeFormat) : undefined,
+    transcriptPath,
+    cwd: call.cwd,
+    title: title && oneLine(title),
+    window: asCount(asObject(payload.context_window).context_window_size),
+    pid,
+    pidStart: pid ? processStart(pid) : undefined,
+    isHeadless: call.isHeadless,
+  });
+  if (isEarly) followUp(call, awaited);
+}

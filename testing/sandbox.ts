@@ -1,0 +1,106 @@
+// A throwaway user: their home, a project, and an environment with nothing of the machine's own in it.
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import { text as readAll } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
+import { TranscriptBuilder } from '../main/cli/demo/transcript-builder';
+
+export const ROOT = fileURLToPath(new URL('..', import.meta.url));
+export const OUT = join(ROOT, 'out');
+export const BIN = join(OUT, 'bin', 'tidemark.cjs');
+export const IS_WINDOWS = process.platform === 'win32';
+
+export function createSandbox() {
+  const root = realpathSync.native(mkdtempSync(join(tmpdir(), 'tm-')));
+  // Every test runs in paths with a space, a quote and Chinese.
+  const user = join(root, "o'neil 用户");
+  const [home, claudeDir, project, bin] = [
+    join(user, '.tidemark'),
+    join(user, '.claude'),
+    join(user, 'shop-api'),
+    join(root, 'bin'),
+  ];
+  for (const folder of [claudeDir, project, bin]) mkdirSync(folder, { recursive: true });
+  if (!IS_WINDOWS) symlinkSync(process.execPath, join(bin, 'node'));
+  const env = {
+    HOME: user,
+    TMPDIR: root,
+    CLAUDE_CONFIG_DIR: claudeDir,
+    LANG: 'C.UTF-8',
+    PATH: [bin, ...(IS_WINDOWS ? [dirname(process.execPath)] : ['/usr/bin', '/bin'])].join(delimiter),
+    ...(IS_WINDOWS && { SystemRoot: process.env.SystemRoot, TEMP: root }),
+  };
+
+  const transcriptPath = (id) => join(claudeDir, 'projects', 'shop-api', `${id}.jsonl`);
+  const hookCall = (event, id, fields, extraEnv) => {
+    const manifest = JSON.parse(readFileSync(join(OUT, 'plugin', 'hooks', 'hooks.json'), 'utf8'));
+    const args = manifest.hooks[event][0].hooks[0].args.map((arg) =>
+      arg.replace(/\$\{CLAUDE_PLUGIN_ROOT}/, join(OUT, 'plugin')),
+    );
+    const payload = {
+      session_id: id,
+      transcript_path: transcriptPath(id),
+      cwd: project,
+      hook_event_name: event,
+      ...fields,
+    };
+    const hookEnv = { ...env, CLAUDE_PID: String(process.pid), CLAUDE_CODE_ENTRYPOINT: 'cli', ...extraEnv };
+    return { args, input: JSON.stringify(payload), env: hookEnv };
+  };
+
+  const box = {
+    root,
+    user,
+    home,
+    claudeDir,
+    project,
+    bin,
+    env,
+    transcriptPath,
+    hookCall,
+    transcript: (id, place = {}) => new TranscriptBuilder(transcriptPath(id), { cwd: project, ...place }),
+    write(path, content) {
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content));
+      return path;
+    },
+    read: (...path) => readFileSync(join(...path), 'utf8'),
+    configure: (config) => box.write(join(home, 'config.json'), config),
+    sidecar: () => JSON.parse(box.read(home, 'session-stats.json')).sessions,
+
+    /** Runs a built hook as the client would. */
+    hook(event, id, fields = {}, extraEnv = {}) {
+      const { args, ...options } = hookCall(event, id, fields, extraEnv);
+      return spawnSync(process.execPath, args, { ...options, encoding: 'utf8' });
+    },
+    startHook(event, id, fields = {}, extraEnv = {}) {
+      const { args, input, env: hookEnv } = hookCall(event, id, fields, extraEnv);
+      const child = spawn(process.execPath, args, { env: hookEnv });
+      child.stdin.on('error', () => {}).end(input);
+      return { child, done: Promise.all([readAll(child.stdout), once(child, 'close')]).then(([stdout]) => stdout) };
+    },
+    /** A session with one finished turn, reported by the real Stop hook. */
+    finishTurn(id, tokens, { title = 'Fix the checkout flow', window = 1_000_000, env: extraEnv = {} } = {}) {
+      const transcript = box.transcript(id).title(title).prompt('Go on.').reply(tokens);
+      box.hook(
+        'Stop',
+        id,
+        { last_assistant_message: 'Done.', context_window: { context_window_size: window } },
+        extraEnv,
+      );
+      return transcript;
+    },
+    cli: (args, options = {}) =>
+      spawnSync(process.execPath, [BIN, ...args], { env, cwd: project, encoding: 'utf8', ...options }),
+    json(...args) {
+      const { stdout, stderr } = box.cli([...args, '--json']);
+      if (!stdout) throw new Error(stderr);
+      return JSON.parse(stdout);
+    },
+    remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 10 }),
+  };
+  return box;
+}
