@@ -1,0 +1,42 @@
+import type { ParseArgsOptionsConfig } from 'node:util';
+import type { Surroundings } from '../../core/agents/agent';
+import type { Clock } from '../../core/time';
+import type { Problems } from '../service/problems';
+
+export interface Invocation extends Surroundings {
+  words: string[];
+  flags: Record<string, unknown>;
+  outDir: string;
+  clock: Clock;
+  /** Printed as warnings when the command ends. */
+  problems: Problems;
+}
+
+/** What a command found, for people and for `--json`. */
+export interface Result {
+  text: string;
+  json?: object;
+  hasFailed?: boolean;
+}
+
+export interface Command {
+  /** What follows the command's name. */
+  usage?: string;
+  summary: string;
+  options?: ParseArgsOptionsConfig;
+  takesWords?: boolean;
+  run(invocation: Invocation): Result | undefined | Promise<Result | undefined>;
+}
+
+/** Rows in aligned columns. The last is left ragged, so wide characters belong there. */
+export function table(rows: readonly (readonly string[])[]): string {
+  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widthOf(column)))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}

@@ -1,0 +1,37 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { OUT } from '../../testing/sandbox';
+import { sandbox, startService } from '../../testing/unit';
+import { seedDemo } from './demo/seed';
+
+test('status works without the service, and prints titles as plain text', () => {
+  const box = sandbox();
+  box.finishTurn('a', 88_000, { title: 'Red \u001b[31m\ntitle' });
+  expect(box.json('status').sessions).toMatchObject([
+    { id: 'a', contextTokens: 88_000, state: 'measured', nudge: 'below-threshold' },
+  ]);
+  expect(box.cli(['status']).stdout).toContain('88,000  Red [31m title  (shop-api · main · a)');
+});
+
+test.each([
+  [['measure'], 'Name one transcript'],
+  [['measure', 'missing.jsonl'], 'missing.jsonl: it does not exist'],
+  [['measure', '.'], 'not a file'],
+  [['measure', 'notes.txt'], 'not a transcript'],
+  [['status', '--loud'], '--loud'],
+  [['frobnicate'], 'no command "frobnicate"'],
+])('%j fails with its cause', (args, cause) => {
+  const box = sandbox();
+  box.write(join(box.project, 'notes.txt'), 'Just some words.\n');
+  expect(box.cli(args)).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining(cause) });
+});
+
+test('the demo’s sessions come through the real hooks, labelled as samples', async () => {
+  const box = sandbox();
+  const env = seedDemo(join(box.root, 'demo'), OUT);
+  const snapshot = (await startService({ ...box, home: env.TIDEMARK_HOME }, { env })).service.snapshot();
+  expect(snapshot).toMatchObject({ isSample: true, problems: [] });
+  expect(snapshot.sessions).toContainEqual(
+    expect.objectContaining({ title: 'Fix the checkout flow', contextTokens: 271_306, activity: 'idle' }),
+  );
+});

@@ -1,0 +1,26 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Command } from '../command';
+import { openApp } from '../open';
+import { seedDemo } from './seed';
+
+export const demo: Command = {
+  summary: 'Open the app on sample sessions, in a throwaway home',
+  async run(invocation) {
+    const root = mkdtempSync(join(tmpdir(), 'tidemark-demo-'));
+    try {
+      const sampleEnv = seedDemo(root, invocation.outDir);
+      const withoutLark = Object.entries(invocation.env).filter(([name]) => !name.startsWith('LARK_'));
+      console.log(`These are sample sessions. They live in ${root}, which is removed when you quit.`);
+      await openApp({
+        ...invocation,
+        home: sampleEnv.TIDEMARK_HOME,
+        env: { ...Object.fromEntries(withoutLark), ...sampleEnv },
+      });
+      return undefined;
+    } finally {
+      rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+    }
+  },
+};

@@ -1,0 +1,71 @@
+// Invented sessions for the demo.
+
+export interface Sample {
+  title: string;
+  project: string;
+  branch: string;
+  /** The size at the end of each stretch of work. There is a compaction between stretches, and after a final 0. */
+  stretches: number[];
+  prompts: string[];
+  files: string[];
+  summary?: string;
+  window?: number;
+  lastEvent: 'Stop' | 'UserPromptSubmit' | 'Notification' | 'PostCompact' | 'SessionEnd';
+}
+
+export const SAMPLES: Sample[] = [
+  {
+    title: 'Fix the checkout flow',
+    project: 'shop-api',
+    branch: 'main',
+    stretches: [318_420, 271_306],
+    prompts: [
+      'Customers are charged twice when the payment page is reloaded. Find out why.',
+      'Never edit the generated files under src/gen. Always use integer cents for money.',
+      'Add an idempotency key to the charge request, and cover the reload with a test.',
+      'Do not touch the production database while testing.',
+    ],
+    files: ['src/checkout/charge.ts', 'src/checkout/session.ts', 'test/checkout.test.ts', 'db/schema.sql'],
+    summary:
+      'Reloading the payment page sent a second charge. charge.ts now sends an idempotency key kept by session.ts, and checkout.test.ts covers the reload. Money is held as integer cents.',
+    lastEvent: 'Stop',
+  },
+  {
+    title: 'Migrate billing to usage records',
+    project: 'billing',
+    branch: 'feat/usage',
+    stretches: [88_112],
+    prompts: ['Move invoices over to usage records.', 'Backfill last quarter first.'],
+    files: ['billing/usage.py', 'billing/invoice.py'],
+    lastEvent: 'UserPromptSubmit',
+  },
+  {
+    title: '重构搜索索引',
+    project: '文档中心',
+    branch: 'search',
+    stretches: [131_870],
+    prompts: ['把搜索索引改成增量更新。', '不要修改公开接口。'],
+    files: ['search/index.go', 'search/segment.go'],
+    window: 200_000,
+    lastEvent: 'Notification',
+  },
+  {
+    title: 'Upgrade the design tokens',
+    project: 'storefront',
+    branch: 'tokens-v2',
+    stretches: [243_950, 0],
+    prompts: ['Replace the hard-coded colours with tokens.', 'Always keep the contrast ratio above 4.5.'],
+    files: ['theme/tokens.css', 'theme/button.css'],
+    summary: 'Hard-coded colours were replaced with variables from tokens.css.',
+    lastEvent: 'PostCompact',
+  },
+  {
+    title: 'Speed up the test suite',
+    project: 'shop-api',
+    branch: 'ci-cache',
+    stretches: [54_230],
+    prompts: ['The suite takes nine minutes. Find the slow part.'],
+    files: ['test/setup.ts'],
+    lastEvent: 'SessionEnd',
+  },
+];

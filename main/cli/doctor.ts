@@ -1,0 +1,83 @@
+import { AGENTS } from '../../core/agents';
+import type { AgentStatus } from '../../core/api/snapshot';
+import { withLock } from '../../core/files/lock';
+import { lastError, logPath } from '../../core/files/log';
+import { formatAgo, plural } from '../../core/format';
+import { isOpen } from '../../core/sessions/session';
+import { DAY } from '../../core/time';
+import { causeOf } from '../../core/values';
+import { agentStatus } from '../service/agents/connections';
+import { runningInstance } from '../service/instance';
+import { type Command, type Invocation, table } from './command';
+import { readSessions } from './sessions';
+
+interface Check {
+  name: string;
+  result: 'ok' | 'note' | 'fail';
+  detail: string;
+}
+
+const check = (name: string, result: Check['result'], detail: string): Check => ({ name, result, detail });
+
+function checkHome(home: string): Check {
+  try {
+    return withLock(home, 'doctor', () => check('Home', 'ok', home));
+  } catch (error) {
+    return check('Home', 'fail', `Cannot be written to. ${causeOf(error)}`);
+  }
+}
+
+function checkAgent(agent: AgentStatus, isAnyConnected: boolean, now: number): Check {
+  const { label, isConnected, fault, lastHookAt } = agent;
+  if (!isConnected)
+    return check(label, isAnyConnected ? 'note' : 'fail', 'Not connected. See "tidemark install --help".');
+  if (fault) return check(label, 'fail', `${fault} "tidemark install" repairs the connection.`);
+  return check(
+    label,
+    'ok',
+    lastHookAt ? `Connected; the last hook ran ${formatAgo(lastHookAt, now)}` : 'Connected; no hook has run lately',
+  );
+}
+
+function checkHooks({ home, clock }: Invocation): Check {
+  const failure = lastError(home, 'hooks');
+  if (!failure || clock() - failure.at > DAY) return check('Hooks', 'ok', 'No errors in the last day');
+  return check(
+    'Hooks',
+    'note',
+    `${failure.message} (${formatAgo(failure.at, clock())}; see ${logPath(home, 'hooks')})`,
+  );
+}
+
+function checkService(home: string): Check {
+  const instance = runningInstance(home);
+  if (!instance) return check('Service', 'note', 'Not running, so no reminders are sent. Run "tidemark".');
+  return check(
+    'Service',
+    'ok',
+    `Running as ${instance.kind === 'server' ? 'a server' : 'the desktop app'} (process ${instance.pid})`,
+  );
+}
+
+export const doctor: Command = {
+  summary: 'Check the installation, and say what to fix',
+  async run(invocation) {
+    const { home, problems, clock } = invocation;
+    const sessions = await readSessions(invocation);
+    const agents = AGENTS.map((agent) => agentStatus(agent, invocation, sessions));
+    const isAnyConnected = agents.some((agent) => agent.isConnected);
+    const checks = [
+      checkHome(home),
+      ...agents.map((agent) => checkAgent(agent, isAnyConnected, clock())),
+      checkHooks(invocation),
+      checkService(home),
+      check('Sessions', 'ok', `${plural(sessions.length, 'recent session')}, ${sessions.filter(isOpen).length} open`),
+      ...problems.list().map(({ message }) => check('Files', 'fail', message)),
+    ];
+    return {
+      text: table(checks.map(({ name, result, detail }) => [result, name, detail])),
+      json: { checks },
+      hasFailed: checks.some(({ result }) => result === 'fail'),
+    };
+  },
+};

@@ -1,0 +1,59 @@
+import { dirname } from 'node:path';
+import { parseArgs } from 'node:util';
+import { resolveHome } from '../../core/files/home';
+import { readSettings } from '../../core/settings/store';
+import { causeOf } from '../../core/values';
+import { version } from '../../package.json';
+import { Problems } from '../service/problems';
+import { type Command, type Result, table } from './command';
+import { demo } from './demo';
+import { doctor } from './doctor';
+import { install, uninstall } from './install';
+import { measure } from './measure';
+import { open } from './open';
+import { status } from './status';
+
+const COMMANDS: Record<string, Command> = { open, status, measure, install, uninstall, doctor, demo };
+
+const usageOf = (name: string, { usage }: Command): string => `tidemark ${name} ${usage ?? ''}`.trim();
+
+const HELP = `Tidemark shows how full your coding-agent sessions are.
+
+${table(Object.entries(COMMANDS).map(([name, command]) => [`  ${usageOf(name, command)}`, command.summary]))}
+
+With no command it opens the app. Add --json for output that programs can read.`;
+
+async function run([name = 'open', ...args]: string[], problems: Problems): Promise<Result | undefined> {
+  if (['help', '--help', '-h'].includes(name)) return { text: HELP };
+  if (['--version', '-v'].includes(name)) return { text: version };
+  const command = Object.hasOwn(COMMANDS, name.toLowerCase()) ? COMMANDS[name.toLowerCase()] : undefined;
+  if (!command) throw new Error(`There is no command "${name}". "tidemark --help" lists them.`);
+
+  const { values: flags, positionals: words } = parseArgs({
+    args,
+    options: { json: { type: 'boolean' }, help: { type: 'boolean', short: 'h' }, ...command.options },
+    allowPositionals: command.takesWords,
+  });
+  if (flags.help) return { text: `${usageOf(name, command)}\n${command.summary}` };
+
+  const { env } = process;
+  const home = resolveHome(env);
+  const { values: settings, warnings } = readSettings(home, env);
+  warnings.forEach(problems.report);
+  const outDir = dirname(__dirname);
+  const result = await command.run({ words, flags, home, env, settings, outDir, problems, clock: Date.now });
+  return result && flags.json
+    ? { ...result, text: JSON.stringify(result.json ?? { message: result.text }, null, 2) }
+    : result;
+}
+
+run(process.argv.slice(2), new Problems((_, message) => console.error(`WARNING: ${message}`))).then(
+  (result) => {
+    if (result) console.log(result.text);
+    if (result?.hasFailed) process.exitCode = 1;
+  },
+  (error) => {
+    console.error(`tidemark: ${causeOf(error)}`);
+    process.exitCode = 1;
+  },
+);

@@ -1,0 +1,23 @@
+import type { SessionView } from '../../core/api/snapshot';
+import { byFullness } from '../../core/nudge/explain';
+import { runningInstance } from '../service/instance';
+import { NudgeMonitor } from '../service/nudge/monitor';
+import { NudgeState } from '../service/nudge/state';
+import { gauge } from '../service/sessions/gauge';
+import { SessionTracker } from '../service/sessions/tracker';
+import type { Invocation } from './command';
+
+/** The sessions as the service sees them, read from the same files, whether or not it is running. */
+export async function readSessions(invocation: Invocation): Promise<SessionView[]> {
+  const { home, settings, problems } = invocation;
+  const tracker = new SessionTracker(invocation);
+  // The first read learns the roots that hooks have named.
+  tracker.read();
+  await tracker.scan(() => {});
+  const state = new NudgeState(home, problems, { isReadOnly: true });
+  const monitor = new NudgeMonitor(invocation, state, runningInstance(home)?.startedAt ?? 0);
+  return tracker
+    .read()
+    .map((session) => monitor.view(gauge(session, settings)))
+    .sort(byFullness);
+}

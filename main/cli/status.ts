@@ -1,0 +1,61 @@
+import type { SessionView } from '../../core/api/snapshot';
+import { formatExact, oneLine, plural } from '../../core/format';
+import { explainSession, sizeLabel, thresholdWarning } from '../../core/nudge/explain';
+import { isOpen, sessionLabel } from '../../core/sessions/session';
+import { toIso } from '../../core/time';
+import { runningInstance } from '../service/instance';
+import type { Command } from './command';
+import { readSessions } from './sessions';
+
+const CLOSED_SHOWN = 5;
+const INDENT = ' '.repeat(13);
+
+function describe(session: SessionView, now: number): string {
+  const place = [session.project?.name, session.branch, session.id.slice(0, 8)].filter(Boolean).join(' · ');
+  const lines = [
+    `${sessionLabel(session)}  (${oneLine(place)})`,
+    explainSession(session, now),
+    thresholdWarning(session),
+  ];
+  return `${sizeLabel(session, formatExact).padStart(11)}  ${lines.filter(Boolean).join(`\n${INDENT}`)}`;
+}
+
+// Spelled out, because programs depend on it and the snapshot is free to change.
+const toJson = (session: SessionView, now: number): object => ({
+  id: session.id,
+  contextTokens: session.contextTokens,
+  state: session.state,
+  nudge: session.nudge.reason,
+  remindersSent: session.nudge.rungs,
+  explanation: explainSession(session, now),
+  activity: session.activity,
+  activeAt: toIso(session.activeAt),
+  agent: session.agent ?? null,
+  title: session.title ?? null,
+  project: session.project?.root ?? null,
+  branch: session.branch ?? null,
+  threshold: session.threshold,
+  autoCompact: session.autoCompact ?? null,
+});
+
+export const status: Command = {
+  usage: '[--all]',
+  summary: 'List open and recent sessions',
+  options: { all: { type: 'boolean' } },
+  async run(invocation) {
+    const sessions = await readSessions(invocation);
+    const now = invocation.clock();
+    const isRunning = runningInstance(invocation.home) !== undefined;
+    const shown = invocation.flags.all ? sessions : sessions.slice(0, sessions.filter(isOpen).length + CLOSED_SHOWN);
+    const lines = [
+      ...shown.map((session) => describe(session, now)),
+      sessions.length === 0 && 'No sessions in the last 7 days.',
+      sessions.length > shown.length && `\n--all shows ${plural(sessions.length - shown.length, 'more session')}.`,
+      !isRunning && '\nTidemark is not running, so no reminders are being sent.',
+    ];
+    return {
+      text: lines.filter(Boolean).join('\n'),
+      json: { isRunning, sessions: sessions.map((session) => toJson(session, now)) },
+    };
+  },
+};

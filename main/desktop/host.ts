@@ -1,0 +1,41 @@
+import { app, Notification } from 'electron';
+import { pathIn } from '../../core/files/home';
+import { statIfExists } from '../../core/files/read';
+import { SECOND } from '../../core/time';
+import { nodeNotifier } from '../service/channels/node-notifier';
+import { escapeBody, type Notifier } from '../service/channels/notifier';
+import type { Host } from '../service/context';
+import { setStartAtLogin } from './login-item';
+import type { MainWindow } from './window';
+
+function electronNotifier(): Notifier {
+  // A notification that is garbage-collected no longer reports clicks.
+  const recent: Notification[] = [];
+  return ({ title, body, onClick, actions }) =>
+    new Promise((resolve, reject) => {
+      if (!Notification.isSupported()) return reject(new Error('this desktop has no notifications'));
+      const buttons = actions.map(({ label }) => ({ type: 'button' as const, text: label }));
+      const notification = new Notification({ title, body: escapeBody(body), actions: buttons });
+      recent.unshift(notification);
+      recent.splice(10);
+      setTimeout(() => reject(new Error('the system did not show it')), 10 * SECOND).unref();
+      notification
+        .on('show', () => resolve())
+        .on('failed', (_, cause) => reject(new Error(cause)))
+        .on('click', onClick)
+        .on('action', (_, index) => actions[index]?.run())
+        .show();
+    });
+}
+
+export function desktopHost(window: MainWindow, home: string): Host {
+  const notifiers = [nodeNotifier({ hasButtons: true }), electronNotifier()];
+  // Electron's own need an installed app on Windows and a signed one on macOS, where they report failure otherwise.
+  const prefersElectron = app.isPackaged && process.platform !== 'linux';
+  return {
+    kind: 'desktop',
+    notifiers: prefersElectron ? notifiers.toReversed() : notifiers,
+    show: (route) => window.show(route),
+    setStartAtLogin: statIfExists(pathIn(home, 'sampleMarker')) ? undefined : setStartAtLogin,
+  };
+}

@@ -1,0 +1,61 @@
+import { dirname } from 'node:path';
+import { app, dialog, powerMonitor, shell } from 'electron';
+import { pathIn, resolveHome } from '../../core/files/home';
+import { makeFolder } from '../../core/files/write';
+import { causeOf } from '../../core/values';
+import { APP_ID } from '../service/channels/node-notifier';
+import { AlreadyRunning } from '../service/instance';
+import { Service } from '../service/service';
+import { desktopHost } from './host';
+import { connectIpc } from './ipc';
+import { isLoginLaunch } from './login-item';
+import { installMenu } from './menu';
+import { registerScheme, servePages } from './protocol';
+import { showTray } from './tray';
+import { MainWindow } from './window';
+
+const outDir = dirname(__dirname);
+const home = resolveHome(process.env);
+
+function run(): void {
+  const window = new MainWindow(outDir, (message) => service.problems.report(message));
+  const service = new Service({ home, outDir, env: process.env, clock: Date.now, host: desktopHost(window, home) });
+  servePages(outDir);
+  connectIpc(service, window);
+  installMenu(window);
+  showTray(service, window);
+
+  const wake = (): void => void service.tick({ isPeriodic: true });
+  powerMonitor.on('resume', wake).on('unlock-screen', wake);
+  app.on('second-instance', () => window.show()).on('activate', () => window.show());
+  // With a listener here, closing the window no longer quits.
+  app.on('window-all-closed', () => app.dock?.hide());
+  app.on('will-quit', () => service.stop());
+  if (isLoginLaunch()) app.dock?.hide();
+  else window.show();
+  void service.start();
+}
+
+async function explainAndQuit(error: unknown): Promise<void> {
+  const url = error instanceof AlreadyRunning ? error.instance?.url : undefined;
+  const buttons = url ? ['Open dashboard', 'Close'] : ['Close'];
+  console.error(causeOf(error));
+  const { response } = await dialog.showMessageBox({ title: 'Tidemark', message: causeOf(error), buttons });
+  if (url && response === 0) await shell.openExternal(url);
+  app.exit(1);
+}
+
+// Electron allows one instance for each data folder, so each home has its own.
+try {
+  makeFolder(pathIn(home, 'desktop'));
+  app.setPath('userData', pathIn(home, 'desktop'));
+} catch {
+  // The service reports a home that it cannot write to.
+}
+if (app.requestSingleInstanceLock()) {
+  if (process.platform === 'win32') app.setAppUserModelId(APP_ID);
+  registerScheme();
+  app.whenReady().then(run).catch(explainAndQuit);
+} else {
+  app.quit();
+}

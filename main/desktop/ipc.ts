@@ -1,0 +1,15 @@
+import { ipcMain } from 'electron';
+import type { Reply } from '../../core/api/contract';
+import { CALL_CHANNEL } from '../../core/api/routes';
+import type { Service } from '../service/service';
+import { APP_URL } from './protocol';
+import type { MainWindow } from './window';
+
+export function connectIpc(service: Service, window: MainWindow): void {
+  ipcMain.handle(CALL_CHANNEL, (event, method: unknown, input: unknown): Reply | Promise<Reply> =>
+    event.senderFrame?.url.startsWith(APP_URL)
+      ? service.call(method, input)
+      : { isOk: false, error: 'Unknown sender.' },
+  );
+  service.subscribe((snapshot) => window.push({ snapshot }));
+}

@@ -1,0 +1,64 @@
+// What the tray shows for a snapshot, apart from Electron.
+import type { Input, Method } from '../../core/api/contract';
+import { sessionRoute } from '../../core/api/routes';
+import type { SessionView, Snapshot } from '../../core/api/snapshot';
+import { formatDuration, oneLine } from '../../core/format';
+import { byFullness, fullness, isHeavy, sizeLabel } from '../../core/nudge/explain';
+import { isOpen, sessionLabel } from '../../core/sessions/session';
+import { DAY, HOUR, localTime } from '../../core/time';
+
+const TOP_SESSIONS = 5;
+const LEVELS = 16;
+
+export type Intent = { route?: string } | { [Name in Method]: { method: Name; input: Input<Name> } }[Method] | 'quit';
+export type Item = { label: string; intent?: Intent; submenu?: Item[] } | 'separator';
+
+export interface TrayModel {
+  level: number;
+  isHeavy: boolean;
+  title: string;
+  tooltip: string;
+  menu: Item[];
+}
+
+const nameOf = (session: SessionView): string =>
+  [oneLine(sessionLabel(session), 36), session.project && oneLine(session.project.name, 20)]
+    .filter(Boolean)
+    .join(' · ');
+
+function snoozeItem(snoozedUntil: number | undefined): Item {
+  const snooze = (label: string, ms: number): Item => ({ label, intent: { method: 'nudge.snooze', input: { ms } } });
+  if (snoozedUntil) return snooze(`Resume reminders (snoozed until ${localTime(snoozedUntil)})`, 0);
+  return {
+    label: 'Snooze reminders',
+    submenu: [HOUR, 4 * HOUR, DAY].map((ms) => snooze(`For ${formatDuration(ms)}`, ms)),
+  };
+}
+
+export function trayModel(snapshot: Snapshot): TrayModel {
+  const top = snapshot.sessions.filter(isOpen).sort(byFullness).slice(0, TOP_SESSIONS);
+  const [fullest] = top;
+  const rows = top.map(
+    (session): Item => ({
+      label: `${sizeLabel(session)}   ${nameOf(session)}`,
+      intent: { route: sessionRoute(session.id) },
+    }),
+  );
+  const needsAttention = snapshot.problems.length > 0 || snapshot.agents.some((agent) => agent.fault);
+  const app = snapshot.isSample ? 'Tidemark (samples)' : 'Tidemark';
+  return {
+    level: fullest ? Math.min(1, Math.ceil(fullness(fullest) * LEVELS) / LEVELS) : 0,
+    isHeavy: top.some(isHeavy),
+    title: fullest?.contextTokens ? sizeLabel(fullest) : '',
+    tooltip: `${app}: ${fullest ? `${sizeLabel(fullest)}, ${nameOf(fullest)}` : 'no open sessions'}`,
+    menu: [
+      ...(rows.length > 0 ? rows : [{ label: 'No open sessions' }]),
+      'separator',
+      snoozeItem(snapshot.snoozedUntil),
+      'separator',
+      { label: needsAttention ? `Open ${app} (needs attention)` : `Open ${app}`, intent: {} },
+      { label: 'Settings', intent: { route: 'settings' } },
+      { label: 'Quit', intent: 'quit' },
+    ],
+  };
+}

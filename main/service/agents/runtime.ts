@@ -1,0 +1,27 @@
+import { spawnSync } from 'node:child_process';
+import { realpathSync } from 'node:fs';
+import which from 'which';
+import type { Runtime } from '../../../core/agents/agent';
+import type { Environment } from '../../../core/values';
+
+// Folders that a version manager or npm puts on PATH for one shell only.
+const SHORT_LIVED = /fnm_multishells|node_modules|[\\/]xfs-/;
+
+/** Asks the program itself, which also sees through a version manager's slow shim. */
+function realNode(candidate: string, env: Environment): string | undefined {
+  const script = 'process.getBuiltinModule ? process.execPath : ""';
+  return spawnSync(candidate, ['-p', script], {
+    env,
+    encoding: 'utf8',
+    timeout: 5000,
+    windowsHide: true,
+  }).stdout?.trim();
+}
+
+/** A full path to Node, because an agent's PATH may differ. A link such as Homebrew's outlives the file behind it. */
+export function findRuntime(env: Environment): Runtime {
+  const onPath = env.PATH ? which.sync('node', { path: env.PATH, nothrow: true }) : null;
+  const node = process.versions.electron ? onPath && realNode(onPath, env) : process.execPath;
+  if (!node) throw new Error('Tidemark’s hooks need Node 20.16 or later, and there is none on PATH.');
+  return [onPath && !SHORT_LIVED.test(onPath) && realpathSync(onPath) === realpathSync(node) ? onPath : node];
+}

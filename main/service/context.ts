@@ -1,0 +1,31 @@
+import type { Surroundings } from '../../core/agents/agent';
+import type { Snapshot } from '../../core/api/snapshot';
+import type { Clock } from '../../core/time';
+import type { Environment } from '../../core/values';
+import type { Notifier } from './channels/notifier';
+import type { Problems } from './problems';
+
+/** What the program around the service provides. */
+export interface Host {
+  kind: Snapshot['host'];
+  /** In order of preference. The next is tried only when one reports a failure. */
+  notifiers: readonly Notifier[];
+  show(route: string): void;
+  setStartAtLogin?(isOn: boolean): void;
+}
+
+export interface ServiceOptions {
+  home: string;
+  env: Environment;
+  clock: Clock;
+  /** The folder of built files. */
+  outDir: string;
+  host: Host;
+}
+
+/** What each part of the service is given. `settings` is always current. */
+export interface Context extends ServiceOptions, Surroundings {
+  problems: Problems;
+  /** Asks for a new snapshot and a tick, soon. */
+  changed(): void;
+}

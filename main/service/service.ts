@@ -1,0 +1,183 @@
+import { AGENTS, agentById } from '../../core/agents';
+import type { Handlers, Reply } from '../../core/api/contract';
+import type { GaugedSession, Snapshot } from '../../core/api/snapshot';
+import { pathIn } from '../../core/files/home';
+import type { Release } from '../../core/files/lock';
+import { lastError, openLog } from '../../core/files/log';
+import { statIfExists } from '../../core/files/read';
+import { DAY, localTime, MINUTE } from '../../core/time';
+import { causeOf } from '../../core/values';
+import { agentStatus, connect, disconnect, refreshFiles } from './agents/connections';
+import { Channels } from './channels/channels';
+import { desktopChannel } from './channels/desktop';
+import type { Context, ServiceOptions } from './context';
+import { dispatch } from './dispatch';
+import { AlreadyRunning, claimHome } from './instance';
+import { nudgeHandlers } from './nudge/handlers';
+import { NudgeMonitor, type Outcome } from './nudge/monitor';
+import { NudgeState } from './nudge/state';
+import { Problems } from './problems';
+import { Scheduler } from './scheduler';
+import { gauge } from './sessions/gauge';
+import { SessionTracker } from './sessions/tracker';
+import { LiveSettings } from './settings';
+import { FolderWatcher } from './watcher';
+
+const RESCAN_EVERY = 10 * MINUTE;
+const SHOWN_REMINDERS = 20;
+
+/** The running product. It wires the parts together, and gives out snapshots. */
+export class Service {
+  readonly problems: Problems;
+  private readonly context: Context;
+  private readonly settings: LiveSettings;
+  private readonly tracker: SessionTracker;
+  private readonly nudges: NudgeState;
+  private readonly monitor: NudgeMonitor;
+  private readonly channels: Channels;
+  private readonly handlers: Handlers;
+  private readonly release: Release;
+  private readonly listeners = new Set<(snapshot: Snapshot) => void>();
+  private readonly scheduler = new Scheduler((isPeriodic) => void this.tick({ isPeriodic }));
+  private readonly watcher = new FolderWatcher((folder, name) => {
+    if (name?.endsWith('.tmp')) return;
+    if (name) this.tracker.noteChange(folder, name);
+    this.scheduler.request();
+  });
+  private sessions: GaugedSession[] = [];
+  private published = '';
+  private lastScan = { at: 0, roots: '' };
+  private isScanning = true;
+  private isStopped = false;
+
+  /** Throws `AlreadyRunning` if this home has a service. */
+  constructor(options: ServiceOptions, url?: string) {
+    const { home, clock, host } = options;
+    const problems = new Problems(openLog(home, 'service'));
+    this.problems = problems;
+    try {
+      this.release = claimHome(home, { kind: host.kind, startedAt: clock(), url });
+    } catch (error) {
+      if (error instanceof AlreadyRunning) throw error;
+      problems.report(`Tidemark cannot write to its home, so nothing will be saved. ${causeOf(error)}`);
+      this.release = () => {};
+    }
+    const settings = new LiveSettings(options, problems);
+    const context: Context = {
+      ...options,
+      problems,
+      get settings() {
+        return settings.current.values;
+      },
+      changed: () => this.scheduler.request(),
+    };
+    this.settings = settings;
+    this.context = context;
+    this.tracker = new SessionTracker(context);
+    this.nudges = new NudgeState(home, problems);
+    this.monitor = new NudgeMonitor(context, this.nudges);
+    this.channels = new Channels([desktopChannel(context)], problems);
+    this.handlers = {
+      snapshot: () => this.snapshot(),
+      'problems.dismiss': ({ id }) => problems.dismiss(id),
+      'agents.connect': ({ agent }) => connect(agentById(agent), context),
+      'agents.disconnect': ({ agent }) => void disconnect(agentById(agent), context),
+      ...settings.handlers,
+      ...nudgeHandlers(context, this.nudges, this.channels),
+    };
+  }
+
+  /** Resolves once recent sessions are listed. Open ones are there at once. */
+  async start(): Promise<void> {
+    for (const agent of AGENTS) this.problems.guard(`files ${agent.id}`, () => refreshFiles(agent, this.context));
+    this.scheduler.start();
+    await this.tick({ isPeriodic: true });
+  }
+
+  /** Reads what changed and nudges if it is time. A periodic tick also looks for what watchers miss. */
+  async tick({ isPeriodic = false } = {}): Promise<Outcome | undefined> {
+    try {
+      this.refresh(isPeriodic);
+      if (await this.scanIfDue()) this.refresh(false);
+      if (this.isStopped) return undefined;
+      const outcome = await this.monitor.tick(this.sessions, this.channels.deliver);
+      this.problems.set('tick', undefined);
+      return outcome;
+    } catch (error) {
+      this.problems.set('tick', causeOf(error));
+      return undefined;
+    } finally {
+      this.publish();
+    }
+  }
+
+  async call(method: unknown, input?: unknown): Promise<Reply> {
+    const reply = await dispatch(this.handlers, method, input);
+    this.scheduler.request();
+    return reply;
+  }
+
+  subscribe(listener: (snapshot: Snapshot) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  snapshot(): Snapshot {
+    const { context } = this;
+    const { values, overrides } = this.settings.current;
+    const { snoozedUntil, reminders } = this.nudges.current;
+    return {
+      host: context.host.kind,
+      isSample: statIfExists(pathIn(context.home, 'sampleMarker')) !== undefined,
+      isScanning: this.isScanning,
+      sessions: this.sessions.map((session) => this.monitor.view(session)),
+      agents: AGENTS.map((agent) => agentStatus(agent, context, this.sessions)),
+      settings: { values, overrides },
+      snoozedUntil: snoozedUntil > context.clock() ? snoozedUntil : undefined,
+      reminders: reminders.slice(-SHOWN_REMINDERS),
+      problems: this.problems.list(),
+    };
+  }
+
+  stop(): void {
+    if (this.isStopped) return;
+    this.isStopped = true;
+    this.scheduler.stop();
+    this.watcher.sync([]);
+    this.listeners.clear();
+    this.problems.guard('release', this.release);
+  }
+
+  private refresh(checksAll: boolean): void {
+    if (this.isStopped) return;
+    const { home, clock } = this.context;
+    const { values } = this.settings.reload();
+    this.sessions = this.tracker.read({ checksAll }).map((session) => gauge(session, values));
+    if (this.watcher.sync([home, pathIn(home, 'logs'), ...this.tracker.watchedFolders()])) this.scheduler.request();
+    const failure = lastError(home, 'hooks');
+    const isRecent = failure && clock() - failure.at < DAY;
+    this.problems.set('hooks', isRecent ? `A hook failed at ${localTime(failure.at)}: ${failure.message}` : undefined);
+    this.publish();
+  }
+
+  private async scanIfDue(): Promise<boolean> {
+    const scan = { at: this.context.clock(), roots: [...this.tracker.roots().keys()].join() };
+    if (scan.roots === this.lastScan.roots && Math.abs(scan.at - this.lastScan.at) < RESCAN_EVERY) return false;
+    this.lastScan = scan;
+    await this.tracker.scan(() => this.isScanning && this.scheduler.request());
+    this.isScanning = false;
+    return true;
+  }
+
+  private publish(): void {
+    if (this.isStopped) return;
+    const snapshot = this.snapshot();
+    const now = this.context.clock();
+    const deadlines = snapshot.sessions.map(({ nudge }) => nudge.until ?? 0).filter((until) => until > now);
+    this.scheduler.wakeIn(Math.min(...deadlines) - now);
+    const serialized = JSON.stringify(snapshot);
+    if (serialized === this.published) return;
+    this.published = serialized;
+    for (const listener of this.listeners) listener(snapshot);
+  }
+}

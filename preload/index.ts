@@ -1,0 +1,14 @@
+import { contextBridge, type IpcRendererEvent, ipcRenderer } from 'electron';
+import type { Bridge, Push } from '../core/api/contract';
+import { CALL_CHANNEL, PUSH_CHANNEL } from '../core/api/routes';
+
+const bridge: Bridge = {
+  call: (method, input) => ipcRenderer.invoke(CALL_CHANNEL, method, input),
+  subscribe(listener) {
+    const relay = (_: IpcRendererEvent, push: Push): void => listener(push);
+    ipcRenderer.on(PUSH_CHANNEL, relay);
+    return () => void ipcRenderer.off(PUSH_CHANNEL, relay);
+  },
+};
+
+contextBridge.exposeInMainWorld('tidemark', bridge);

@@ -1,0 +1,47 @@
+import { type ReactNode, useState } from 'react';
+import { call } from '../bridge';
+import { useSnapshot } from '../store';
+import { Button } from '../ui/Button';
+import { Notice } from '../ui/Notice';
+
+export function FirstRun(): ReactNode {
+  const { agents, isSample } = useSnapshot((snapshot) => snapshot);
+  const [isFollowing, setFollowing] = useState(false);
+  const [agent] = agents;
+  if (!agent || isSample) return null;
+
+  if (agent.isConnected && isFollowing) {
+    return agent.lastHookAt ? (
+      <Notice tone="success" actions={<Button onPress={() => setFollowing(false)}>Done</Button>}>
+        <strong>It works.</strong> The first report from {agent.label} has arrived.
+      </Notice>
+    ) : (
+      <Notice tone="info">
+        <strong>Connected.</strong> Send any prompt in {agent.label}, and its first report is confirmed here.
+      </Notice>
+    );
+  }
+  if (agents.some(({ isConnected }) => isConnected)) return null;
+
+  const connect = async (): Promise<void> => {
+    await call('agents.connect', { agent: agent.id });
+    setFollowing(true);
+  };
+  return (
+    <section className="card first-run" aria-label="First run">
+      <h2>Compact at a quiet moment, not in the middle of a task</h2>
+      <p className="muted">
+        Once connected, Tidemark knows each session’s limits and when it is idle. Connecting does this:
+      </p>
+      <ul className="muted">
+        {agent.changes.map((change) => (
+          <li key={change}>{change}</li>
+        ))}
+      </ul>
+      <div className="actions">
+        <Button look="primary" onPress={connect}>{`Connect ${agent.label}`}</Button>
+        <span className="small">You can undo it in Settings.</span>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,97 @@
+import { AlarmClock, Bell, BellOff, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { sessionRoute } from '../../core/api/routes';
+import type { SessionView } from '../../core/api/snapshot';
+import { formatExact } from '../../core/format';
+import {
+  explainAutoCompact,
+  explainSession,
+  explainThreshold,
+  isHeavy,
+  sizeLabel,
+  thresholdWarning,
+} from '../../core/nudge/explain';
+import { isOpen, sessionLabel } from '../../core/sessions/session';
+import { HOUR } from '../../core/time';
+import { call } from '../bridge';
+import { useStore } from '../store';
+import { Button } from '../ui/Button';
+import { Gauge } from './Gauge';
+
+function Status({ session }: { session: SessionView }): ReactNode {
+  // Selecting the sentence, not the time, redraws a row only when its words change.
+  const sentence = useStore((state) => explainSession(session, state.now));
+  return <p className={`session-status ${session.activity}`}>{sentence}</p>;
+}
+
+function Holds({ session }: { session: SessionView }): ReactNode {
+  const { id: sessionId, isMuted, isSnoozed } = session;
+  return (
+    <>
+      {!isMuted && (isSnoozed || isHeavy(session)) && (
+        <Button
+          icon={AlarmClock}
+          look="quiet"
+          onPress={() => call('nudge.snooze', { sessionId, ms: isSnoozed ? 0 : HOUR })}
+        >
+          {isSnoozed ? 'End snooze' : 'Snooze 1 h'}
+        </Button>
+      )}
+      <Button
+        icon={isMuted ? BellOff : Bell}
+        look="icon"
+        onPress={() => call('nudge.mute', { sessionId, isMuted: !isMuted })}
+      >
+        {isMuted ? 'Unmute' : 'Mute'}
+      </Button>
+    </>
+  );
+}
+
+export function SessionCard({ session, isLink }: { session: SessionView; isLink?: boolean }): ReactNode {
+  const label = sessionLabel(session);
+  const autoCompact = explainAutoCompact(session);
+  const warning = thresholdWarning(session);
+  return (
+    <article className="session" aria-label={label} data-open={isOpen(session)} data-heavy={isHeavy(session)}>
+      <div className="session-head">
+        {isLink ? (
+          <h3 className="clip" title={label}>
+            <a href={`#/${sessionRoute(session.id)}`}>{label}</a>
+          </h3>
+        ) : (
+          <h1 className="clip" title={label}>
+            {label}
+          </h1>
+        )}
+        <p className="session-size">
+          <strong>{sizeLabel(session, formatExact)}</strong>
+          {session.contextTokens && <span className="small"> tokens</span>}
+        </p>
+      </div>
+      <div className="session-line small">
+        <p className="clip" title={session.project?.root}>
+          {[session.project?.name, session.branch].filter(Boolean).join(' · ')}
+        </p>
+        <p className="legend">
+          <span className="threshold">{explainThreshold(session)}</span>
+          {autoCompact && <span className="auto-compact">{autoCompact}</span>}
+        </p>
+      </div>
+      <Gauge session={session} />
+      <div className="session-line">
+        <Status session={session} />
+        {isOpen(session) && (
+          <div className="actions">
+            <Holds session={session} />
+          </div>
+        )}
+      </div>
+      {warning && (
+        <p className="check small warning-text">
+          <TriangleAlert size={13} aria-hidden /> {warning}
+        </p>
+      )}
+    </article>
+  );
+}

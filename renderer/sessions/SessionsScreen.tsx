@@ -1,0 +1,86 @@
+import { BellOff, SearchX, Waves } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { SessionView } from '../../core/api/snapshot';
+import { isOpen } from '../../core/sessions/session';
+import { localTime } from '../../core/time';
+import { call } from '../bridge';
+import { SessionPage } from '../session/SessionPage';
+import { useSnapshot } from '../store';
+import { Button } from '../ui/Button';
+import { Empty, ScreenHeader, SearchBox, Section, Segmented, Select } from '../ui/layout';
+import { Notice } from '../ui/Notice';
+import { FirstRun } from './FirstRun';
+import { applyFilter, ORDERS, SCOPES, useFilter } from './filter';
+import { LatestReminder } from './LatestReminder';
+import { SessionCard } from './SessionCard';
+import './sessions.css';
+
+function Group({ title, sessions }: { title: string; sessions: SessionView[] }): ReactNode {
+  if (sessions.length === 0) return null;
+  return (
+    <Section title={`${title} · ${sessions.length}`}>
+      <ul className="card rows sessions">
+        {sessions.map((session) => (
+          <li key={session.id}>
+            <SessionCard session={session} isLink />
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+function SessionList(): ReactNode {
+  const { sessions, isScanning, snoozedUntil } = useSnapshot((snapshot) => snapshot);
+  const filter = useFilter();
+  const shown = applyFilter(sessions, filter);
+  return (
+    <>
+      <ScreenHeader title="Sessions">
+        <SearchBox label="Filter sessions" value={filter.query} onChange={(query) => useFilter.setState({ query })} />
+        <Segmented
+          label="Show"
+          value={filter.scope}
+          options={SCOPES}
+          onChange={(scope) => useFilter.setState({ scope })}
+        />
+        <Select
+          label="Sort"
+          value={filter.order}
+          options={ORDERS}
+          onChange={(order) => useFilter.setState({ order })}
+        />
+      </ScreenHeader>
+      <FirstRun />
+      <LatestReminder />
+      {snoozedUntil && (
+        <Notice
+          tone="info"
+          actions={
+            <Button icon={BellOff} onPress={() => call('nudge.snooze', { ms: 0 })}>
+              Resume
+            </Button>
+          }
+        >
+          All reminders are snoozed until {localTime(snoozedUntil)}.
+        </Notice>
+      )}
+      <Group title="Open" sessions={shown.filter(isOpen)} />
+      <Group title="Recent" sessions={shown.filter((session) => !isOpen(session))} />
+      {sessions.length === 0 && (
+        <Empty icon={Waves} title={isScanning ? 'Looking for sessions…' : 'No sessions yet'}>
+          {!isScanning && 'Start a session with your coding agent, and it appears here with its exact size.'}
+        </Empty>
+      )}
+      {sessions.length > 0 && shown.length === 0 && (
+        <Empty icon={SearchX} title="No session matches">
+          Try other words, or show all sessions.
+        </Empty>
+      )}
+    </>
+  );
+}
+
+export function SessionsScreen({ item }: { item?: string }): ReactNode {
+  return item ? <SessionPage key={item} id={item} /> : <SessionList />;
+}

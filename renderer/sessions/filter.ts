@@ -1,0 +1,43 @@
+import { create } from 'zustand';
+import type { SessionView } from '../../core/api/snapshot';
+import { byFullness, isHeavy } from '../../core/nudge/explain';
+import { isOpen, sessionLabel } from '../../core/sessions/session';
+
+export const SCOPES = { all: 'All', open: 'Open', heavy: 'Heavy' };
+export const ORDERS = {
+  fullness: 'Fullest first',
+  size: 'Largest first',
+  recent: 'Latest first',
+  project: 'By project',
+};
+
+export interface Filter {
+  query: string;
+  scope: keyof typeof SCOPES;
+  order: keyof typeof ORDERS;
+}
+
+const IN_SCOPE: Record<Filter['scope'], (session: SessionView) => boolean> = {
+  all: () => true,
+  open: isOpen,
+  heavy: isHeavy,
+};
+
+const COMPARISONS: Record<Filter['order'], (a: SessionView, b: SessionView) => number> = {
+  fullness: byFullness,
+  size: (a, b) => (b.contextTokens ?? 0) - (a.contextTokens ?? 0),
+  recent: (a, b) => b.activeAt - a.activeAt,
+  project: (a, b) => (a.project?.name ?? '').localeCompare(b.project?.name ?? '') || byFullness(a, b),
+};
+
+/** Kept outside the list, so that it survives a visit to a session's page. */
+export const useFilter = create<Filter>(() => ({ query: '', scope: 'all', order: 'fullness' }));
+
+export function applyFilter(sessions: readonly SessionView[], { query, scope, order }: Filter): SessionView[] {
+  const words = query.toLowerCase().split(/\s+/);
+  const matches = (session: SessionView): boolean => {
+    const text = [sessionLabel(session), session.project?.name, session.branch, session.id].join(' ').toLowerCase();
+    return words.every((word) => text.includes(word));
+  };
+  return sessions.filter(IN_SCOPE[scope]).filter(matches).sort(COMPARISONS[order]);
+}

@@ -1,0 +1,72 @@
+import type { ReactNode } from 'react';
+import { formatDuration } from '../../core/format';
+import { RUNGS, schedule } from '../../core/nudge/episode';
+import { call } from '../bridge';
+import { Button } from '../ui/Button';
+import { Section, Segmented } from '../ui/layout';
+import { showToast } from '../ui/toast';
+import {
+  Row,
+  SettingInput,
+  SettingRow,
+  SwitchSetting,
+  saveSetting,
+  TextSetting,
+  useOverride,
+  useSetting,
+} from './fields';
+
+const THRESHOLD = 'nudge.token_threshold';
+const FIRST_FIXED_THRESHOLD = 250_000;
+
+function Schedule(): ReactNode {
+  const times = schedule(useSetting('nudge.idle_ms'), useSetting('nudge.cooldown_ms'));
+  return (
+    <div>
+      <p className="small">If you leave a heavy session alone, you are reminded after</p>
+      <ol className="schedule" aria-label="Reminder schedule">
+        {times.map((time, index) => (
+          <li key={time}>
+            <strong>{formatDuration(time)}</strong>
+            <span className="small">
+              {index + 1} of {RUNGS}
+            </span>
+          </li>
+        ))}
+      </ol>
+    </div>
+  );
+}
+
+export function Reminders(): ReactNode {
+  const isAutomatic = useSetting(THRESHOLD) === 'auto';
+  const sendTest = async (): Promise<void> => {
+    await call('nudge.test', { channel: 'desktop' });
+    showToast({ message: 'Sent. If nothing appeared, check your system’s notification settings.' });
+  };
+  return (
+    <Section title="Reminders">
+      <div className="card rows">
+        <SwitchSetting setting="nudge.enabled" />
+        <SettingRow setting={THRESHOLD}>
+          <Segmented
+            label="Kind of threshold"
+            value={isAutomatic ? 'auto' : 'fixed'}
+            options={{ auto: 'Automatic', fixed: 'Fixed' }}
+            isDisabled={useOverride(THRESHOLD) !== undefined}
+            onChange={(kind) => saveSetting(THRESHOLD, kind === 'auto' ? kind : FIRST_FIXED_THRESHOLD)}
+          />
+          {!isAutomatic && <SettingInput setting={THRESHOLD} />}
+        </SettingRow>
+        {isAutomatic && <TextSetting setting="nudge.percent_of_auto_compact" />}
+        <TextSetting setting="nudge.idle_ms" />
+        <TextSetting setting="nudge.cooldown_ms" />
+        <Schedule />
+        <TextSetting setting="nudge.quiet_hours" placeholder="22:00-08:00" />
+        <Row label="Notifications" help="See whether your system lets them through.">
+          <Button onPress={sendTest}>Send a test notification</Button>
+        </Row>
+      </div>
+    </Section>
+  );
+}

@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+import { useSnapshot } from '../store';
+import { ScreenHeader, Section } from '../ui/layout';
+import { Agents } from './Agents';
+import { SwitchSetting } from './fields';
+import { Reminders } from './Reminders';
+import './settings.css';
+
+export function SettingsScreen(): ReactNode {
+  const isDesktop = useSnapshot((snapshot) => snapshot.host === 'desktop');
+  return (
+    <>
+      <ScreenHeader title="Settings" />
+      <Reminders />
+      <Agents />
+      {isDesktop && (
+        <Section title="App">
+          <div className="card rows">
+            <SwitchSetting setting="app.start_at_login" />
+          </div>
+        </Section>
+      )}
+    </>
+  );
+}

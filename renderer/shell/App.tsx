@@ -1,0 +1,96 @@
+import { Gauge, type LucideIcon, Settings, Unplug, X } from 'lucide-react';
+import { type ComponentType, type ReactNode, useEffect, useRef } from 'react';
+import logo from '../logo.svg';
+import { SessionsScreen } from '../sessions/SessionsScreen';
+import { SettingsScreen } from '../settings/SettingsScreen';
+import { navigate, useStore } from '../store';
+import { Button } from '../ui/Button';
+import { Empty } from '../ui/layout';
+import { closeToast, useToast } from '../ui/toast';
+import { Notices } from './Notices';
+import './shell.css';
+
+interface Screen {
+  id: string;
+  label: string;
+  icon: LucideIcon;
+  View: ComponentType<{ item?: string }>;
+}
+
+const SESSIONS: Screen = { id: 'sessions', label: 'Sessions', icon: Gauge, View: SessionsScreen };
+const SCREENS: Screen[] = [SESSIONS, { id: 'settings', label: 'Settings', icon: Settings, View: SettingsScreen }];
+
+function onShortcut(event: KeyboardEvent): void {
+  if (!event.ctrlKey && !event.metaKey) return;
+  const screen = SCREENS[Number(event.key) - 1];
+  const search = event.key === 'f' ? document.querySelector<HTMLElement>('input[type=search]') : null;
+  if (screen) navigate(screen.id);
+  search?.focus();
+  if (screen || search) event.preventDefault();
+}
+
+function Toaster(): ReactNode {
+  const { toast } = useToast();
+  const undo = toast?.undo;
+  return (
+    <div className="toaster" aria-live="polite">
+      {toast && (
+        <div className={toast.isError ? 'toast failed' : 'toast'}>
+          <span>{toast.message}</span>
+          {undo && <Button onPress={() => undo().then(closeToast)}>Undo</Button>}
+          <Button look="icon" icon={X} onPress={closeToast}>
+            Close
+          </Button>
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function App(): ReactNode {
+  const [screenId, item] = useStore((state) => state.route);
+  const isReady = useStore((state) => state.snapshot !== undefined);
+  const failure = useStore((state) => state.failure);
+  const current = SCREENS.find(({ id }) => id === screenId) ?? SESSIONS;
+  const main = useRef<HTMLElement>(null);
+
+  useEffect(() => {
+    addEventListener('keydown', onShortcut);
+    return () => removeEventListener('keydown', onShortcut);
+  }, []);
+
+  // Each new page starts at its top, with the focus in it.
+  useEffect(() => {
+    main.current?.scrollTo(0, 0);
+    if (document.activeElement === document.body) main.current?.focus();
+  }, [current, item]);
+
+  return (
+    <div className="shell">
+      <nav aria-label="Screens">
+        <div className="brand">
+          <img src={logo} alt="" width={22} height={22} />
+          <span>Tidemark</span>
+        </div>
+        {SCREENS.map(({ id, label, icon: Icon }) => (
+          <a key={id} href={`#/${id}`} aria-current={id === current.id ? 'page' : undefined}>
+            <Icon size={16} aria-hidden />
+            {label}
+          </a>
+        ))}
+      </nav>
+      <main ref={main} tabIndex={-1}>
+        <div className="screen">
+          {failure && !isReady && (
+            <Empty icon={Unplug} title="Tidemark is not answering">
+              {failure}
+            </Empty>
+          )}
+          {isReady && <Notices />}
+          {isReady && <current.View item={item} />}
+        </div>
+      </main>
+      <Toaster />
+    </div>
+  );
+}

@@ -1,0 +1,131 @@
+import { type LucideIcon, Search } from 'lucide-react';
+import { type ReactNode, useId } from 'react';
+
+export function ScreenHeader({ title, children }: { title: string; children?: ReactNode }): ReactNode {
+  return (
+    <header className="screen-header">
+      <h1>{title}</h1>
+      <div className="actions">{children}</div>
+    </header>
+  );
+}
+
+export function Section({
+  title,
+  aside,
+  children,
+}: {
+  title: string;
+  aside?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  const id = useId();
+  return (
+    <section className="section" aria-labelledby={id}>
+      <div className="section-header">
+        <h2 id={id}>{title}</h2>
+        {aside}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+export function Empty({
+  icon: Icon,
+  title,
+  children,
+}: {
+  icon: LucideIcon;
+  title: string;
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <div className="empty" role="status">
+      <Icon size={28} strokeWidth={1.5} aria-hidden />
+      <h2>{title}</h2>
+      <p>{children}</p>
+    </div>
+  );
+}
+
+export function SearchBox({
+  label,
+  value,
+  onChange,
+}: {
+  label: string;
+  value: string;
+  onChange(value: string): void;
+}): ReactNode {
+  return (
+    <span className="search">
+      <Search size={14} aria-hidden />
+      <input
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        value={value}
+        maxLength={200}
+        onChange={(event) => onChange(event.target.value)}
+      />
+    </span>
+  );
+}
+
+interface ChoiceProps<Value extends string> {
+  label: string;
+  value: Value;
+  options: Record<Value, string>;
+  onChange(value: Value): void;
+  isDisabled?: boolean;
+}
+
+export function Select<Value extends string>({
+  label,
+  value,
+  options,
+  onChange,
+  isDisabled,
+}: ChoiceProps<Value>): ReactNode {
+  return (
+    <select
+      aria-label={label}
+      value={value}
+      disabled={isDisabled}
+      onChange={(event) => onChange(event.target.value as Value)}
+    >
+      {Object.entries<string>(options).map(([key, text]) => (
+        <option key={key} value={key}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function Segmented<Value extends string>({
+  label,
+  value,
+  options,
+  onChange,
+  isDisabled,
+}: ChoiceProps<Value>): ReactNode {
+  const name = useId();
+  return (
+    <div className="segmented" role="radiogroup" aria-label={label}>
+      {Object.entries<string>(options).map(([key, text]) => (
+        <label key={key}>
+          <input
+            type="radio"
+            name={name}
+            checked={key === value}
+            disabled={isDisabled}
+            onChange={() => onChange(key as Value)}
+          />
+          {text}
+        </label>
+      ))}
+    </div>
+  );
+}

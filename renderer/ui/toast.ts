@@ -1,0 +1,22 @@
+import { create } from 'zustand';
+import { SECOND } from '../../core/time';
+import { causeOf } from '../../core/values';
+
+export interface Toast {
+  message: string;
+  isError?: boolean;
+  undo?: () => Promise<unknown>;
+}
+
+export const useToast = create<{ toast?: Toast }>(() => ({}));
+
+export const closeToast = (): void => useToast.setState({ toast: undefined });
+
+/** Errors and offers to undo stay until they are closed. */
+export function showToast(toast: Toast): void {
+  useToast.setState({ toast });
+  if (toast.isError || toast.undo) return;
+  setTimeout(() => useToast.getState().toast === toast && closeToast(), 5 * SECOND);
+}
+
+export const showError = (error: unknown): void => showToast({ message: causeOf(error), isError: true });
