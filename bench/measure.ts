@@ -1,0 +1,58 @@
+import { spawnSync } from 'node:child_process';
+import { appendFileSync, readFileSync, statSync } from 'node:fs';
+
+export const MB = 1_000_000;
+
+export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+
+function runOnce({ command = process.execPath, args, before, check, ...options }) {
+  before?.();
+  const start = performance.now();
+  const run = spawnSync(command, args, { ...options, encoding: 'utf8' });
+  const elapsed = performance.now() - start;
+  if (run.status !== 0 || check?.(run.stdout) === false)
+    throw new Error(`${args.join(' ')} did not do its job: ${run.stderr}${run.stdout}`);
+  return elapsed;
+}
+
+/** Median wall time of a program and of `node -e 0`, run turn about so that both meet the same noise. */
+export function againstNode(subject, runs = 41) {
+  const baseline = { args: ['-e', '0'], env: subject.env, input: subject.input };
+  const pairs = Array.from({ length: runs + 2 }, () => [runOnce(subject), runOnce(baseline)]).slice(2);
+  const [ms, nodeMs] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
+  return { ms, nodeMs, ratio: ms / nodeMs, extraMiB: peakMiB(subject) - peakMiB(baseline) };
+}
+
+/** Peak resident memory, from GNU time. */
+export function peakMiB({ args, env, input, before }) {
+  before?.();
+  const { stderr } = spawnSync('/usr/bin/time', ['-f', '%M', process.execPath, ...args], {
+    env,
+    input,
+    encoding: 'utf8',
+  });
+  return Number(stderr.trim().split('\n').at(-1)) / 1024;
+}
+
+/** Grows a transcript to a size with ordinary turns: a prompt, a 20 KB file read, and a reply. Row ids stay unique. */
+export function grow(box, id, bytes) {
+  const seed = box.transcript(`${id}.seed`);
+  seed
+    .prompt('Please look at the next file and tidy it.')
+    .toolUse(200_000, 'Read', { file_path: 'src/a.ts' }, 'const a = 1;\n'.repeat(1500));
+  const turn = readFileSync(seed.reply(205_000).title('Benchmark').path, 'utf8');
+  box.write(seed.path, '');
+  const { path } = box.transcript(id).title('Benchmark');
+  for (let size = statSync(path).size; size < bytes; size += turn.length) {
+    appendFileSync(path, turn.replace(/("uuid":"|msg_)[0-9a-f]{8}/g, `$1${size.toString(16).padStart(8, '0')}`));
+  }
+  return path;
+}
+
+export function printTable(title, header, rows) {
+  const lines = [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+  console.log(`\n### ${title}\n\n${lines.join('\n')}`);
+}
+
+export const times = (ratio) => `${ratio.toFixed(2)}×`;
+export const verdict = (isMet) => (isMet ? 'met' : '**missed**');

@@ -1,0 +1,18 @@
+// npm run bench [-- PART...] prints Markdown tables. docs/performance.md gives the method.
+import { cpus } from 'node:os';
+import { createSandbox } from '../testing/sandbox';
+import { hooks } from './hooks';
+
+const PARTS = { hooks };
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+console.log(`Node ${process.versions.node}, ${process.platform}, ${cpus().length} cores (${cpus()[0].model})`);
+for (const name of chosen) {
+  if (!PARTS[name]) throw new Error(`The parts are: ${Object.keys(PARTS).join(', ')}`);
+  const box = createSandbox();
+  try {
+    await PARTS[name](box);
+  } finally {
+    box.remove();
+  }
+}

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Installs what the end-to-end tests run: a desktop, a browser, an Electron runtime and the real agents.
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+cache=${TIDEMARK_TEST_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/tidemark-tests}
+
+packages=(xvfb xauth x11-utils dbus openbox trayer dunst libnotify-bin xdotool imagemagick fonts-dejavu-core
+  fonts-inter fonts-noto-cjk libgtk-3-0 libnss3 libasound2 libgbm1 unzip tmux iproute2 chromium git openssl time)
+if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
+  as_root=()
+  [[ $EUID -eq 0 ]] || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}"
+fi
+
+install_into() {
+  local folder=$cache/$1
+  shift
+  [[ $(cat "$folder/.installed" 2>/dev/null) == "$*" ]] && return
+  npm install --no-audit --no-fund --loglevel=error --prefix "$folder" "$@"
+  echo "$*" >"$folder/.installed"
+}
+
+bash "$here/install-electron.sh" "$cache/electron" >/dev/null
+install_into claude @anthropic-ai/claude-code@2.1.358

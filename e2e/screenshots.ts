@@ -1,0 +1,31 @@
+// npm run screenshots [-- FOLDER] takes the manual's pictures from the real app, on the demo's sample data.
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { seedDemo } from '../main/cli/demo/seed';
+import { createSandbox, OUT } from '../testing/sandbox';
+import { launchElectron } from './rig/desktop';
+
+const folder = process.argv[2] ?? 'docs/images';
+const box = createSandbox();
+// Debian's default sans is unlike any desktop's interface font.
+box.write(
+  join(box.user, '.config/fontconfig/fonts.conf'),
+  '<fontconfig><match target="pattern"><edit name="family" mode="prepend" binding="strong"><string>Inter</string></edit></match></fontconfig>',
+);
+const app = await launchElectron({ ...box.env, ...seedDemo(join(box.root, 'demo'), OUT) });
+const page = await app.firstWindow();
+
+async function shoot(name, colorScheme) {
+  await page.emulateMedia({ colorScheme });
+  await page.mouse.move(0, 0);
+  await page.waitForTimeout(700);
+  const path = join(folder, `${name}.png`);
+  await page.screenshot({ path });
+  execFileSync('mogrify', ['-strip', path]);
+}
+
+await shoot('sessions', 'light');
+await page.getByRole('link', { name: 'Settings' }).click();
+await shoot('settings', 'dark');
+await app.close();
+box.remove();
