@@ -15,12 +15,17 @@ function runOnce({ command = process.execPath, args, before, check, ...options }
   return elapsed;
 }
 
-/** Median wall time of a program and of `node -e 0`, run turn about so that both meet the same noise. */
-export function againstNode(subject, runs = 41) {
+/** A program's wall time against `node -e 0`: the median of back-to-back pairs, so that both meet the same noise. */
+export function againstNode(subject, runs = 61) {
   const baseline = { args: ['-e', '0'], env: subject.env, input: subject.input };
   const pairs = Array.from({ length: runs + 2 }, () => [runOnce(subject), runOnce(baseline)]).slice(2);
   const [ms, nodeMs] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
-  return { ms, nodeMs, ratio: ms / nodeMs, extraMiB: peakMiB(subject) - peakMiB(baseline) };
+  return {
+    ms,
+    nodeMs,
+    ratio: median(pairs.map(([own, node]) => own / node)),
+    extraMiB: peakMiB(subject) - peakMiB(baseline),
+  };
 }
 
 /** Peak resident memory, from GNU time. */

@@ -1,27 +1,19 @@
 // Builds what must start fast or stand alone. Each entry becomes one file that needs only Node.
-import { chmodSync, cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { build } from 'vite';
 import { hooksManifest } from '../core/agents/claude-code/manifest';
+import { hashOf } from '../core/hash';
 import manifest from '../package.json';
 
+const HOOKS = 'out/plugin/hooks';
+
 // CommonJS, because Node's ES module loader adds about a quarter to a hook's run time.
-const BUNDLES: Record<string, string> = {
-  'out/bin/tidemark.cjs': 'main/cli/bin.ts',
-  'out/plugin/hooks/event.cjs': 'hooks/claude-code/event.ts',
-  'out/plugin/hooks/follow-up.cjs': 'hooks/claude-code/follow-up.ts',
-};
-
-function writeJson(path: string, value: unknown): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, `${JSON.stringify(value, null, 2)}\n`);
-}
-
-rmSync('out/plugin', { recursive: true, force: true });
-for (const [file, entry] of Object.entries(BUNDLES)) {
+async function bundle(file: string, entry: string, define?: Record<string, string>): Promise<void> {
   await build({
     configFile: false,
     logLevel: 'warn',
+    define,
     ssr: { noExternal: true },
     resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
     build: {
@@ -35,6 +27,24 @@ for (const [file, entry] of Object.entries(BUNDLES)) {
     },
   });
 }
+
+/** A script that an agent waits for: its bundle, and a small file that starts it from the code cache. */
+async function quickHook(name: string): Promise<void> {
+  const file = `${name}.bundle.cjs`;
+  await bundle(`${HOOKS}/${file}`, `hooks/claude-code/${name}.ts`);
+  const hash = hashOf(readFileSync(`${HOOKS}/${file}`, 'utf8'));
+  await bundle(`${HOOKS}/${name}.cjs`, 'hooks/quick-start.ts', { BUNDLE: JSON.stringify({ file, hash }) });
+}
+
+function writeJson(path: string, value: unknown): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, `${JSON.stringify(value, null, 2)}\n`);
+}
+
+rmSync('out/plugin', { recursive: true, force: true });
+await quickHook('event');
+await bundle(`${HOOKS}/follow-up.cjs`, 'hooks/claude-code/follow-up.ts');
+await bundle('out/bin/tidemark.cjs', 'main/cli/bin.ts');
 chmodSync('out/bin/tidemark.cjs', 0o755);
 
 const { name, version, description, license } = manifest;
@@ -45,5 +55,5 @@ writeJson('out/plugin/.claude-plugin/plugin.json', {
   license,
   author: { name: 'Tidemark' },
 });
-writeJson('out/plugin/hooks/hooks.json', hooksManifest(['node']));
+writeJson(`${HOOKS}/hooks.json`, hooksManifest(['node']));
 cpSync('LICENSE', 'out/plugin/LICENSE');

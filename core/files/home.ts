@@ -1,8 +1,8 @@
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Environment } from '../values';
 
-export const userHome = (env: Environment): string => env.HOME || env.USERPROFILE || homedir();
+export const userHome = (env: Environment): string =>
+  env.HOME || env.USERPROFILE || process.getBuiltinModule('node:os').homedir();
 
 /** A path as a user typed it: `~` is their home folder. */
 export const expandPath = (path: string, env: Environment): string =>
@@ -20,6 +20,7 @@ const ENTRIES = {
   service: 'service.json',
   sampleMarker: 'sample-data',
   backups: 'backups',
+  cache: 'cache',
   locks: 'locks',
   logs: 'logs',
   desktop: 'desktop',

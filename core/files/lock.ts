@@ -1,5 +1,5 @@
 import { closeSync, openSync, readdirSync } from 'node:fs';
-import { uptime } from 'node:os';
+
 import { join } from 'node:path';
 import { pathIn } from './home';
 import { isAlive, processStart } from './process';
@@ -19,7 +19,7 @@ function isAbandoned(folder: string, claim: string, leaseMs: number): boolean {
   if (!(Number(pid) > 0) || !isAlive(Number(pid), start)) return true;
   const age = Date.now() - (statIfExists(join(folder, claim))?.mtimeMs ?? Number.NEGATIVE_INFINITY);
   // Where start times are unknown, a claim from before the last boot names some other process.
-  return Math.abs(age) > leaseMs || (!start && age > uptime() * 1000);
+  return Math.abs(age) > leaseMs || (!start && age > process.getBuiltinModule('node:os').uptime() * 1000);
 }
 
 /**

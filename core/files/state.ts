@@ -1,6 +1,5 @@
-import { renameSync } from 'node:fs';
-import { isObject, type Json } from '../values';
-import { readText } from './read';
+import { existsSync, readFileSync, renameSync } from 'node:fs';
+import { errorCode, isObject, type Json } from '../values';
 import { writeAtomic } from './write';
 
 const FORMAT_VERSION = 1;
@@ -17,10 +16,10 @@ export function assertKnownVersion(path: string, state: Json): void {
 export function readState(path: string): Json | undefined {
   let state: unknown;
   try {
-    const text = readText(path);
-    if (text === undefined) return undefined;
-    state = JSON.parse(text);
+    if (!existsSync(path)) return undefined;
+    state = JSON.parse(readFileSync(path, 'utf8').trim());
   } catch (error) {
+    if (errorCode(error) === 'ENOENT') return undefined;
     if (!(error instanceof SyntaxError)) throw error;
   }
   if (!isObject(state)) throw new DamagedState(`${path} is damaged`);

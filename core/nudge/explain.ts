@@ -65,7 +65,7 @@ export function explainThreshold({ threshold, autoCompact }: SessionView): strin
 }
 
 export const explainAutoCompact = ({ autoCompact }: SessionView): string | undefined =>
-  autoCompact && `auto-compacts at ${autoCompact.isEstimate ? 'about ' : ''}${formatTokens(autoCompact.tokens)}`;
+  autoCompact && `Auto-compacts at ${autoCompact.isEstimate ? 'about ' : ''}${formatTokens(autoCompact.tokens)}`;
 
 export function thresholdWarning(session: SessionView): string | undefined {
   const { threshold, autoCompact, contextTokens } = session;

@@ -48,7 +48,12 @@ export const SCHEMA = {
     'The gap doubles each time, for four reminders at most.',
     'LARK_SESSION_NUDGE_COOLDOWN_MS',
   ),
-  'nudge.quiet_hours': setting(hoursOfDay, '', 'Quiet hours', 'Reminders wait until these are over.'),
+  'nudge.quiet_hours': setting(
+    hoursOfDay,
+    '',
+    'Quiet hours',
+    'Such as 22:00-08:00. Reminders wait until they are over.',
+  ),
   'app.start_at_login': setting(flag, false, 'Start at login', 'Tidemark opens in the tray, without a window.'),
   'claude_code.config_dirs': setting(
     listOf(folder),

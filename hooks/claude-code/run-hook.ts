@@ -42,7 +42,7 @@ function readCall(home: string, log: Log): HookCall {
 
 /** A hook never fails its agent: a step that throws is logged, the others still run, and the exit code is 0. */
 export function runHook(...steps: Step[]): void {
-  const home = resolveHome(process.env, process.argv[2]);
+  const home = resolveHome(process.env, process.argv[3]);
   const log = openLog(home, 'hooks');
   const attempt = <Result>(work: () => Result): Result | undefined => {
     try {

@@ -7,7 +7,7 @@ import { statIfExists } from '../../core/files/read';
 import { oneLine } from '../../core/format';
 import type { Observation } from '../../core/sessions/record';
 import { measure } from '../../core/transcript/measure';
-import { asCount, asList, asObject, asText, causeOf, type Json } from '../../core/values';
+import { asCount, asList, asObject, asText, type Json } from '../../core/values';
 import { recordObservation } from '../record';
 import { type AwaitedReply, awaitedReply, hasLanded } from './reply';
 import type { HookCall } from './run-hook';
@@ -45,9 +45,9 @@ function meaningOf(payload: Json): Meaning | undefined {
   }
 }
 
-function followUp({ home, log }: HookCall, awaited: AwaitedReply): void {
+function followUp({ home }: HookCall, awaited: AwaitedReply): void {
   const command = [process.execPath, join(__dirname, 'follow-up.cjs'), home, JSON.stringify(awaited)];
-  startDetached(command, process.env, (error) => log('ERROR', causeOf(error)));
+  startDetached(command, process.env);
 }
 
 export function trackSession(call: HookCall): void {

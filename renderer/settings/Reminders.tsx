@@ -62,7 +62,7 @@ export function Reminders(): ReactNode {
         <TextSetting setting="nudge.idle_ms" />
         <TextSetting setting="nudge.cooldown_ms" />
         <Schedule />
-        <TextSetting setting="nudge.quiet_hours" placeholder="22:00-08:00" />
+        <TextSetting setting="nudge.quiet_hours" placeholder="None" />
         <Row label="Notifications" help="See whether your system lets them through.">
           <Button onPress={sendTest}>Send a test notification</Button>
         </Row>

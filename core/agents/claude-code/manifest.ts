@@ -22,7 +22,7 @@ const EVENTS: Record<string, Registration> = {
 /** The plugin's hooks.json, in exec form, so that no shell reads the paths. */
 export function hooksManifest([command, ...leading]: Runtime, home?: string): object {
   const hooks = Object.entries(EVENTS).map(([event, { script, async, matcher }]) => {
-    const args = [...leading, `\${CLAUDE_PLUGIN_ROOT}/hooks/${script}.cjs`, ...(home ? [home] : [])];
+    const args = [...leading, `\${CLAUDE_PLUGIN_ROOT}/hooks/${script}.cjs`, event, ...(home ? [home] : [])];
     return [event, [{ matcher, hooks: [{ type: 'command', command, args, async, timeout: 10 }] }]];
   });
   return { hooks: Object.fromEntries(hooks) };
