@@ -1,3 +1,6 @@
+import { rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { MEMORY_FILES } from '../core/memory/sections';
 import { againstNode, grow, MB, printTable, times, verdict } from './measure';
 
 const SIZES = { '1 MB': MB, '1 GB': 1000 * MB };
@@ -5,6 +8,12 @@ const SIZES = { '1 MB': MB, '1 GB': 1000 * MB };
 export function hooks(box) {
   // A full sidecar, as a regular user has.
   for (let index = 0; index < 31; index++) box.finishTurn(`other-${index}`, 50_000);
+  const { dir } = box.json('memory');
+  for (const name of MEMORY_FILES)
+    box.write(join(dir, `${name}.md`), `- 2026-01-01 09:00 [bench] ${name} ${'word '.repeat(20)}\n`.repeat(20));
+  box.configure({ thresholds: { handoff_max_redeliveries: 0 } });
+  // So that each run is a new session's start.
+  const forgetStarts = () => rmSync(join(box.home, 'projects', basename(dir), 'starts', 'bench.json'), { force: true });
   const hook = (event, fields = {}) => box.hookCall(event, 'bench', fields);
   const cases = [
     [
@@ -13,6 +22,15 @@ export function hooks(box) {
       {
         ...hook('Stop', { last_assistant_message: 'Done.' }),
         check: () => box.sidecar().bench.context_tokens === 205_000,
+      },
+    ],
+    [
+      'SessionStart',
+      1.3,
+      {
+        ...hook('SessionStart', { source: 'startup' }),
+        before: forgetStarts,
+        check: (output) => output.includes('## Handoff'),
       },
     ],
     ['UserPromptSubmit', 1.25, hook('UserPromptSubmit')],

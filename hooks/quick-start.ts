@@ -10,7 +10,11 @@ declare const BUNDLE: { file: string; hash: string };
 
 // Each event has its own cache, because a cache holds only the functions that have run.
 const [event = 'hook', installedFor] = process.argv.slice(2);
-const cachePath = pathIn(resolveHome(process.env, installedFor), 'cache', `${event}-${process.versions.v8}.bin`);
+const cachePath = pathIn(
+  resolveHome(process.env, installedFor),
+  'cache',
+  `${BUNDLE.file}-${event}-${process.versions.v8}`,
+);
 
 function readCache(): Buffer | undefined {
   try {

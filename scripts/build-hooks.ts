@@ -42,8 +42,9 @@ function writeJson(path: string, value: unknown): void {
 }
 
 rmSync('out/plugin', { recursive: true, force: true });
-await quickHook('event');
-await bundle(`${HOOKS}/follow-up.cjs`, 'hooks/claude-code/follow-up.ts');
+for (const name of ['event', 'session-start', 'slash-command']) await quickHook(name);
+await bundle(`${HOOKS}/worker.cjs`, 'hooks/worker.ts');
+for (const name of ['follow-up', 'remember']) await bundle(`${HOOKS}/${name}.cjs`, `hooks/claude-code/${name}.ts`);
 await bundle('out/bin/tidemark.cjs', 'main/cli/bin.ts');
 chmodSync('out/bin/tidemark.cjs', 0o755);
 
@@ -56,4 +57,5 @@ writeJson('out/plugin/.claude-plugin/plugin.json', {
   author: { name: 'Tidemark' },
 });
 writeJson(`${HOOKS}/hooks.json`, hooksManifest(['node']));
+cpSync('hooks/claude-code/skills', 'out/plugin/skills', { recursive: true });
 cpSync('LICENSE', 'out/plugin/LICENSE');

@@ -11,6 +11,11 @@ import { TranscriptBuilder } from '../main/cli/demo/transcript-builder';
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 export const OUT = join(ROOT, 'out');
 export const BIN = join(OUT, 'bin', 'tidemark.cjs');
+export const WORKER = join(OUT, 'plugin', 'hooks', 'worker.cjs');
+export const withFault = (fault) => ({
+  FAULT: fault,
+  NODE_OPTIONS: `--require ${JSON.stringify(join(ROOT, 'testing', 'fault.cjs'))}`,
+});
 export const IS_WINDOWS = process.platform === 'win32';
 
 export function createSandbox() {
@@ -37,8 +42,8 @@ export function createSandbox() {
   const transcriptPath = (id) => join(claudeDir, 'projects', 'shop-api', `${id}.jsonl`);
   const hookCall = (event, id, fields, extraEnv) => {
     const manifest = JSON.parse(readFileSync(join(OUT, 'plugin', 'hooks', 'hooks.json'), 'utf8'));
-    const args = manifest.hooks[event][0].hooks[0].args.map((arg) =>
-      arg.replace(/\$\{CLAUDE_PLUGIN_ROOT}/, join(OUT, 'plugin')),
+    const [args, ...others] = manifest.hooks[event].map(({ hooks: [hook] }) =>
+      hook.args.map((arg) => arg.replace(/\$\{CLAUDE_PLUGIN_ROOT}/, join(OUT, 'plugin'))),
     );
     const payload = {
       session_id: id,
@@ -48,7 +53,7 @@ export function createSandbox() {
       ...fields,
     };
     const hookEnv = { ...env, CLAUDE_PID: String(process.pid), CLAUDE_CODE_ENTRYPOINT: 'cli', ...extraEnv };
-    return { args, input: JSON.stringify(payload), env: hookEnv };
+    return { args, others, input: JSON.stringify(payload), env: hookEnv };
   };
 
   const box = {
@@ -71,10 +76,10 @@ export function createSandbox() {
     configure: (config) => box.write(join(home, 'config.json'), config),
     sidecar: () => JSON.parse(box.read(home, 'session-stats.json')).sessions,
 
-    /** Runs a built hook as the client would. */
+    /** Runs an event's built hooks as the client would, and returns the first one's result. */
     hook(event, id, fields = {}, extraEnv = {}) {
-      const { args, ...options } = hookCall(event, id, fields, extraEnv);
-      return spawnSync(process.execPath, args, { ...options, encoding: 'utf8' });
+      const { args, others, ...options } = hookCall(event, id, fields, extraEnv);
+      return [args, ...others].map((each) => spawnSync(process.execPath, each, { ...options, encoding: 'utf8' }))[0];
     },
     startHook(event, id, fields = {}, extraEnv = {}) {
       const { args, input, env: hookEnv } = hookCall(event, id, fields, extraEnv);
@@ -93,6 +98,12 @@ export function createSandbox() {
       );
       return transcript;
     },
+    /** Runs the built worker to its end. `fault` is as in fault.cjs. */
+    worker: ({ fault = '', env: extraEnv = {} } = {}) =>
+      spawnSync(process.execPath, [WORKER], {
+        env: { ...env, ...extraEnv, ...(fault && withFault(fault)) },
+        encoding: 'utf8',
+      }),
     cli: (args, options = {}) =>
       spawnSync(process.execPath, [BIN, ...args], { env, cwd: project, encoding: 'utf8', ...options }),
     json(...args) {

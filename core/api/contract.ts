@@ -1,11 +1,16 @@
 // The one contract between the service and its pages, whatever carries it.
 import * as v from 'valibot';
+import { MEMORY_FILES, START_SOURCES } from '../memory/sections';
+import type { MemoryView } from '../memory/view';
+import type { Project } from '../sessions/session';
 import { SETTING_KEYS } from '../settings/schema';
 import { DAY } from '../time';
 import type { Snapshot } from './snapshot';
 
 const id = v.pipe(v.string(), v.nonEmpty(), v.maxLength(300));
 const nothing = v.undefined();
+const text = (maxLength: number): v.GenericSchema<string> => v.pipe(v.string(), v.maxLength(maxLength));
+const memoryFile = { projectId: id, file: v.picklist(MEMORY_FILES) };
 
 export const INPUTS = {
   snapshot: nothing,
@@ -18,11 +23,28 @@ export const INPUTS = {
   'nudge.mute': v.object({ sessionId: id, isMuted: v.boolean() }),
   'nudge.dismiss': nothing,
   'nudge.test': v.object({ channel: id }),
+  projects: nothing,
+  /** A `budget` is only tried out. Viewing never counts as a delivery. */
+  'memory.view': v.object({
+    projectId: id,
+    source: v.picklist(START_SOURCES),
+    budget: v.optional(v.union([v.literal(0), v.pipe(v.number(), v.integer(), v.minValue(1000))])),
+  }),
+  'memory.read': v.object(memoryFile),
+  'memory.save': v.object({ ...memoryFile, text: text(5_000_000), revision: id }),
+  'memory.restore': v.object({ projectId: id, name: id }),
+  /** An empty folder is the default one. */
+  'memory.move': v.object({ projectId: id, folder: text(4096) }),
 };
 
 /** Methods that are not listed give nothing back. */
 interface Outputs {
   snapshot: Snapshot;
+  projects: Project[];
+  'memory.view': MemoryView;
+  'memory.read': { text: string; revision: string };
+  /** A conflict is the version on disk, which was left as it is. */
+  'memory.save': { conflict?: Outputs['memory.read'] };
 }
 
 export type Method = keyof typeof INPUTS;

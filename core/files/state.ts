@@ -27,6 +27,16 @@ export function readState(path: string): Json | undefined {
   return state;
 }
 
+/** For state that is only bookkeeping: a damaged file reads as none, and the next write replaces it. */
+export function peekState(path: string): Json | undefined {
+  try {
+    return readState(path);
+  } catch (error) {
+    if (error instanceof DamagedState) return undefined;
+    throw error;
+  }
+}
+
 /** For a file's writer: a damaged file is set aside and reported, and the state starts afresh. */
 export function recoverState<State = Json>(
   path: string,

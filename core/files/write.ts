@@ -38,6 +38,8 @@ interface WriteOptions {
   /** Flush before renaming. For words that a power cut must not lose; state can be rebuilt. */
   durable?: boolean;
   mode?: number;
+  /** A last check, made as late as it can be. Throwing leaves the file as it is. */
+  beforeReplacing?(): void;
 }
 
 /**
@@ -58,6 +60,7 @@ export function writeAtomic(path: string, content: string | Uint8Array, options:
     } finally {
       closeSync(file);
     }
+    options.beforeReplacing?.();
     renameOver(temporary, target);
   } catch (error) {
     removeFile(temporary);
@@ -79,7 +82,8 @@ function renameOver(from: string, to: string, triesLeft = process.platform === '
 /** Removes what killed writers left. A younger file may belong to a live one. */
 export function sweepTemporaryFiles(folder: string, now: number): void {
   for (const name of listFolder(folder)) {
-    if (!name.endsWith('.tmp')) continue;
+    // The folder may be the user's, so only Tidemark's own pattern is touched.
+    if (!/\.json\..*tmp$|\.\d+-\w+\.tmp$/.test(name)) continue;
     const stats = statIfExists(join(folder, name));
     if (stats?.isFile() && now - stats.mtimeMs > DAY) removeFile(join(folder, name));
   }

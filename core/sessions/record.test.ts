@@ -3,30 +3,29 @@ import { HOUR } from '../time';
 import { observe, prune } from './record';
 
 const NOW = Date.UTC(2026, 5, 1);
-const record = (ago, fields = {}) => ({ at: NOW - ago, activity: 'idle', ...fields });
+const record = (ago, fields = {}) => ({ ts: new Date(NOW - ago).toISOString(), activity: 'idle', ...fields });
 
 test('records over 48 hours old, or from the future, are dropped', () => {
-  const records = new Map(
-    Object.entries({
-      old: record(48 * HOUR + 1),
-      edge: record(48 * HOUR),
-      future: record(-61_000),
-      soon: record(-60_000),
-    }),
-  );
-  expect([...prune(records, 'edge', NOW).keys()]).toEqual(['edge', 'soon']);
+  const records = {
+    old: record(48 * HOUR + 1),
+    edge: record(48 * HOUR),
+    future: record(-61_000),
+    soon: record(-60_000),
+    junk: null,
+  };
+  expect(Object.keys(prune(records, 'edge', NOW))).toEqual(['edge', 'soon']);
 });
 
 test('over 32 records, ended and headless sessions go before older open ones', () => {
   const open = Array.from({ length: 32 }, (_, index) => [`open${index}`, record(HOUR + index)]);
   const others = [
     ['ended', record(1, { activity: 'ended' })],
-    ['headless', record(1, { isHeadless: true })],
-    ['current', record(0, { isHeadless: true })],
+    ['headless', record(1, { headless: true })],
+    ['current', record(0, { headless: true })],
   ];
-  expect([...prune(new Map([...open, ...others]), 'current', NOW).keys()]).toEqual([
-    ...open.slice(0, 31).map(([id]) => id),
+  expect(Object.keys(prune(Object.fromEntries([...open, ...others]), 'current', NOW))).toEqual([
     'current',
+    ...open.slice(0, 31).map(([id]) => id),
   ]);
 });
 

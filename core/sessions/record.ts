@@ -74,15 +74,17 @@ export const serializeRecord = (record: SessionRecord): Json => ({
   tokens_after_compaction: record.tokensAfterCompaction,
 });
 
-export function prune(records: SessionRecords, keepId: string, now: number): SessionRecords {
-  const worth = ([id, record]: [string, SessionRecord]): number => {
-    if (id === keepId) return 3;
-    if (record.activity === 'ended') return 0;
-    return record.isHeadless ? 1 : 2;
-  };
-  const fresh = [...records].filter(([, { at }]) => now - at <= MAX_AGE && at - now <= CLOCK_SKEW);
-  const kept = new Set(fresh.toSorted((a, b) => worth(b) - worth(a) || b[1].at - a[1].at).slice(0, MAX_RECORDS));
-  return new Map(fresh.filter((entry) => kept.has(entry)));
+/** Works on entries as they are stored, because a hook has no time to parse the ones that it does not change. */
+export function prune(sessions: Json, keepId: string, now: number): Json {
+  const fresh = [];
+  for (const id in sessions) {
+    const { ts, activity, headless } = asObject(sessions[id]);
+    const age = now - (parseTime(ts) ?? 0);
+    const worth = id === keepId ? 3 : activity === 'ended' ? 0 : headless ? 1 : 2;
+    if (age <= MAX_AGE && age >= -CLOCK_SKEW) fresh.push({ id, age, worth });
+  }
+  if (fresh.length > MAX_RECORDS) fresh.sort((a, b) => b.worth - a.worth || a.age - b.age);
+  return Object.fromEntries(fresh.slice(0, MAX_RECORDS).map(({ id }) => [id, sessions[id]]));
 }
 
 /** What one hook learned. */

@@ -2,19 +2,17 @@ import { pathIn } from '../files/home';
 import { withLock } from '../files/lock';
 import { readState, recoverState, writeState } from '../files/state';
 import { sweepTemporaryFiles } from '../files/write';
-import { asObject, isObject, type Json } from '../values';
+import { asObject, isObject } from '../values';
 import { parseRecord, prune, type SessionRecord, type SessionRecords, serializeRecord } from './record';
 
-function parseSidecar(state: Json | undefined): SessionRecords {
+export function readSidecar(path: string): SessionRecords {
   const records: SessionRecords = new Map();
-  for (const [id, stored] of Object.entries(asObject(state?.sessions))) {
+  for (const [id, stored] of Object.entries(asObject(readState(path)?.sessions))) {
     const record = parseRecord(stored);
     if (record) records.set(id, record);
   }
   return records;
 }
-
-export const readSidecar = (path: string): SessionRecords => parseSidecar(readState(path));
 
 /** Changes one session's record under the lock, and prunes the rest. */
 export function updateSidecar(
@@ -25,11 +23,9 @@ export function updateSidecar(
 ): void {
   const path = pathIn(home, 'sidecar');
   withLock(home, 'sidecar', () => {
-    const records = parseSidecar(recoverState(path, report, (state) => (isObject(state.sessions) ? state : undefined)));
-    const record = change(records.get(id));
-    if (!record) return;
-    const kept = prune(records.set(id, record), id, Date.now());
-    writeState(path, { sessions: Object.fromEntries([...kept].map(([key, value]) => [key, serializeRecord(value)])) });
+    const stored = recoverState(path, report, ({ sessions }) => (isObject(sessions) ? sessions : undefined)) ?? {};
+    const record = change(parseRecord(stored[id]));
+    if (record) writeState(path, { sessions: prune({ ...stored, [id]: serializeRecord(record) }, id, Date.now()) });
   });
   sweepTemporaryFiles(home, Date.now());
 }

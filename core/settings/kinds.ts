@@ -1,6 +1,7 @@
 // The kinds of value that a setting can have. Each reads JSON and text as people type it, and writes it back for them.
 import { formatExact } from '../format';
 import { DAY, HOUR, MINUTE, SECOND } from '../time';
+import { isObject } from '../values';
 
 export interface Kind<Value> {
   /** Completes the sentence "It must be …". */
@@ -125,3 +126,31 @@ export const listOf = <Item>(item: Kind<Item>): Kind<Item[]> => ({
   },
   format: (items) => items.map((entry) => item.format(entry)).join('\n'),
 });
+
+export const oneOf = <const Choice extends string>(choices: readonly Choice[]): Kind<Choice> => ({
+  expects: `one of ${choices.join(', ')}`,
+  parse: (raw) => choices.find((choice) => choice === word(raw)),
+  format: String,
+});
+
+/** Names of files, with or without `.md`, as a list or separated by commas. */
+export const someOf = <const Choice extends string>(choices: readonly Choice[]): Kind<Choice[]> => ({
+  expects: `"all", or a list from ${choices.join(', ')}`,
+  parse(raw) {
+    if (word(raw) === 'all') return [...choices];
+    const names = typeof raw === 'string' ? raw.split(/[\s,]+/).filter(Boolean) : raw;
+    return Array.isArray(names)
+      ? listOf(oneOf(choices)).parse(names.map((name) => word(name).replace(/\.md$/, '')))
+      : undefined;
+  },
+  format: (names) => names.join(', '),
+});
+
+export const folderByProject: Kind<Record<string, string>> = {
+  expects: 'an object that maps project folders to folders',
+  parse: (raw) =>
+    isObject(raw) && Object.entries(raw).every(([key, value]) => folder.parse(key) && typeof value === 'string')
+      ? (raw as Record<string, string>)
+      : undefined,
+  format: (folders) => JSON.stringify(folders),
+};

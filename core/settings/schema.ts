@@ -1,6 +1,20 @@
 // The one schema of config.json. Types, defaults, validation, the Settings screen and docs/settings.md come from it.
+
+import { DEFAULT_BUDGET, DEFAULT_FILE_CAP, MEMORY_FILES } from '../memory/sections';
 import { HOUR, MINUTE } from '../time';
-import { count, duration, flag, folder, hoursOfDay, type Kind, listOf, orAuto, tokens } from './kinds';
+import {
+  count,
+  duration,
+  flag,
+  folder,
+  folderByProject,
+  hoursOfDay,
+  type Kind,
+  listOf,
+  orAuto,
+  someOf,
+  tokens,
+} from './kinds';
 
 export interface Setting<Value> {
   kind: Kind<Value>;
@@ -53,6 +67,42 @@ export const SCHEMA = {
     '',
     'Quiet hours',
     'Such as 22:00-08:00. Reminders wait until they are over.',
+  ),
+  'thresholds.session_start_max_bytes': setting(
+    count(1000, 10_000_000, { orZero: true }),
+    DEFAULT_BUDGET,
+    'Budget in bytes',
+    'The most that a starting session is given. 0 turns the budget off.',
+  ),
+  'thresholds.handoff_max_redeliveries': setting(
+    count(0, 1000),
+    3,
+    'Times a handoff is shown in full',
+    'After that it is listed by path. 0 shows it every time.',
+  ),
+  'thresholds.memory_inject_max_bytes': setting(
+    count(1, 5_000_000),
+    DEFAULT_FILE_CAP,
+    'Largest file, in bytes',
+    'A bigger memory file is listed by path.',
+  ),
+  'session_start.inject_files': setting(
+    someOf([...MEMORY_FILES, 'notes']),
+    [...MEMORY_FILES, 'notes'],
+    'Sections',
+    'What a starting session may be given.',
+  ),
+  'session_start.suggest_subagents': setting(
+    flag,
+    true,
+    'Suggest subagents',
+    'Two sentences that ask the agent to hand heavy work to subagents, which keeps its own context small.',
+  ),
+  'memory.dirs': setting(
+    folderByProject,
+    {},
+    'Memory folders',
+    'A project’s own folder for memory. A relative one is inside the project.',
   ),
   'app.start_at_login': setting(flag, false, 'Start at login', 'Tidemark opens in the tray, without a window.'),
   'claude_code.config_dirs': setting(

@@ -7,8 +7,9 @@ interface Registration {
   matcher?: string;
 }
 
-const EVENTS: Record<string, Registration> = {
-  SessionStart: { script: 'event' },
+const EVENTS: Record<string, Registration | Registration[]> = {
+  SessionStart: [{ script: 'session-start' }, { script: 'event', async: true }],
+  UserPromptExpansion: { script: 'slash-command', matcher: 'tidemark:.*' },
   UserPromptSubmit: { script: 'event', async: true },
   Notification: { script: 'event', async: true, matcher: 'permission_prompt|elicitation_dialog' },
   Stop: { script: 'event' },
@@ -21,9 +22,13 @@ const EVENTS: Record<string, Registration> = {
 
 /** The plugin's hooks.json, in exec form, so that no shell reads the paths. */
 export function hooksManifest([command, ...leading]: Runtime, home?: string): object {
-  const hooks = Object.entries(EVENTS).map(([event, { script, async, matcher }]) => {
+  const hookFor = (event: string, { script, async, matcher }: Registration): object => {
     const args = [...leading, `\${CLAUDE_PLUGIN_ROOT}/hooks/${script}.cjs`, event, ...(home ? [home] : [])];
-    return [event, [{ matcher, hooks: [{ type: 'command', command, args, async, timeout: 10 }] }]];
-  });
+    return { matcher, hooks: [{ type: 'command', command, args, async, timeout: 10 }] };
+  };
+  const hooks = Object.entries(EVENTS).map(([event, listed]) => [
+    event,
+    [listed].flat().map((one) => hookFor(event, one)),
+  ]);
   return { hooks: Object.fromEntries(hooks) };
 }

@@ -1,0 +1,59 @@
+// A session start: previewing it, and delivering it.
+import { hashOf } from '../hash';
+import { countDelivery, deliveriesOf, readLedger, registerProject, writeLedger } from './ledger';
+import { planInjection } from './plan';
+import type { Plan, Section, StartSource } from './sections';
+import { type Place, readSections } from './store';
+
+export interface Preview extends Plan {
+  handoffDeliveries: number;
+  handoffFingerprint: string;
+}
+
+export const fingerprintHandoff = (text: string | undefined): string => hashOf(text?.trim() ?? '');
+
+/** Changes nothing on disk. `replacing` stands in for sections that are not saved yet. */
+export function previewStart(
+  place: Place,
+  source: StartSource,
+  sessionId?: string,
+  replacing: Section[] = [],
+): Preview {
+  const { home, project, settings } = place;
+  const sections = readSections(place).map((section) => replacing.find(({ name }) => name === section.name) ?? section);
+  const handoffFingerprint = fingerprintHandoff(sections.find(({ name }) => name === 'handoff')?.text);
+  const handoffDeliveries = deliveriesOf(home, project, handoffFingerprint);
+  const given = source === 'resume' && sessionId ? readLedger(home, project, sessionId).given : '';
+  return {
+    ...planInjection(sections, { source, settings, handoffDeliveries, given }),
+    handoffDeliveries,
+    handoffFingerprint,
+  };
+}
+
+export interface Delivery {
+  sessionId: string;
+  source: StartSource;
+  isInteractive: boolean;
+  at: number;
+}
+
+/** Call it once the text is out, so that a home that cannot be written to still gives its memory. */
+export function recordStart(place: Place, delivery: Delivery, preview: Preview): void {
+  const { home, project } = place;
+  const { sections, text, bytes, handoffFingerprint: fingerprint } = preview;
+  const handoff = sections.find(({ name }) => name === 'handoff');
+  const counts =
+    delivery.isInteractive && (handoff?.injected || (handoff?.listed && handoff.reason === 'redelivery-cap'));
+
+  const ledger = readLedger(home, project, delivery.sessionId);
+  const namesOf = (how: 'injected' | 'listed'): Section['name'][] =>
+    sections.filter((section) => section[how]).map(({ name }) => name);
+  writeLedger(home, project, delivery.sessionId, {
+    // Only a resume keeps what was in the context before.
+    given: (delivery.source === 'resume' ? ledger.given : '') + (text && `${text}\n`),
+    starts: [...ledger.starts, { ...delivery, bytes, text, injected: namesOf('injected'), listed: namesOf('listed') }],
+  });
+  registerProject(home, project);
+  if (counts) countDelivery(home, project, fingerprint);
+}

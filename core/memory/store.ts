@@ -1,0 +1,79 @@
+// Where a project's memory lives, and reading it.
+import { join, resolve } from 'node:path';
+import type { Surroundings } from '../agents/agent';
+import { normalizeText } from '../files/document';
+import { expandPath, pathIn } from '../files/home';
+import { listFolder, readText, statIfExists } from '../files/read';
+import { oneLine } from '../format';
+import type { Project } from '../sessions/session';
+import { causeOf } from '../values';
+import { MEMORY_FILES, type MemoryFile, type Section, type SectionName } from './sections';
+import { GUIDANCE } from './wording';
+
+/** One project, and the surroundings to find its files in. */
+export interface Place extends Surroundings {
+  project: Project;
+}
+
+export const placeOf = ({ home, env, settings }: Surroundings, project: Project): Place => ({
+  home,
+  env,
+  settings,
+  project,
+});
+
+/** Held by whoever writes to a project's memory. */
+export const memoryLock = ({ project }: Place): string => `memory-${project.id}`;
+
+/** The key of `memory.dirs` that names this project, however its path was typed. */
+export const memoryDirKey = ({ settings, env, project }: Place): string | undefined =>
+  Object.keys(settings['memory.dirs']).find((key) => expandPath(key, env) === project.root);
+
+export function memoryDir(place: Place): string {
+  const chosen = place.settings['memory.dirs'][memoryDirKey(place) ?? ''];
+  if (!chosen) return pathIn(place.home, 'memory', place.project.id);
+  return chosen.startsWith('~') ? expandPath(chosen, place.env) : resolve(place.project.root, chosen);
+}
+
+/** A file saved as `Handoff.md` is the handoff on every system. */
+export function memoryPaths(place: Place): Record<MemoryFile, string> {
+  const folder = memoryDir(place);
+  let names: string[] = [];
+  try {
+    names = listFolder(folder);
+  } catch {
+    // Reading each file reports the cause.
+  }
+  const pathOf = (file: string): string =>
+    join(folder, names.includes(file) ? file : (names.find((name) => name.toLowerCase() === file) ?? file));
+  return Object.fromEntries(MEMORY_FILES.map((name) => [name, pathOf(`${name}.md`)])) as Record<MemoryFile, string>;
+}
+
+export const textSection = (name: SectionName, path: string | null, text: string): Section => ({
+  name,
+  path,
+  text,
+  bytes: Buffer.byteLength(text),
+});
+
+/** Never throws, and never reads a file that is far over the cap. */
+export function readSection(name: SectionName, path: string, cap: number): Section {
+  let bytes = 0;
+  try {
+    bytes = statIfExists(path)?.size ?? 0;
+    // CRLF can at most double a file, and the cap is on its text.
+    if (bytes > cap * 2 + 4096) return { name, path, bytes };
+    return textSection(name, path, bytes === 0 ? '' : normalizeText(readText(path) ?? ''));
+  } catch (error) {
+    const cause = causeOf(error)
+      .replace(path, '')
+      .replace(/^:| is /, '');
+    return { name, path, bytes, fault: oneLine(cause.replace(/[^ -~]/g, '?'), 50) };
+  }
+}
+
+export function readSections(place: Place): Section[] {
+  const paths = memoryPaths(place);
+  const cap = place.settings['thresholds.memory_inject_max_bytes'];
+  return [...MEMORY_FILES.map((name) => readSection(name, paths[name], cap)), textSection('guidance', null, GUIDANCE)];
+}

@@ -1,0 +1,29 @@
+// Work that needs doing whenever a worker or the service runs.
+import type { Surroundings } from './agents/agent';
+import { pathIn } from './files/home';
+import { isAlive } from './files/process';
+import { knownProjects } from './memory/ledger';
+import { rollOver } from './memory/roll-over';
+import { placeOf } from './memory/store';
+import { readSidecar } from './sessions/sidecar';
+import { causeOf } from './values';
+
+/** Returns what went wrong. One project's trouble does not stop the others. */
+export function rollOverProjects(where: Surroundings, now: number): string[] {
+  const records = [...readSidecar(pathIn(where.home, 'sidecar'))];
+  const open = records.filter(
+    ([, { activity, pid, pidStart }]) => activity !== 'ended' && (!pid || isAlive(pid, pidStart)),
+  );
+  return knownProjects(where.home).flatMap((project) => {
+    try {
+      rollOver(
+        placeOf(where, project),
+        open.map(([id]) => id),
+        now,
+      );
+      return [];
+    } catch (error) {
+      return `The memory of ${project.name} could not be rolled over. ${causeOf(error)}`;
+    }
+  });
+}

@@ -1,0 +1,33 @@
+// /remember. The agent writes the handoff in its reply and a hook saves it, so no tool needs permission.
+
+import { peekState, writeState } from '../../core/files/state';
+import { removeFile } from '../../core/files/write';
+import { saveHandoff } from '../../core/memory/handoff';
+import { asText, causeOf } from '../../core/values';
+import { findPlace } from '../place';
+import { print } from '../print';
+import { handoffRequestPath as requestPath } from './handoff-request';
+import type { HookCall } from './run-hook';
+
+/** Only a turn that the user began with /remember can replace the handoff. */
+export function expectHandoff(call: HookCall): void {
+  writeState(requestPath(call), { promptId: call.payload.prompt_id });
+}
+
+function save(call: HookCall): string {
+  const reply = asText(call.payload.last_assistant_message) ?? '';
+  const handoff = /<handoff>(.*)<\/handoff>/is.exec(reply)?.[1];
+  if (!handoff) return 'Tidemark found no handoff in the reply, so the last one stays.';
+  try {
+    const { path, warnings } = saveHandoff(findPlace(call), handoff, call.at);
+    return [`Tidemark saved the handoff to ${path}.`, ...warnings].join('\n');
+  } catch (error) {
+    return `Tidemark could not save the handoff. ${causeOf(error)}`;
+  }
+}
+
+export function saveExpectedHandoff(call: HookCall): void {
+  const request = peekState(requestPath(call));
+  if (request && request.promptId === call.payload.prompt_id) print(JSON.stringify({ systemMessage: save(call) }));
+  removeFile(requestPath(call));
+}

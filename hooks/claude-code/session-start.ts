@@ -1,0 +1,16 @@
+import { START_SOURCES } from '../../core/memory/sections';
+import { previewStart, recordStart } from '../../core/memory/start';
+import { findPlace } from '../place';
+import { print } from '../print';
+import { type HookCall, runHook } from './run-hook';
+
+function injectMemory(call: HookCall): void {
+  const { sessionId, at, payload, isHeadless } = call;
+  const place = findPlace(call);
+  const source = START_SOURCES.find((known) => known === payload.source) ?? 'startup';
+  const preview = previewStart(place, source, sessionId);
+  print(preview.text);
+  recordStart(place, { sessionId, source, at, isInteractive: !isHeadless }, preview);
+}
+
+runHook(injectMemory);

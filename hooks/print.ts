@@ -1,0 +1,16 @@
+import { writeSync } from 'node:fs';
+import { sleepSync } from '../core/files/write';
+import { errorCode } from '../core/values';
+
+/** Writes to standard output, all of it, before returning. Setting up `process.stdout` would cost 2 ms. */
+export function print(text: string): void {
+  const bytes = Buffer.from(text);
+  for (let written = 0; written < bytes.length; ) {
+    try {
+      written += writeSync(1, bytes, written);
+    } catch (error) {
+      if (errorCode(error) !== 'EAGAIN') throw error;
+      sleepSync(1);
+    }
+  }
+}
