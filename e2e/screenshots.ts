@@ -10,7 +10,7 @@ const box = createSandbox();
 // Debian's default sans is unlike any desktop's interface font.
 box.write(
   join(box.user, '.config/fontconfig/fonts.conf'),
-  '<fontconfig><match target="pattern"><edit name="family" mode="prepend" binding="strong"><string>Inter</string></edit></match></fontconfig>',
+  '<fontconfig><match target="pattern"><test name="family" qual="all" compare="not_eq"><string>monospace</string></test><edit name="family" mode="prepend" binding="strong"><string>Inter</string></edit></match></fontconfig>',
 );
 const app = await launchElectron({ ...box.env, ...seedDemo(join(box.root, 'demo'), OUT) });
 const page = await app.firstWindow();
@@ -25,7 +25,7 @@ async function shoot(name, colorScheme) {
 }
 
 await shoot('sessions', 'light');
-await page.getByRole('link', { name: 'Settings' }).click();
-await shoot('settings', 'dark');
+await page.getByRole('link', { name: 'Memory' }).click();
+await shoot('memory', 'dark');
 await app.close();
 box.remove();

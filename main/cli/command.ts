@@ -1,5 +1,7 @@
 import type { ParseArgsOptionsConfig } from 'node:util';
 import type { Surroundings } from '../../core/agents/agent';
+import { type Place, placeOf } from '../../core/memory/store';
+import { projectOf } from '../../core/sessions/project';
 import type { Clock } from '../../core/time';
 import type { Problems } from '../service/problems';
 
@@ -8,7 +10,7 @@ export interface Invocation extends Surroundings {
   flags: Record<string, unknown>;
   outDir: string;
   clock: Clock;
-  /** Printed as warnings when the command ends. */
+  /** Each is printed as a warning. */
   problems: Problems;
 }
 
@@ -27,6 +29,8 @@ export interface Command {
   takesWords?: boolean;
   run(invocation: Invocation): Result | undefined | Promise<Result | undefined>;
 }
+
+export const currentPlace = (invocation: Invocation): Place => placeOf(invocation, projectOf(process.cwd()));
 
 /** Rows in aligned columns. The last is left ragged, so wide characters belong there. */
 export function table(rows: readonly (readonly string[])[]): string {

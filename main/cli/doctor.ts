@@ -3,12 +3,15 @@ import type { AgentStatus } from '../../core/api/snapshot';
 import { withLock } from '../../core/files/lock';
 import { lastError, logPath } from '../../core/files/log';
 import { formatAgo, plural } from '../../core/format';
+import { explainReason } from '../../core/memory/sections';
+import { previewStart } from '../../core/memory/start';
+import { memoryDir } from '../../core/memory/store';
 import { isOpen } from '../../core/sessions/session';
 import { DAY } from '../../core/time';
 import { causeOf } from '../../core/values';
 import { agentStatus } from '../service/agents/connections';
 import { runningInstance } from '../service/instance';
-import { type Command, type Invocation, table } from './command';
+import { type Command, currentPlace, type Invocation, table } from './command';
 import { readSessions } from './sessions';
 
 interface Check {
@@ -49,6 +52,20 @@ function checkHooks({ home, clock }: Invocation): Check {
   );
 }
 
+function checkMemory(invocation: Invocation): Check[] {
+  const place = currentPlace(invocation);
+  const cap = plural(place.settings['thresholds.memory_inject_max_bytes'], 'byte');
+  const faults = previewStart(place, 'startup').sections.flatMap((section) => {
+    const { path, bytes, reason } = section;
+    if (reason === 'unreadable') return `${path} is ${explainReason(section)}.`;
+    if (reason !== 'too-large') return [];
+    return `${path} has ${plural(bytes, 'byte')}, over the cap of ${cap}. Move some of it to another file, or raise thresholds.memory_inject_max_bytes.`;
+  });
+  return faults.length > 0
+    ? faults.map((fault) => check('Memory', 'fail', fault))
+    : [check('Memory', 'ok', memoryDir(place))];
+}
+
 function checkService(home: string): Check {
   const instance = runningInstance(home);
   if (!instance) return check('Service', 'note', 'Not running, so no reminders are sent. Run "tidemark".');
@@ -71,6 +88,7 @@ export const doctor: Command = {
       ...agents.map((agent) => checkAgent(agent, isAnyConnected, clock())),
       checkHooks(invocation),
       checkService(home),
+      ...checkMemory(invocation),
       check('Sessions', 'ok', `${plural(sessions.length, 'recent session')}, ${sessions.filter(isOpen).length} open`),
       ...problems.list().map(({ message }) => check('Files', 'fail', message)),
     ];

@@ -10,10 +10,11 @@ import { demo } from './demo';
 import { doctor } from './doctor';
 import { install, uninstall } from './install';
 import { measure } from './measure';
+import { memory, remember } from './memory';
 import { open } from './open';
 import { status } from './status';
 
-const COMMANDS: Record<string, Command> = { open, status, measure, install, uninstall, doctor, demo };
+const COMMANDS: Record<string, Command> = { open, status, measure, memory, remember, install, uninstall, doctor, demo };
 
 const usageOf = (name: string, { usage }: Command): string => `tidemark ${name} ${usage ?? ''}`.trim();
 

@@ -6,6 +6,7 @@ import type { Release } from '../../core/files/lock';
 import { lastError, openLog } from '../../core/files/log';
 import { statIfExists } from '../../core/files/read';
 import { DAY, localTime, MINUTE } from '../../core/time';
+import { rollOverProjects } from '../../core/upkeep';
 import { causeOf } from '../../core/values';
 import { agentStatus, connect, disconnect, refreshFiles } from './agents/connections';
 import { Channels } from './channels/channels';
@@ -13,10 +14,12 @@ import { desktopChannel } from './channels/desktop';
 import type { Context, ServiceOptions } from './context';
 import { dispatch } from './dispatch';
 import { AlreadyRunning, claimHome } from './instance';
+import { memoryHandlers } from './memory';
 import { nudgeHandlers } from './nudge/handlers';
 import { NudgeMonitor, type Outcome } from './nudge/monitor';
 import { NudgeState } from './nudge/state';
 import { Problems } from './problems';
+import { Projects } from './projects';
 import { Scheduler } from './scheduler';
 import { gauge } from './sessions/gauge';
 import { SessionTracker } from './sessions/tracker';
@@ -77,7 +80,10 @@ export class Service {
     this.nudges = new NudgeState(home, problems);
     this.monitor = new NudgeMonitor(context, this.nudges);
     this.channels = new Channels([desktopChannel(context)], problems);
+    const projects = new Projects(context, () => this.sessions);
     this.handlers = {
+      projects: () => projects.list(),
+      ...memoryHandlers(context, projects),
       snapshot: () => this.snapshot(),
       'problems.dismiss': ({ id }) => problems.dismiss(id),
       'agents.connect': ({ agent }) => connect(agentById(agent), context),
@@ -166,6 +172,8 @@ export class Service {
     this.lastScan = scan;
     await this.tracker.scan(() => this.isScanning && this.scheduler.request());
     this.isScanning = false;
+    const failures = this.problems.guard('upkeep', () => rollOverProjects(this.context, scan.at));
+    this.problems.set('roll-over', failures?.join('\n') || undefined);
     return true;
   }
 

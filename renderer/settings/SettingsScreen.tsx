@@ -3,6 +3,7 @@ import { useSnapshot } from '../store';
 import { ScreenHeader, Section } from '../ui/layout';
 import { Agents } from './Agents';
 import { SwitchSetting } from './fields';
+import { Memory } from './Memory';
 import { Reminders } from './Reminders';
 import './settings.css';
 
@@ -12,6 +13,7 @@ export function SettingsScreen(): ReactNode {
     <>
       <ScreenHeader title="Settings" />
       <Reminders />
+      <Memory />
       <Agents />
       {isDesktop && (
         <Section title="App">

@@ -1,6 +1,7 @@
-import { Gauge, type LucideIcon, Settings, Unplug, X } from 'lucide-react';
+import { Gauge, Layers, type LucideIcon, Settings, Unplug, X } from 'lucide-react';
 import { type ComponentType, type ReactNode, useEffect, useRef } from 'react';
 import logo from '../logo.svg';
+import { MemoryScreen } from '../memory/MemoryScreen';
 import { SessionsScreen } from '../sessions/SessionsScreen';
 import { SettingsScreen } from '../settings/SettingsScreen';
 import { navigate, useStore } from '../store';
@@ -18,7 +19,11 @@ interface Screen {
 }
 
 const SESSIONS: Screen = { id: 'sessions', label: 'Sessions', icon: Gauge, View: SessionsScreen };
-const SCREENS: Screen[] = [SESSIONS, { id: 'settings', label: 'Settings', icon: Settings, View: SettingsScreen }];
+const SCREENS: Screen[] = [
+  SESSIONS,
+  { id: 'memory', label: 'Memory', icon: Layers, View: MemoryScreen },
+  { id: 'settings', label: 'Settings', icon: Settings, View: SettingsScreen },
+];
 
 function onShortcut(event: KeyboardEvent): void {
   if (!event.ctrlKey && !event.metaKey) return;

@@ -1,6 +1,29 @@
 // Invented sessions for the demo.
 
+import type { MemoryFile } from '../../../core/memory/sections';
+import { DAY, localDate } from '../../../core/time';
+
+const HANDOFF = `Goal: stop double charges at checkout.
+
+- Cause: reloading the payment page sends the charge request again.
+- Done: charge.ts sends an idempotency key, which session.ts keeps for 24 hours.
+- Next: cover the refund path in test/checkout.test.ts.
+- Trap: the sandbox gateway ignores the key unless the amount matches too.
+`;
+const TOPICS = [
+  'Refunds are keyed by order, not by charge',
+  'Webhooks may arrive before the redirect',
+  'Tax is rounded per line',
+];
+
+const entries = (count: number, daysAgo: (index: number) => number): string =>
+  Array.from(
+    { length: count },
+    (_, index) => `- ${localDate(Date.now() - daysAgo(index) * DAY)} ${TOPICS[index % TOPICS.length]}\n`,
+  ).join('');
+
 export interface Sample {
+  memory?: Partial<Record<MemoryFile, string>>;
   title: string;
   project: string;
   branch: string;
@@ -28,6 +51,13 @@ export const SAMPLES: Sample[] = [
     files: ['src/checkout/charge.ts', 'src/checkout/session.ts', 'test/checkout.test.ts', 'db/schema.sql'],
     summary:
       'Reloading the payment page sent a second charge. charge.ts now sends an idempotency key kept by session.ts, and checkout.test.ts covers the reload. Money is held as integer cents.',
+    memory: {
+      handoff: HANDOFF,
+      now: entries(9, () => 0),
+      today: entries(18, () => 0),
+      recent: entries(48, (index) => 6 - Math.floor(index / 8)),
+      archive: entries(120, (index) => 130 - index),
+    },
     lastEvent: 'Stop',
   },
   {

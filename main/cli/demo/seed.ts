@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { pathIn } from '../../../core/files/home';
 import { makeFolder, writeAtomic } from '../../../core/files/write';
+import { projectOf } from '../../../core/sessions/project';
 import { saveSetting } from '../../../core/settings/store';
 import { MINUTE } from '../../../core/time';
 import type { Environment, Json } from '../../../core/values';
@@ -42,7 +43,7 @@ export function seedDemo(root: string, outDir: string): Environment & { TIDEMARK
   writeAtomic(pathIn(env.TIDEMARK_HOME, 'sampleMarker'), 'This home holds sample data made by "tidemark demo".\n');
   saveSetting(env.TIDEMARK_HOME, 'nudge.idle_ms', 2 * MINUTE);
 
-  for (const sample of SAMPLES) {
+  for (const sample of SAMPLES.toReversed()) {
     const id = randomUUID();
     const cwd = join(root, sample.project);
     makeFolder(join(cwd, '.git'));
@@ -54,12 +55,17 @@ export function seedDemo(root: string, outDir: string): Environment & { TIDEMARK
     const path = join(env.CLAUDE_CONFIG_DIR, 'projects', 'samples', `${id}.jsonl`);
     writeTranscript(new TranscriptBuilder(path, { cwd, branch: sample.branch, clock }), sample);
 
-    const runHook = (payload: Json): unknown =>
-      execFileSync(process.execPath, [join(outDir, 'plugin', 'hooks', 'event.cjs')], {
+    for (const [file, text] of Object.entries(sample.memory ?? {})) {
+      writeAtomic(pathIn(env.TIDEMARK_HOME, 'memory', projectOf(cwd).id, `${file}.md`), text);
+    }
+
+    const runHook = (payload: Json, script = 'event'): unknown =>
+      execFileSync(process.execPath, [join(outDir, 'plugin', 'hooks', `${script}.cjs`)], {
         env: { ...env, CLAUDE_PID: String(process.pid) },
         input: JSON.stringify({ session_id: id, transcript_path: path, cwd, ...payload }),
       });
     const context_window = { context_window_size: sample.window ?? 1_000_000 };
+    runHook({ hook_event_name: 'SessionStart', source: 'startup' }, 'session-start');
     runHook({ hook_event_name: 'Interrupt', context_window });
     runHook({
       hook_event_name: sample.lastEvent,

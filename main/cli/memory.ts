@@ -1,0 +1,84 @@
+import { normalizeText } from '../../core/files/document';
+import { formatExact } from '../../core/format';
+import { MAX_HANDOFF_BYTES, saveHandoff } from '../../core/memory/handoff';
+import { recentStarts } from '../../core/memory/ledger';
+import { CLIENT_CAP, explainReason, type PlannedSection, START_SOURCES } from '../../core/memory/sections';
+import { previewStart } from '../../core/memory/start';
+import { memoryDir } from '../../core/memory/store';
+import { type Command, currentPlace, table } from './command';
+
+const fateOf = ({ injected, listed }: PlannedSection): string => (injected ? 'injected' : listed ? 'listed' : '-');
+
+export const memory: Command = {
+  usage: '[--source SOURCE] [--text]',
+  summary: 'Show what the next session in this project will be given',
+  options: { source: { type: 'string', default: 'startup' }, text: { type: 'boolean' } },
+  run(invocation) {
+    const source = START_SOURCES.find((known) => known === String(invocation.flags.source).toLowerCase());
+    if (!source) throw new Error(`--source must be one of ${START_SOURCES.join(', ')}.`);
+    const place = currentPlace(invocation);
+    const [latest] = recentStarts(place.home, place.project, 1);
+    const { text, bytes, budget, sections, handoffDeliveries } = previewStart(place, source, latest?.sessionId);
+    const dir = memoryDir(place);
+    const rows = sections.map((section) => [
+      `  ${section.name}`,
+      formatExact(section.bytes).padStart(7),
+      fateOf(section),
+      section.injected ? '' : explainReason(section),
+    ]);
+    const summary = [
+      `${place.project.name}: ${formatExact(bytes)} bytes, ${budget ? `of a budget of ${formatExact(budget)}` : 'with no budget'}`,
+      table(rows),
+      text.length > CLIENT_CAP && 'Claude Code will replace this with a short preview: it is over 10,000 characters.',
+      `Handoff deliveries: ${handoffDeliveries}`,
+      `Folder: ${dir}`,
+    ];
+    return {
+      text: invocation.flags.text ? text : summary.filter(Boolean).join('\n'),
+      json: {
+        dir,
+        bytes,
+        budget,
+        handoffDeliveries,
+        text,
+        sections: sections.map(({ name, path, bytes, injected, listed, reason }) => ({
+          name,
+          path,
+          bytes,
+          injected,
+          listed,
+          reason,
+        })),
+      },
+    };
+  },
+};
+
+async function readInput(): Promise<string> {
+  if (process.stdin.isTTY) console.error('Type the handoff, then press Ctrl-D.');
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of process.stdin) {
+    bytes += chunk.length;
+    if (bytes > MAX_HANDOFF_BYTES) throw new Error('The handoff is over 1 MB, so the last one stays.');
+    chunks.push(chunk);
+  }
+  try {
+    return normalizeText(new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks)));
+  } catch {
+    throw new Error('The handoff is not UTF-8 text, so the last one stays.');
+  }
+}
+
+export const remember: Command = {
+  usage: '< FILE',
+  summary: 'Replace this project’s handoff with standard input',
+  async run(invocation) {
+    const saved = saveHandoff(currentPlace(invocation), await readInput(), invocation.clock());
+    saved.warnings.forEach(invocation.problems.report);
+    return {
+      text: `Saved to ${saved.path}.${saved.previous ? `\nThe last one is kept as ${saved.previous}.` : ''}`,
+      json: saved,
+    };
+  },
+};

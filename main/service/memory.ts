@@ -1,0 +1,85 @@
+import { readFileSync } from 'node:fs';
+import type { Handlers } from '../../core/api/contract';
+import { EditConflict, readDocument, saveDocument } from '../../core/files/document';
+import { withLock } from '../../core/files/lock';
+import { statIfExists } from '../../core/files/read';
+import { makeFolder, writeAtomic } from '../../core/files/write';
+import { earlierHandoffs, readEarlierHandoff, saveHandoff } from '../../core/memory/handoff';
+import { recentStarts, registerProject } from '../../core/memory/ledger';
+
+import { MEMORY_FILES } from '../../core/memory/sections';
+import { previewStart } from '../../core/memory/start';
+import { memoryDir, memoryDirKey, memoryLock, memoryPaths, type Place } from '../../core/memory/store';
+import type { Settings } from '../../core/settings/schema';
+import { saveSetting } from '../../core/settings/store';
+import type { Context } from './context';
+import type { Projects } from './projects';
+
+const SHOWN_STARTS = 8;
+
+const withSettings = (place: Place, changes: Partial<Settings>): Place => ({
+  ...place,
+  settings: { ...place.settings, ...changes },
+});
+
+/** Files that the new folder lacks are copied there. Nothing is overwritten, and the old folder stays as it is. */
+function moveMemory(place: Place, folder: string): void {
+  const { [memoryDirKey(place) ?? '']: _, ...others } = place.settings['memory.dirs'];
+  const dirs = folder ? { ...others, [place.project.root]: folder } : others;
+  const moved = withSettings(place, { 'memory.dirs': dirs });
+  const [from, to] = [memoryPaths(place), memoryPaths(moved)];
+  makeFolder(memoryDir(moved));
+  for (const name of MEMORY_FILES) {
+    if (statIfExists(from[name]) && !statIfExists(to[name]))
+      writeAtomic(to[name], readFileSync(from[name]), { durable: true });
+  }
+  saveSetting(place.home, 'memory.dirs', dirs);
+}
+
+export const memoryHandlers = ({ home, clock }: Context, projects: Projects): Handlers<'memory.'> => ({
+  'memory.view'({ projectId, source, budget }) {
+    const place = projects.place(projectId);
+    const starts = recentStarts(home, place.project, SHOWN_STARTS);
+    const tried = budget === undefined ? place : withSettings(place, { 'thresholds.session_start_max_bytes': budget });
+    const {
+      text,
+      bytes,
+      budget: used,
+      sections,
+      handoffDeliveries,
+    } = previewStart(tried, source, starts[0]?.sessionId);
+    return {
+      dir: memoryDir(place),
+      isChosenDir: memoryDirKey(place) !== undefined,
+      plan: { text, bytes, budget: used, sections },
+      handoffDeliveries,
+      earlierHandoffs: earlierHandoffs(place).slice(0, 20),
+      starts,
+    };
+  },
+
+  'memory.read': ({ projectId, file }) => readDocument(memoryPaths(projects.place(projectId))[file]),
+
+  'memory.save'({ projectId, file, text, revision }) {
+    const place = projects.place(projectId);
+    const path = memoryPaths(place)[file];
+    try {
+      withLock(home, memoryLock(place), () => saveDocument(path, text, revision));
+    } catch (error) {
+      if (error instanceof EditConflict) return { conflict: readDocument(path) };
+      throw error;
+    }
+    registerProject(home, place.project);
+    return {};
+  },
+
+  'memory.restore'({ projectId, name }) {
+    const place = projects.place(projectId);
+    saveHandoff(place, readEarlierHandoff(place, name), clock());
+  },
+
+  'memory.move'({ projectId, folder }) {
+    const place = projects.place(projectId);
+    withLock(home, memoryLock(place), () => moveMemory(place, folder.trim()));
+  },
+});

@@ -1,0 +1,76 @@
+import { Layers } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { StartSource } from '../../core/memory/sections';
+import { useQuery } from '../query';
+import { navigate } from '../store';
+import { Empty, ScreenHeader, Section, Segmented, Select } from '../ui/layout';
+import { Notice } from '../ui/Notice';
+import { projectOptions } from '../ui/projects';
+import { Budget } from './Budget';
+import { Folder } from './Folder';
+import { SectionList } from './SectionList';
+import { SOURCE_LABELS, Starts } from './Starts';
+import './memory.css';
+
+function ProjectMemory({ projectId }: { projectId: string }): ReactNode {
+  const [source, setSource] = useState<StartSource>('startup');
+  const [budget, setBudget] = useState<number>();
+  const { data: view, error, refresh } = useQuery('memory.view', { projectId, source, budget });
+  if (error) return <Notice tone="warning">{error}</Notice>;
+  if (!view) return null;
+  return (
+    <>
+      <Section
+        title="What a session gets"
+        aside={<Segmented label="Kind of start" value={source} options={SOURCE_LABELS} onChange={setSource} />}
+      >
+        <Budget plan={view.plan} trial={budget} onTry={setBudget} />
+        <SectionList projectId={projectId} view={view} onChange={refresh} />
+      </Section>
+      <Section
+        title="The exact text"
+        aside={source === 'resume' && <span className="small">For resuming the latest session</span>}
+      >
+        {view.plan.text ? (
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+          <pre className="card verbatim" tabIndex={0} data-testid="preview">
+            {view.plan.text}
+          </pre>
+        ) : (
+          <p className="card padded muted">Nothing. The session has all there is to give.</p>
+        )}
+      </Section>
+      <Starts starts={view.starts} />
+      <Folder key={view.dir} projectId={projectId} view={view} />
+    </>
+  );
+}
+
+export function MemoryScreen({ item }: { item?: string }): ReactNode {
+  const { data: projects, error } = useQuery('projects', undefined);
+  // The list is ordered by activity, so the default is held while the screen is open.
+  const [first, setFirst] = useState<string>();
+  if (!first && projects?.[0]) setFirst(projects[0].id);
+  const projectId = item ?? first;
+  return (
+    <>
+      <ScreenHeader title="Memory">
+        {projects && projectId && (
+          <Select
+            label="Project"
+            value={projectId}
+            options={projectOptions(projects)}
+            onChange={(id) => navigate(`memory/${encodeURIComponent(id)}`)}
+          />
+        )}
+      </ScreenHeader>
+      {error && <Notice tone="warning">{error}</Notice>}
+      {projectId && <ProjectMemory key={projectId} projectId={projectId} />}
+      {projects?.length === 0 && (
+        <Empty icon={Layers} title="No projects yet">
+          A project appears with its first session. Type /remember there to leave a handoff for the next one.
+        </Empty>
+      )}
+    </>
+  );
+}

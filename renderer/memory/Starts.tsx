@@ -1,0 +1,44 @@
+import type { ReactNode } from 'react';
+import { formatAgo, plural } from '../../core/format';
+import { CLIENT_CAP, SECTION_TITLES, type SectionName, type StartSource } from '../../core/memory/sections';
+import type { StartRecord } from '../../core/memory/view';
+import { useNow } from '../store';
+import { Section } from '../ui/layout';
+
+export const SOURCE_LABELS: Record<StartSource, string> = {
+  startup: 'New',
+  clear: 'Cleared',
+  resume: 'Resumed',
+  compact: 'Compacted',
+  fork: 'Forked',
+};
+
+const naming = (verb: string, names: SectionName[]): string =>
+  names.length > 0 ? `${verb} ${names.map((name) => SECTION_TITLES[name].toLowerCase()).join(', ')}. ` : '';
+
+export function Starts({ starts }: { starts: StartRecord[] }): ReactNode {
+  const now = useNow();
+  return (
+    <Section title="What recent starts received">
+      <div className="card rows">
+        {starts.length === 0 && <p className="muted">No session has started here since Tidemark was connected.</p>}
+        {starts.map(({ at, sessionId, source, isInteractive, bytes, injected, listed, text }) => (
+          <details key={`${sessionId} ${at}`}>
+            <summary>
+              <strong>
+                {SOURCE_LABELS[source]}
+                {!isInteractive && ', headless'}
+              </strong>{' '}
+              <span className="muted">
+                {formatAgo(at, now)} · {plural(bytes, 'byte')}. {naming('Injected', injected)}
+                {naming('Listed', listed)}
+              </span>
+              {text.length > CLIENT_CAP && <span className="badge warning">Over Claude Code’s cap</span>}
+            </summary>
+            <pre className="verbatim whole">{text || 'Nothing new.'}</pre>
+          </details>
+        ))}
+      </div>
+    </Section>
+  );
+}

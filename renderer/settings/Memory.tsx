@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react';
+import { SECTION_TITLES } from '../../core/memory/sections';
+import { DEFAULTS } from '../../core/settings/schema';
+import { Section } from '../ui/layout';
+import { SettingRow, SwitchSetting, saveSetting, TextSetting, useSetting } from './fields';
+
+const FILES = 'session_start.inject_files';
+
+export function Memory(): ReactNode {
+  const chosen = useSetting(FILES);
+  const toggle = (name: string): void =>
+    saveSetting(
+      FILES,
+      DEFAULTS[FILES].filter((other) => chosen.includes(other) !== (other === name)),
+    );
+  return (
+    <Section title="Memory">
+      <div className="card rows">
+        <TextSetting setting="thresholds.session_start_max_bytes" />
+        <SettingRow setting={FILES}>
+          {DEFAULTS[FILES].map((name) => (
+            <label key={name} className="check">
+              <input type="checkbox" checked={chosen.includes(name)} onChange={() => toggle(name)} />
+              {SECTION_TITLES[name]}
+            </label>
+          ))}
+        </SettingRow>
+        <TextSetting setting="thresholds.handoff_max_redeliveries" />
+        <TextSetting setting="thresholds.memory_inject_max_bytes" />
+        <SwitchSetting setting="session_start.suggest_subagents" />
+      </div>
+    </Section>
+  );
+}
