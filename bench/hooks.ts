@@ -1,8 +1,10 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { MEMORY_FILES } from '../core/memory/sections';
+import { BIN } from '../testing/sandbox';
 import { againstNode, grow, MB, printTable, times, verdict } from './measure';
 
+const context_window = { context_window_size: 1e6, current_usage: { input_tokens: 205_000 } };
 const SIZES = { '1 MB': MB, '1 GB': 1000 * MB };
 
 export function hooks(box) {
@@ -32,6 +34,11 @@ export function hooks(box) {
         before: forgetStarts,
         check: (output) => output.includes('## Handoff'),
       },
+    ],
+    [
+      '`tidemark statusline`',
+      1.25,
+      { ...hook('Stop', { context_window }), args: [BIN, 'statusline'], check: (output) => output.includes('205k') },
     ],
     ['UserPromptSubmit', 1.25, hook('UserPromptSubmit')],
   ];

@@ -1,6 +1,7 @@
 import type { Bridge, Input, Method, Output } from '../core/api/contract';
+import { httpBridge } from './http-bridge';
 
-export const bridge = (window as { tidemark?: Bridge }).tidemark as Bridge;
+export const bridge = (window as { tidemark?: Bridge }).tidemark ?? httpBridge;
 
 /** Rejects with a message that is fit to show. */
 export async function call<Name extends Method>(

@@ -29,7 +29,11 @@ export function navigate(route: string): void {
 
 export function connectStore(): void {
   const show = (snapshot: Snapshot): void => useStore.setState({ snapshot, failure: undefined, now: Date.now() });
-  bridge.subscribe((push) => ('route' in push ? navigate(push.route) : show(push.snapshot)));
+  bridge.subscribe((push) => {
+    if ('route' in push) navigate(push.route);
+    else if ('snapshot' in push) show(push.snapshot);
+    else useStore.setState(push);
+  });
   call('snapshot').then(show, (error) => useStore.setState({ failure: causeOf(error) }));
   addEventListener('hashchange', () => useStore.setState({ route: readRoute() }));
   setInterval(() => document.hidden || useStore.setState({ now: Date.now() }), SECOND);

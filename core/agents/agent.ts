@@ -1,3 +1,4 @@
+import type { StatusLineOwner } from '../api/snapshot';
 import type { LiveSession } from '../sessions/session';
 import type { Settings } from '../settings/schema';
 import type { TranscriptFormat } from '../transcript/entry';
@@ -16,6 +17,7 @@ export interface Installation {
   /** The folder of built files to install from. */
   outDir: string;
   runtime: Runtime;
+  addsStatusLine?: boolean;
 }
 
 export interface Installer {
@@ -26,6 +28,8 @@ export interface Installer {
   /** Tells the agent of those files. Returns what `unregister` needs, given what it returned last time. */
   register(where: Surroundings, installation: Installation, undo: unknown): unknown;
   unregister(where: Surroundings, undo: unknown): void;
+  /** For an agent that has a status line. */
+  statusLineOwner?(where: Surroundings): StatusLineOwner;
   /** Why an installed agent would not run Tidemark. */
   fault(where: Surroundings, undo: unknown): string | undefined;
 }

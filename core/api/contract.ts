@@ -16,7 +16,9 @@ export const INPUTS = {
   snapshot: nothing,
   'problems.dismiss': v.object({ id }),
   'settings.set': v.object({ key: v.picklist(SETTING_KEYS), value: v.unknown() }),
-  'agents.connect': v.object({ agent: id }),
+  /** An empty secret removes it. */
+  'lark.secret': v.object({ secret: text(500) }),
+  'agents.connect': v.object({ agent: id, addsStatusLine: v.optional(v.boolean()) }),
   'agents.disconnect': v.object({ agent: id }),
   /** Without a session it holds them all. Zero ends a snooze. */
   'nudge.snooze': v.object({ sessionId: v.optional(id), ms: v.pipe(v.number(), v.minValue(0), v.maxValue(30 * DAY)) }),
@@ -58,7 +60,7 @@ export type Handlers<Prefix extends string = ''> = {
 
 export type Reply = { isOk: true; value?: unknown } | { isOk: false; error: string };
 
-export type Push = { snapshot: Snapshot } | { route: string };
+export type Push = { snapshot: Snapshot } | { route: string } | { failure: string };
 
 export interface Bridge {
   call(method: Method, input: unknown): Promise<Reply>;

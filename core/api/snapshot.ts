@@ -16,6 +16,9 @@ export interface SessionView extends GaugedSession {
   isSnoozed: boolean;
 }
 
+export type StatusLineOwner = 'nobody' | 'tidemark' | 'user';
+export type SecretPlace = 'none' | 'environment' | 'keyring' | 'file';
+
 export interface AgentStatus {
   id: string;
   label: string;
@@ -24,6 +27,7 @@ export interface AgentStatus {
   changes: string[];
   /** The latest hook since it was connected. */
   lastHookAt?: number;
+  statusLine?: StatusLineOwner;
   fault?: string;
 }
 
@@ -46,6 +50,7 @@ export interface Snapshot {
   sessions: SessionView[];
   agents: AgentStatus[];
   settings: Omit<ResolvedSettings, 'warnings'>;
+  larkSecret: SecretPlace;
   snoozedUntil?: number;
   reminders: Reminder[];
   problems: Problem[];

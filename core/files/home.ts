@@ -23,6 +23,8 @@ const ENTRIES = {
   memory: 'memory',
   projects: 'projects',
   live: 'live',
+  larkSecret: 'lark-secret.json',
+  bin: 'bin',
   cache: 'cache',
   locks: 'locks',
   logs: 'logs',

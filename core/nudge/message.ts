@@ -7,6 +7,8 @@ export interface Message {
   title: string;
   body: string;
   sessionId?: string;
+  /** The same for every attempt at one reminder. */
+  key?: string;
 }
 
 /** Messages may leave the machine, so a session without a title is not named by its first prompt. */
@@ -19,6 +21,7 @@ export function nudgeMessage(session: Session, rung: number, cooldownMs: number,
   const gap = Math.max(gapAfter(rung, cooldownMs), ATTEMPT_SPACING);
   return {
     sessionId: session.id,
+    key: `${session.id} ${rung} ${session.activeAt}`,
     title: `Time to compact${inProject(session)} [${rung}/${RUNGS}]`,
     body: [
       `${quotedTitle(session)} holds ${size} tokens and has been idle for ${formatDuration(now - session.activeAt)}.`,

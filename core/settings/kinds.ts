@@ -154,3 +154,13 @@ export const folderByProject: Kind<Record<string, string>> = {
       : undefined,
   format: (folders) => JSON.stringify(folders),
 };
+
+/** Plain HTTP would expose a secret, except on this machine. */
+export const serverAddress: Kind<string> = {
+  expects: 'an https address',
+  parse: (raw) =>
+    /^(https:\/\/[\w.-]+|http:\/\/(?:127\.0\.0\.1|localhost|\[::1\]))(:\d+)?(?=(\/(open-apis\/?)?)?$)/.exec(
+      word(raw),
+    )?.[0],
+  format: String,
+};

@@ -11,8 +11,11 @@ import {
   hoursOfDay,
   type Kind,
   listOf,
+  oneOf,
   orAuto,
+  serverAddress,
   someOf,
+  text,
   tokens,
 } from './kinds';
 
@@ -32,6 +35,8 @@ const setting = <Value>(
   help: string,
   variable?: string,
 ): Setting<Value> => ({ kind, fallback, label, help, variable });
+
+export const LARK_HOSTS = { feishu: 'https://open.feishu.cn', lark: 'https://open.larksuite.com' };
 
 export const SCHEMA = {
   'nudge.enabled': setting(flag, true, 'Remind me to compact', 'When a session is heavy and has gone quiet.'),
@@ -67,6 +72,34 @@ export const SCHEMA = {
     '',
     'Quiet hours',
     'Such as 22:00-08:00. Reminders wait until they are over.',
+  ),
+  'lark.enabled': setting(
+    flag,
+    false,
+    'Send reminders to Lark',
+    'As a direct message from your own Lark or Feishu app.',
+    'LARK_SESSION_NUDGE_ENABLED',
+  ),
+  'lark.base_url': setting(serverAddress, LARK_HOSTS.feishu, 'Region', 'Where your organisation’s account is.'),
+  'lark.app_id': setting(
+    text('an app id', /^[\w-]+$/),
+    '',
+    'App id',
+    'From the app’s credentials page.',
+    'LARK_APP_ID',
+  ),
+  'lark.owner': setting(
+    text('an open_id or an email address', /^([\w-]+|\S+@\S+)$/),
+    '',
+    'Owner',
+    'Who gets the messages.',
+    'LARK_OWNER_OPEN_ID',
+  ),
+  'lark.when': setting(
+    oneOf(['always', 'away']),
+    'always',
+    'When to send',
+    'Away means a locked screen, or 5 minutes without input.',
   ),
   'thresholds.session_start_max_bytes': setting(
     count(1000, 10_000_000, { orZero: true }),

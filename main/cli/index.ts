@@ -12,9 +12,23 @@ import { install, uninstall } from './install';
 import { measure } from './measure';
 import { memory, remember } from './memory';
 import { open } from './open';
+import { serve } from './serve';
 import { status } from './status';
+import { statusline } from './statusline';
 
-const COMMANDS: Record<string, Command> = { open, status, measure, memory, remember, install, uninstall, doctor, demo };
+const COMMANDS: Record<string, Command> = {
+  open,
+  status,
+  measure,
+  memory,
+  remember,
+  install,
+  uninstall,
+  doctor,
+  serve,
+  statusline,
+  demo,
+};
 
 const usageOf = (name: string, { usage }: Command): string => `tidemark ${name} ${usage ?? ''}`.trim();
 
@@ -52,6 +66,8 @@ run(process.argv.slice(2), new Problems((_, message) => console.error(`WARNING: 
   (result) => {
     if (result) console.log(result.text);
     if (result?.hasFailed) process.exitCode = 1;
+    // A server that has stopped must not wait for a retry or a download that is under way.
+    if (!result) process.exit();
   },
   (error) => {
     console.error(`tidemark: ${causeOf(error)}`);

@@ -45,12 +45,14 @@ export const status: Command = {
   async run(invocation) {
     const sessions = await readSessions(invocation);
     const now = invocation.clock();
-    const isRunning = runningInstance(invocation.home) !== undefined;
+    const instance = runningInstance(invocation.home);
+    const isRunning = instance !== undefined;
     const shown = invocation.flags.all ? sessions : sessions.slice(0, sessions.filter(isOpen).length + CLOSED_SHOWN);
     const lines = [
       ...shown.map((session) => describe(session, now)),
       sessions.length === 0 && 'No sessions in the last 7 days.',
       sessions.length > shown.length && `\n--all shows ${plural(sessions.length - shown.length, 'more session')}.`,
+      instance?.url && `\nDashboard: ${instance.url}`,
       !isRunning && '\nTidemark is not running, so no reminders are being sent.',
     ];
     return {

@@ -1,12 +1,15 @@
-import { app, Notification } from 'electron';
+import { app, Notification, powerMonitor } from 'electron';
 import { pathIn } from '../../core/files/home';
 import { statIfExists } from '../../core/files/read';
 import { SECOND } from '../../core/time';
 import { nodeNotifier } from '../service/channels/node-notifier';
 import { escapeBody, type Notifier } from '../service/channels/notifier';
 import type { Host } from '../service/context';
+import { systemKeyring } from '../service/lark/secret';
 import { setStartAtLogin } from './login-item';
 import type { MainWindow } from './window';
+
+const AWAY_AFTER_SECONDS = 300;
 
 function electronNotifier(): Notifier {
   // A notification that is garbage-collected no longer reports clicks.
@@ -35,6 +38,9 @@ export function desktopHost(window: MainWindow, home: string): Host {
   return {
     kind: 'desktop',
     notifiers: prefersElectron ? notifiers.toReversed() : notifiers,
+    keyring: systemKeyring,
+    // Where the system cannot tell, it is better to send.
+    isAway: () => powerMonitor.getSystemIdleState(AWAY_AFTER_SECONDS) !== 'active',
     show: (route) => window.show(route),
     setStartAtLogin: statIfExists(pathIn(home, 'sampleMarker')) ? undefined : setStartAtLogin,
   };

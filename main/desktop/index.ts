@@ -3,6 +3,7 @@ import { app, dialog, powerMonitor, shell } from 'electron';
 import { pathIn, resolveHome } from '../../core/files/home';
 import { makeFolder } from '../../core/files/write';
 import { causeOf } from '../../core/values';
+import { writeLaunchers } from '../service/agents/launcher';
 import { APP_ID } from '../service/channels/node-notifier';
 import { AlreadyRunning } from '../service/instance';
 import { Service } from '../service/service';
@@ -20,6 +21,7 @@ const home = resolveHome(process.env);
 function run(): void {
   const window = new MainWindow(outDir, (message) => service.problems.report(message));
   const service = new Service({ home, outDir, env: process.env, clock: Date.now, host: desktopHost(window, home) });
+  service.problems.guard('launchers', () => writeLaunchers(home, outDir));
   servePages(outDir);
   connectIpc(service, window);
   installMenu(window);

@@ -6,8 +6,7 @@ const HIDDEN = '--hidden';
 export const isLoginLaunch = (): boolean => process.argv.includes(HIDDEN);
 
 export function setStartAtLogin(isOn: boolean): void {
-  // An AppImage runs from a temporary mount, and APPIMAGE names the file that stays.
-  const program = process.env.APPIMAGE ?? process.execPath;
+  const program = process.execPath;
   const args = [...(app.isPackaged ? [] : [app.getAppPath()]), HIDDEN];
   if (process.platform === 'win32')
     app.setLoginItemSettings({ openAtLogin: isOn, path: program, args: args.map((arg) => `"${arg}"`) });

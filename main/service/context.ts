@@ -3,6 +3,7 @@ import type { Snapshot } from '../../core/api/snapshot';
 import type { Clock } from '../../core/time';
 import type { Environment } from '../../core/values';
 import type { Notifier } from './channels/notifier';
+import type { Keyring } from './lark/secret';
 import type { Problems } from './problems';
 
 /** What the program around the service provides. */
@@ -10,7 +11,9 @@ export interface Host {
   kind: Snapshot['host'];
   /** In order of preference. The next is tried only when one reports a failure. */
   notifiers: readonly Notifier[];
-  show(route: string): void;
+  keyring?: Keyring;
+  show?(route: string): void;
+  isAway?(): boolean;
   setStartAtLogin?(isOn: boolean): void;
 }
 

@@ -14,6 +14,8 @@ import { desktopChannel } from './channels/desktop';
 import type { Context, ServiceOptions } from './context';
 import { dispatch } from './dispatch';
 import { AlreadyRunning, claimHome } from './instance';
+import { larkChannel } from './lark/channel';
+import { LarkSecret } from './lark/secret';
 import { memoryHandlers } from './memory';
 import { nudgeHandlers } from './nudge/handlers';
 import { NudgeMonitor, type Outcome } from './nudge/monitor';
@@ -38,6 +40,7 @@ export class Service {
   private readonly nudges: NudgeState;
   private readonly monitor: NudgeMonitor;
   private readonly channels: Channels;
+  private readonly larkSecret: LarkSecret;
   private readonly handlers: Handlers;
   private readonly release: Release;
   private readonly listeners = new Set<(snapshot: Snapshot) => void>();
@@ -79,14 +82,16 @@ export class Service {
     this.tracker = new SessionTracker(context);
     this.nudges = new NudgeState(home, problems);
     this.monitor = new NudgeMonitor(context, this.nudges);
-    this.channels = new Channels([desktopChannel(context)], problems);
+    this.larkSecret = new LarkSecret(context);
+    this.channels = new Channels([desktopChannel(context), larkChannel(context, this.larkSecret)], problems);
     const projects = new Projects(context, () => this.sessions);
     this.handlers = {
       projects: () => projects.list(),
       ...memoryHandlers(context, projects),
       snapshot: () => this.snapshot(),
       'problems.dismiss': ({ id }) => problems.dismiss(id),
-      'agents.connect': ({ agent }) => connect(agentById(agent), context),
+      'agents.connect': ({ agent, addsStatusLine }) => connect(agentById(agent), context, { addsStatusLine }),
+      'lark.secret': ({ secret }) => this.larkSecret.save(secret.trim()),
       'agents.disconnect': ({ agent }) => void disconnect(agentById(agent), context),
       ...settings.handlers,
       ...nudgeHandlers(context, this.nudges, this.channels),
@@ -139,6 +144,7 @@ export class Service {
       sessions: this.sessions.map((session) => this.monitor.view(session)),
       agents: AGENTS.map((agent) => agentStatus(agent, context, this.sessions)),
       settings: { values, overrides },
+      larkSecret: this.larkSecret.place(),
       snoozedUntil: snoozedUntil > context.clock() ? snoozedUntil : undefined,
       reminders: reminders.slice(-SHOWN_REMINDERS),
       problems: this.problems.list(),

@@ -7,6 +7,7 @@ import { Notice } from '../ui/Notice';
 export function FirstRun(): ReactNode {
   const { agents, isSample } = useSnapshot((snapshot) => snapshot);
   const [isFollowing, setFollowing] = useState(false);
+  const [addsStatusLine, setAddsStatusLine] = useState(false);
   const [agent] = agents;
   if (!agent || isSample) return null;
 
@@ -24,7 +25,7 @@ export function FirstRun(): ReactNode {
   if (agents.some(({ isConnected }) => isConnected)) return null;
 
   const connect = async (): Promise<void> => {
-    await call('agents.connect', { agent: agent.id });
+    await call('agents.connect', { agent: agent.id, addsStatusLine });
     setFollowing(true);
   };
   return (
@@ -38,6 +39,16 @@ export function FirstRun(): ReactNode {
           <li key={change}>{change}</li>
         ))}
       </ul>
+      {agent.statusLine === 'nobody' && (
+        <label className="check">
+          <input
+            type="checkbox"
+            checked={addsStatusLine}
+            onChange={(event) => setAddsStatusLine(event.target.checked)}
+          />
+          Also show a gauge in its status line
+        </label>
+      )}
       <div className="actions">
         <Button look="primary" onPress={connect}>{`Connect ${agent.label}`}</Button>
         <span className="small">You can undo it in Settings.</span>

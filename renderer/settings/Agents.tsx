@@ -20,6 +20,11 @@ export function Agents(): ReactNode {
       <div className="card rows">
         {agents.map((agent) => (
           <Row key={agent.id} label={agent.label} help={describe(agent, now)}>
+            {agent.isConnected && agent.statusLine === 'nobody' && (
+              <Button onPress={() => call('agents.connect', { agent: agent.id, addsStatusLine: true })}>
+                Add status line
+              </Button>
+            )}
             <Button
               onPress={() => call(agent.isConnected ? 'agents.disconnect' : 'agents.connect', { agent: agent.id })}
             >

@@ -3,6 +3,7 @@ import { useSnapshot } from '../store';
 import { ScreenHeader, Section } from '../ui/layout';
 import { Agents } from './Agents';
 import { SwitchSetting } from './fields';
+import { Lark } from './Lark';
 import { Memory } from './Memory';
 import { Reminders } from './Reminders';
 import './settings.css';
@@ -13,6 +14,7 @@ export function SettingsScreen(): ReactNode {
     <>
       <ScreenHeader title="Settings" />
       <Reminders />
+      <Lark />
       <Memory />
       <Agents />
       {isDesktop && (

@@ -7,7 +7,7 @@ const EDITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
 const MACHINE_TEXT =
   /^\s*(<(command-|local-command-|task-notification|system-reminder|bash-|ide_)|\[Request interrupted by user)/;
 
-function contextTokens(usage: Json): number | undefined {
+export function contextTokens(usage: Json): number | undefined {
   // With iterations, the top level is their sum.
   const last = blocksOf(usage.iterations, 'message').at(-1) ?? usage;
   const parts = [last.input_tokens, last.cache_read_input_tokens, last.cache_creation_input_tokens];

@@ -6,13 +6,21 @@ import * as v from 'valibot';
 import { copyChanged, writeIfChanged } from '../../files/copy';
 import { pathIn } from '../../files/home';
 import { statIfExists } from '../../files/read';
+import { shellQuote } from '../../files/shell';
 import { readSidecar } from '../../sessions/sidecar';
 import { causeOf, type Environment } from '../../values';
 import type { Installer, Runtime, Surroundings } from '../agent';
 import { configDirs, marketplaceDir } from './folders';
 import { hooksManifest } from './manifest';
 import { registry } from './registry';
-import { planRegistration, registrationFault, SettingsUndo, settingsPath, unregister } from './settings-file';
+import {
+  planRegistration,
+  registrationFault,
+  SettingsUndo,
+  settingsPath,
+  statusLineOwner,
+  unregister,
+} from './settings-file';
 
 const MANIFEST = join('hooks', 'hooks.json');
 const Undo = v.fallback(v.record(v.string(), SettingsUndo), {});
@@ -62,12 +70,16 @@ export const installer: Installer = {
     );
   },
 
-  register(where, { runtime }, stored) {
+  register(where, { runtime, addsStatusLine }, stored) {
+    const { home } = where;
+    // Unlike a hook, a status line is a shell command.
+    const words = [...runtime, join(pluginDir(home), 'hooks', 'statusline.cjs'), 'statusline', home];
+    const wanted = { home, addsStatusLine, statusLineCommand: words.map(shellQuote).join(' ') };
     const undo = v.parse(Undo, stored);
     const plans = everyConfigDir(where, undo).map(
-      (folder) => [folder, planRegistration(where.home, folder, undo[folder])] as const,
+      (folder) => [folder, planRegistration(folder, wanted, undo[folder])] as const,
     );
-    selfTest(where.home, runtime, where.env);
+    selfTest(home, runtime, where.env);
     return Object.fromEntries(plans.map(([folder, apply]) => [folder, apply()]));
   },
 
@@ -79,6 +91,8 @@ export const installer: Installer = {
     const isInUse = folders.some((folder) => registry.read(join(folder, 'projects')).length > 0);
     if (!isInUse) rmSync(marketplaceDir(where.home), { recursive: true, force: true });
   },
+
+  statusLineOwner: (where) => configDirs(where).map(statusLineOwner)[0] ?? 'nobody',
 
   fault(where, stored) {
     if (!statIfExists(eventHook(where.home))) return `The plugin’s files are missing from ${pluginDir(where.home)}.`;

@@ -1,17 +1,20 @@
-// Tidemark's two keys in Claude Code's settings.json. Nothing else in that file is ever touched.
+// Tidemark's keys in Claude Code's settings.json. Nothing else in that file is ever touched.
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
+import type { StatusLineOwner } from '../../api/snapshot';
 import { pathIn } from '../../files/home';
 import { editJson, parseUserJson } from '../../files/json-edit';
 import { readText } from '../../files/read';
 import { removeFile, uniqueSuffix, writeAtomic } from '../../files/write';
 import { hashOf } from '../../hash';
 import { localDate } from '../../time';
-import { asObject, isObject } from '../../values';
+import { asObject, isObject, type Json } from '../../values';
 import { marketplaceDir } from './folders';
 
 const MARKETPLACE = ['extraKnownMarketplaces', 'tidemark'] as const;
 const PLUGIN = ['enabledPlugins', 'tidemark@tidemark'] as const;
+const OUR_STATUS_LINE = /^'[^|;&]*statusline\.cjs' 'statusline' '[^|;&]*'$/;
 
 /** If the file still hashes to `installed`, putting back `backup` (or, without one, removing it) is an exact undo. */
 export const SettingsUndo = v.object({ installed: v.optional(v.string()), backup: v.optional(v.string()) });
@@ -21,32 +24,56 @@ export const settingsPath = (configDir: string): string => join(configDir, 'sett
 
 const readSource = (path: string): string | undefined => readText(path, { keepBom: true });
 
+const readSettings = (configDir: string): Json =>
+  parseUserJson(settingsPath(configDir), readSource(settingsPath(configDir)) ?? '');
+
+const valueAt = (settings: Json, keyPath: readonly string[]): unknown =>
+  keyPath.reduce<unknown>((parent, key) => asObject(parent)[key], settings);
+
+export function statusLineOwner(configDir: string): StatusLineOwner {
+  const { statusLine } = readSettings(configDir);
+  if (!statusLine) return 'nobody';
+  // Anchored, so that a user's pipeline that includes our script counts as theirs.
+  return OUR_STATUS_LINE.test(String(asObject(statusLine).command)) ? 'tidemark' : 'user';
+}
+
+interface Wanted {
+  home: string;
+  statusLineCommand: string;
+  addsStatusLine?: boolean;
+}
+
 /** Works out the edit without making it, so that one bad file stops the install before any is changed. */
-export function planRegistration(home: string, configDir: string, undo: SettingsUndo = {}): () => SettingsUndo {
+export function planRegistration(configDir: string, wanted: Wanted, undo: SettingsUndo = {}): () => SettingsUndo {
   const path = settingsPath(configDir);
   const original = readSource(path);
   const settings = parseUserJson(path, original ?? '');
-  const wanted = [
-    [MARKETPLACE, { source: { source: 'directory', path: marketplaceDir(home) } }],
+  const owner = statusLineOwner(configDir);
+  const edits: [readonly string[], unknown][] = [
+    [MARKETPLACE, { source: { source: 'directory', path: marketplaceDir(wanted.home) } }],
     [PLUGIN, true],
-  ] as const;
-
-  let text = original ?? '';
-  for (const [[group, key], value] of wanted) {
-    if (group in settings && !isObject(settings[group])) {
+  ];
+  if (owner === 'tidemark') edits.push([['statusLine', 'command'], wanted.statusLineCommand]);
+  if (owner === 'nobody' && wanted.addsStatusLine)
+    edits.push([['statusLine'], { type: 'command', command: wanted.statusLineCommand }]);
+  for (const [group] of [MARKETPLACE, PLUGIN]) {
+    if (group in settings && !isObject(settings[group]))
       throw new Error(`"${group}" in ${path} must be an object. Nothing was changed.`);
-    }
-    if (JSON.stringify(asObject(settings[group])[key]) !== JSON.stringify(value))
-      text = editJson(text, [group, key], value);
   }
-  if (text === original) return () => undo;
+
+  const changed = edits.filter(([keyPath, value]) => !isDeepStrictEqual(valueAt(settings, keyPath), value));
+  if (changed.length === 0) return () => undo;
+  const text = changed.reduce((edited, [keyPath, value]) => editJson(edited, [...keyPath], value), original ?? '');
 
   return () => {
-    const backup = pathIn(home, 'backups', `claude-settings-${localDate(Date.now())}-${uniqueSuffix()}.json`);
+    const backup = pathIn(wanted.home, 'backups', `claude-settings-${localDate(Date.now())}-${uniqueSuffix()}.json`);
     if (original !== undefined) writeAtomic(backup, original, { durable: true });
     writeAtomic(path, text, { durable: true });
-    const hadOurKeys = wanted.some(([[group, key]]) => key in asObject(settings[group]));
-    return hadOurKeys ? {} : { installed: hashOf(text), backup: original === undefined ? undefined : backup };
+    const installed = hashOf(text);
+    if (undo.installed === hashOf(original ?? '')) return { ...undo, installed };
+    const hadOurKeys =
+      owner === 'tidemark' || [MARKETPLACE, PLUGIN].some((keyPath) => valueAt(settings, keyPath) !== undefined);
+    return hadOurKeys ? {} : { installed, backup: original === undefined ? undefined : backup };
   };
 }
 
@@ -56,9 +83,9 @@ function removeKeys(path: string, keyPaths: readonly (readonly string[])[], drop
   const stored = parseUserJson(path, original);
   let text = original;
   for (const keyPath of keyPaths) {
-    const group = asObject(keyPath.slice(0, -1).reduce<unknown>((parent, key) => asObject(parent)[key], stored));
+    const group = asObject(valueAt(stored, keyPath.slice(0, -1)));
     if (!((keyPath.at(-1) ?? '') in group)) continue;
-    const isLast = dropsEmptyGroups && Object.keys(group).length === 1;
+    const isLast = dropsEmptyGroups && keyPath.length > 1 && Object.keys(group).length === 1;
     text = editJson(text, keyPath.slice(0, isLast ? -1 : undefined), undefined);
   }
   if (text !== original) writeAtomic(path, text, { durable: true });
@@ -70,7 +97,12 @@ export function unregister(configDir: string, { installed, backup }: SettingsUnd
   const original = backup && readSource(backup);
   if (isUntouched && !backup) removeFile(path);
   else if (isUntouched && original !== undefined) writeAtomic(path, original, { durable: true });
-  else removeKeys(path, [MARKETPLACE, PLUGIN], true);
+  else
+    removeKeys(
+      path,
+      [MARKETPLACE, PLUGIN, ...(statusLineOwner(configDir) === 'tidemark' ? [['statusLine']] : [])],
+      true,
+    );
 
   // The client copies what it finds in the settings into lists of its own.
   removeKeys(join(configDir, 'plugins', 'known_marketplaces.json'), [[MARKETPLACE[1]]]);
@@ -79,8 +111,8 @@ export function unregister(configDir: string, { installed, backup }: SettingsUnd
 
 export function registrationFault(configDir: string): string | undefined {
   const path = settingsPath(configDir);
-  const settings = parseUserJson(path, readSource(path) ?? '');
+  const settings = readSettings(configDir);
   if (settings.disableAllHooks === true) return `"disableAllHooks" in ${path} turns Tidemark’s hooks off.`;
-  const isRegistered = [MARKETPLACE, PLUGIN].every(([group, key]) => asObject(settings[group])[key]);
+  const isRegistered = [MARKETPLACE, PLUGIN].every((keyPath) => valueAt(settings, keyPath));
   return isRegistered ? undefined : `Tidemark’s plugin is missing from ${path}, or disabled there.`;
 }

@@ -13,13 +13,13 @@ const HOOK_GRACE = 30 * SECOND;
 
 type Given = Surroundings & { outDir: string; clock: Clock; problems: Problems };
 
-export function connect(agent: Agent, given: Given): void {
+export function connect(agent: Agent, given: Given, { addsStatusLine = false } = {}): void {
   const { home, outDir } = given;
   withLock(home, 'install', () => {
     const earlier = readConnection(home, agent.id, given.problems.report);
-    const runtime = findRuntime(given.env);
+    const runtime = findRuntime(given);
     agent.installer.copyFiles(given, { outDir, runtime });
-    const undo = agent.installer.register(given, { outDir, runtime }, earlier?.undo);
+    const undo = agent.installer.register(given, { outDir, runtime, addsStatusLine }, earlier?.undo);
     writeConnection(home, agent.id, { connectedAt: earlier?.connectedAt ?? given.clock(), runtime, undo });
   });
 }
@@ -38,7 +38,7 @@ export function disconnect(agent: Agent, given: Given): boolean {
 export function refreshFiles(agent: Agent, given: Given): void {
   const connection = readConnection(given.home, agent.id, given.problems.report);
   if (!connection) return;
-  const runtime = statIfExists(connection.runtime[0]) ? connection.runtime : findRuntime(given.env);
+  const runtime = statIfExists(connection.runtime[0]) ? connection.runtime : findRuntime(given);
   agent.installer.copyFiles(given, { outDir: given.outDir, runtime });
   if (runtime !== connection.runtime) writeConnection(given.home, agent.id, { ...connection, runtime });
 }
@@ -52,10 +52,17 @@ function isSilent(sessions: readonly Session[], heardAt: number, now: number): b
 }
 
 export function agentStatus(agent: Agent, given: Given, allSessions: readonly Session[]): AgentStatus {
-  const status = { id: agent.id, label: agent.label, changes: agent.installer.changes(given) };
+  const status: AgentStatus = {
+    id: agent.id,
+    label: agent.label,
+    changes: agent.installer.changes(given),
+    isConnected: false,
+  };
   try {
     const connection = readConnection(given.home, agent.id, given.problems.report);
-    if (!connection) return { ...status, isConnected: false };
+    status.isConnected = connection !== undefined;
+    status.statusLine = agent.installer.statusLineOwner?.(given);
+    if (!connection) return status;
     const { connectedAt, runtime, undo } = connection;
     const sessions = allSessions.filter((session) => session.agent === agent.id);
     const heardAt = Math.max(connectedAt, ...sessions.map((session) => session.hookAt ?? 0));
@@ -66,8 +73,8 @@ export function agentStatus(agent: Agent, given: Given, allSessions: readonly Se
         'A session has replied, but no hook ran. Restarting that session may help.',
     ];
     const fault = faults.find(Boolean) || undefined;
-    return { ...status, isConnected: true, lastHookAt: heardAt > connectedAt ? heardAt : undefined, fault };
+    return { ...status, lastHookAt: heardAt > connectedAt ? heardAt : undefined, fault };
   } catch (error) {
-    return { ...status, isConnected: true, fault: causeOf(error) };
+    return { ...status, fault: status.isConnected ? causeOf(error) : undefined };
   }
 }

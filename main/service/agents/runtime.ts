@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import which from 'which';
-import type { Runtime } from '../../../core/agents/agent';
+import type { Runtime, Surroundings } from '../../../core/agents/agent';
 import type { Environment } from '../../../core/values';
+import { launcherRuntime, writeLaunchers } from './launcher';
 
 // Folders that a version manager or npm puts on PATH for one shell only.
 const SHORT_LIVED = /fnm_multishells|node_modules|[\\/]xfs-/;
@@ -19,9 +20,12 @@ function realNode(candidate: string, env: Environment): string | undefined {
 }
 
 /** A full path to Node, because an agent's PATH may differ. A link such as Homebrew's outlives the file behind it. */
-export function findRuntime(env: Environment): Runtime {
+export function findRuntime({ env, home, outDir }: Surroundings & { outDir: string }): Runtime {
   const onPath = env.PATH ? which.sync('node', { path: env.PATH, nothrow: true }) : null;
   const node = process.versions.electron ? onPath && realNode(onPath, env) : process.execPath;
-  if (!node) throw new Error('Tidemark’s hooks need Node 20.16 or later, and there is none on PATH.');
+  if (!node) {
+    writeLaunchers(home, outDir);
+    return launcherRuntime(home, env.SystemRoot);
+  }
   return [onPath && !SHORT_LIVED.test(onPath) && realpathSync(onPath) === realpathSync(node) ? onPath : node];
 }

@@ -20,6 +20,8 @@ export class Channels {
 
   readonly deliver = async (message: Message): Promise<boolean> => {
     const active = this.channels.filter((channel) => channel.isOn());
+    const nowhere = 'A reminder is due, but this machine has no notifications. Set up Lark in Settings.';
+    this.problems.set('no-channel', active.length === 0 ? nowhere : undefined);
     const failures = await Promise.all(active.map((channel) => this.failureOf(channel, message)));
     for (const [index, { id }] of active.entries()) this.problems.set(`channel ${id}`, failures[index]);
     return failures.includes(undefined);

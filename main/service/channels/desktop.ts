@@ -7,7 +7,7 @@ export const desktopChannel = ({ host }: Context): Channel => ({
   label: 'The notification',
   isOn: () => host.notifiers.length > 0,
   async send({ title, body, sessionId }) {
-    const notice = { title, body, onClick: () => host.show(sessionRoute(sessionId)), actions: [] };
+    const notice = { title, body, onClick: () => host.show?.(sessionRoute(sessionId)), actions: [] };
     const failures: unknown[] = [];
     for (const notify of host.notifiers) {
       try {

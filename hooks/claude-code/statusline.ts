@@ -1,0 +1,30 @@
+import { claudeCodeFormat, contextTokens } from '../../core/agents/claude-code/format';
+import { pathIn } from '../../core/files/home';
+import { statIfExists } from '../../core/files/read';
+import { statusLine } from '../../core/nudge/status-line';
+import { estimateAutoCompact, thresholdFor } from '../../core/nudge/threshold';
+import { readSidecar } from '../../core/sessions/sidecar';
+import { loadSettings } from '../../core/settings/load';
+import { measure } from '../../core/transcript/measure';
+import { afterCompaction, type Measurement } from '../../core/transcript/size';
+import { asCount, asObject } from '../../core/values';
+import { print } from '../print';
+import { type HookCall, runHook } from './run-hook';
+
+function sizeOf({ home, sessionId, payload, transcriptPath }: HookCall): Measurement {
+  // The client's own figure is ahead of the transcript. It is zero after a compaction and before the first reply.
+  const reported = contextTokens(asObject(asObject(payload.context_window).current_usage));
+  if (reported) return { state: 'measured', contextTokens: reported };
+  if (!transcriptPath || !statIfExists(transcriptPath)) return { state: 'unmeasured', contextTokens: null };
+  const compactedAt = readSidecar(pathIn(home, 'sidecar')).get(sessionId)?.compactedAt;
+  return afterCompaction(measure(transcriptPath, claudeCodeFormat), compactedAt);
+}
+
+let isPrinted = false;
+runHook((call) => {
+  const autoCompact = estimateAutoCompact(asCount(asObject(call.payload.context_window).context_window_size));
+  const threshold = thresholdFor(loadSettings(call.home, process.env).values, autoCompact);
+  print(`${statusLine(sizeOf(call), threshold, autoCompact)}\n`);
+  isPrinted = true;
+});
+if (!isPrinted) print('Tidemark could not read Claude Code’s status JSON. "tidemark doctor" has the cause.\n');

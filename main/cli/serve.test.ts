@@ -1,0 +1,58 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { createServer, request } from 'node:http';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { BIN, IS_WINDOWS } from '../../testing/sandbox';
+import { startServer } from '../../testing/server';
+import { sandbox } from '../../testing/unit';
+
+async function serve(args = ['serve', '--port', '0'], env = {}) {
+  const box = sandbox();
+  const server = await startServer(process.execPath, [BIN, ...args], { env: { ...box.env, ...env } });
+  onTestFinished(server.stop);
+  return { box, ...server };
+}
+
+async function statusOf(url, headers = {}, body = undefined) {
+  const [response] = await once(request(url, { headers, method: body ? 'POST' : 'GET' }).end(body), 'response');
+  response.destroy();
+  return response.statusCode;
+}
+
+test('only this machine’s pages, with the token, are answered', async () => {
+  const { url } = await serve();
+  const call = JSON.stringify({ method: 'snapshot' });
+  expect(await statusOf(url)).toBe(200);
+  expect(await statusOf(`${url}api/call`, { origin: new URL(url).origin }, call)).toBe(200);
+  expect(await statusOf(new URL('/', url))).toBe(403);
+  expect(await statusOf(new URL(`/${'x'.repeat(32)}/api/events`, url))).toBe(403);
+  expect(await statusOf(url, { host: 'rebound.example' })).toBe(403);
+  expect(await statusOf(`${url}api/call`, { origin: 'http://other.example' }, call)).toBe(403);
+  expect(await statusOf(`${url}assets/..%2f..%2fmain%2fcli.cjs`)).toBe(404);
+  expect(await statusOf(`${url}api/call`, {}, '{')).toBe(400);
+});
+
+test.skipIf(IS_WINDOWS)('a second one offers the first one’s dashboard, and a signal stops it cleanly', async () => {
+  const { box, url, stop } = await serve();
+  expect(box.cli(['serve'])).toMatchObject({ status: 1, stderr: expect.stringContaining(url) });
+  expect(box.cli(['status']).stdout).toContain(url);
+  expect(await stop()).toBe(0);
+  expect(existsSync(join(box.home, 'service.json'))).toBe(false);
+});
+
+test.runIf(process.platform === 'linux').each([
+  ['fails', (_, response) => response.writeHead(404).end(), /Electron (could not be downloaded|is still downloading)/],
+  ['hangs', () => {}, /Electron is still downloading/],
+])('when Electron’s download %s, it says so and serves', async (_, mirror, line) => {
+  const server = createServer(mirror);
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  const env = {
+    DISPLAY: ':999',
+    ELECTRON_OVERRIDE_DIST_PATH: sandbox().root,
+    ELECTRON_MIRROR: `http://127.0.0.1:${server.address().port}/`,
+  };
+  const { url, output } = await serve([], env);
+  expect(output().trim().split('\n')).toEqual([expect.stringMatching(line), `Tidemark is serving at ${url}`]);
+});

@@ -1,0 +1,55 @@
+import { nodeNotifier } from '../service/channels/node-notifier';
+import type { Host } from '../service/context';
+import { Dashboard } from '../service/http';
+import { AlreadyRunning, runningInstance } from '../service/instance';
+import { systemKeyring } from '../service/lark/secret';
+import { Service } from '../service/service';
+import type { Command, Invocation } from './command';
+import { canNotify } from './display';
+
+export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** Runs the service and its dashboard until a signal comes or `until` resolves. Returns whether it was a signal. */
+export async function runServer(
+  invocation: Invocation,
+  { port, until }: { port?: number; until?: Promise<unknown> } = {},
+): Promise<boolean> {
+  const { home, env, clock, outDir } = invocation;
+  const running = runningInstance(home);
+  if (running) throw new AlreadyRunning(running);
+  const host: Host = {
+    kind: 'server',
+    notifiers: canNotify(env) ? [nodeNotifier({ hasButtons: false })] : [],
+    keyring: systemKeyring,
+  };
+  const signalled = new Promise<true>((resolve) => {
+    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve(true));
+  });
+
+  const dashboard = new Dashboard();
+  let service: Service | undefined;
+  try {
+    const url = await dashboard.listen(port);
+    service = new Service({ home, env, clock, outDir, host }, url);
+    dashboard.serve(service, outDir);
+    void service.start();
+    console.log(invocation.flags.json ? JSON.stringify({ url }) : `Tidemark is serving at ${url}`);
+    return (await Promise.race(until ? [signalled, until] : [signalled])) === true;
+  } finally {
+    service?.stop();
+    dashboard.close();
+  }
+}
+
+export const serve: Command = {
+  usage: '[--port N]',
+  summary: 'Run without a desktop, with the dashboard in a browser',
+  options: { port: { type: 'string' } },
+  async run(invocation) {
+    const { port } = invocation.flags;
+    if (port !== undefined && !(/^\d+$/.test(String(port)) && Number(port) < 65_536))
+      throw new Error('--port must be a number up to 65535.');
+    await runServer(invocation, { port: port === undefined ? undefined : Number(port) });
+    return undefined;
+  },
+};

@@ -1,0 +1,38 @@
+// For users who have no Node: scripts that run the app's own binary as Node.
+import { join } from 'node:path';
+import type { Runtime } from '../../../core/agents/agent';
+import { writeIfChanged } from '../../../core/files/copy';
+import { pathIn } from '../../../core/files/home';
+import { shellQuote } from '../../../core/files/shell';
+
+const IS_WINDOWS = process.platform === 'win32';
+
+/** If the app has been moved or deleted, the script does nothing, so that no agent shows an error. */
+function script(args: readonly string[]): string {
+  if (!IS_WINDOWS) {
+    const command = [process.execPath, ...args].map(shellQuote);
+    return `#!/bin/sh\n[ -x ${command[0]} ] || exit 0\nELECTRON_RUN_AS_NODE=1 exec ${command.join(' ')} "$@"\n`;
+  }
+  const command = [process.execPath, ...args].map((word) => `"${word.replaceAll('%', '%%')}"`);
+  const lines = [
+    '@echo off',
+    'setlocal',
+    'chcp 65001 >nul',
+    `if not exist ${command[0]} exit /b 0`,
+    'set ELECTRON_RUN_AS_NODE=1',
+  ];
+  return [...lines, `${command.join(' ')} %*`, ''].join('\r\n');
+}
+
+const scriptPath = (home: string, name: string): string => pathIn(home, 'bin', IS_WINDOWS ? `${name}.cmd` : name);
+
+/** Done at each start, so that moving or updating the app does not break its hooks. */
+export function writeLaunchers(home: string, outDir: string): void {
+  writeIfChanged(scriptPath(home, 'run-as-node'), script([]), 0o700);
+  writeIfChanged(scriptPath(home, 'tidemark'), script([join(outDir, 'bin', 'tidemark.cjs')]), 0o700);
+}
+
+export function launcherRuntime(home: string, systemRoot = 'C:\\Windows'): Runtime {
+  const launcher = scriptPath(home, 'run-as-node');
+  return IS_WINDOWS ? [join(systemRoot, 'System32', 'cmd.exe'), '/d', '/c', 'call', launcher] : [launcher];
+}

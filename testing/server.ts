@@ -1,0 +1,29 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+
+/** Starts a command that should print the dashboard's address. It leads its own process group, so `stop` ends it all. */
+export async function startServer(command, args, options) {
+  const child = spawn(command, args, { ...options, detached: process.platform !== 'win32' });
+  const closed = once(child, 'close');
+  let output = '';
+  const url = await new Promise((resolve, reject) => {
+    const read = (chunk) => {
+      output += chunk;
+      const [found] = /http:\S+(?=\n)/.exec(output) ?? [];
+      if (found) resolve(found);
+    };
+    child.stdout.on('data', read);
+    child.stderr.on('data', read);
+    closed.then(() => reject(new Error(output)));
+  });
+  return {
+    url,
+    child,
+    output: () => output,
+    async stop() {
+      if (child.exitCode === null && child.signalCode === null)
+        process.kill(process.platform === 'win32' ? child.pid : -child.pid);
+      return (await closed)[0];
+    },
+  };
+}
