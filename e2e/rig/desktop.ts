@@ -18,6 +18,17 @@ export const xdotool = (...args) => execFileSync('xdotool', args.map(String), { 
 export function notifications(since = 0) {
   dunstctl('close-all');
   const [history] = JSON.parse(dunstctl('history')).data;
-  const all = history.map((entry) => ({ id: entry.id.data, title: entry.summary.data, body: entry.body.data }));
+  const all = history.map((entry) => ({
+    id: entry.id.data,
+    app: entry.appname.data,
+    title: entry.summary.data,
+    body: entry.body.data,
+  }));
   return all.filter(({ id }) => id > since);
+}
+
+/** Returns a function that lists the notifications shown from now on. */
+export function watchNotifications() {
+  const since = Math.max(0, ...notifications().map(({ id }) => id));
+  return () => notifications(since);
 }

@@ -1,7 +1,9 @@
-import { test as base } from '@playwright/test';
+import { test as base, chromium } from '@playwright/test';
+import { startLarkMock } from '../../testing/lark-mock';
 import { createSandbox } from '../../testing/sandbox';
+import { startServer } from '../../testing/server';
 import { claudeClient } from './claude';
-import { launchElectron, notifications } from './desktop';
+import { launchElectron, notifications, watchNotifications } from './desktop';
 import { startMockApi } from './mock-api';
 
 export { expect } from '@playwright/test';
@@ -19,6 +21,25 @@ export const test = base.extend({
     await use(api);
     api.close();
   },
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  lark: async ({}, use) => {
+    const lark = await startLarkMock();
+    await use(lark);
+    lark.close();
+  },
+  /** Runs a command that serves the dashboard, and opens it in real Chromium. It needs `box` so as to end before it. */
+  serve: async ({ box: _box }, use) => {
+    const browser = await chromium.launch({ executablePath: '/usr/bin/chromium' });
+    let server = { stop() {} };
+    await use(async (...command) => {
+      server = await startServer(...command);
+      const page = await (await browser.newContext()).newPage();
+      await page.goto(server.url);
+      return { ...server, page };
+    });
+    await browser.close();
+    await server.stop();
+  },
   claude: async ({ box, api }, use) => {
     const client = claudeClient(box, api);
     await use(client);
@@ -28,10 +49,10 @@ export const test = base.extend({
   launch: async ({ box }, use) => {
     const apps = [];
     await use(async (env = {}, options = undefined) => {
-      const since = Math.max(0, ...notifications().map(({ id }) => id));
+      const shown = watchNotifications();
       const app = await launchElectron({ ...box.env, ...env }, options);
       apps.push(app);
-      return { app, page: await app.firstWindow(), shown: () => notifications(since) };
+      return { app, page: await app.firstWindow(), shown };
     });
     notifications();
     for (const app of apps) await app.close().catch(() => {});
