@@ -5,11 +5,12 @@ import { isAlive } from './files/process';
 import { knownProjects } from './memory/ledger';
 import { rollOver } from './memory/roll-over';
 import { placeOf } from './memory/store';
+import { updateNoteIndex } from './notes/recall';
 import { readSidecar } from './sessions/sidecar';
 import { causeOf } from './values';
 
 /** Returns what went wrong. One project's trouble does not stop the others. */
-export function rollOverProjects(where: Surroundings, now: number): string[] {
+export function tendProjects(where: Surroundings, now: number): string[] {
   const records = [...readSidecar(pathIn(where.home, 'sidecar'))];
   const open = records.filter(
     ([, { activity, pid, pidStart }]) => activity !== 'ended' && (!pid || isAlive(pid, pidStart)),
@@ -21,9 +22,10 @@ export function rollOverProjects(where: Surroundings, now: number): string[] {
         open.map(([id]) => id),
         now,
       );
+      updateNoteIndex(placeOf(where, project));
       return [];
     } catch (error) {
-      return `The memory of ${project.name} could not be rolled over. ${causeOf(error)}`;
+      return `The memory of ${project.name} could not be brought up to date. ${causeOf(error)}`;
     }
   });
 }

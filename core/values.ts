@@ -15,6 +15,16 @@ export const asText = (value: unknown): string | undefined => (typeof value === 
 export const asCount = (value: unknown): number | undefined =>
   typeof value === 'number' && Number.isSafeInteger(value) && value > 0 ? value : undefined;
 
+export function parseObject(text: string): Json | undefined {
+  try {
+    // trim() takes off a BOM too.
+    const value: unknown = JSON.parse(text.trim());
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 export const errorCode = (error: unknown): string | undefined => asText(asObject(error).code);
 
 const SYSTEM_CAUSES: Record<string, string> = {

@@ -1,17 +1,39 @@
 // Slow work that a hook leaves behind. It runs detached, because agents kill hooks that take their time.
+import { setFlagsFromString } from 'node:v8';
+import type { Surroundings } from '../core/agents/agent';
+import { draftQueued, recordQueued, type Worker } from '../core/capture/run-queue';
 import { resolveHome } from '../core/files/home';
 import { openLog } from '../core/files/log';
+import { notesDir } from '../core/notes/library';
+import { refreshQmd } from '../core/notes/qmd';
 import { loadSettings } from '../core/settings/load';
-import { rollOverProjects } from '../core/upkeep';
+import { tendProjects } from '../core/upkeep';
 import { causeOf } from '../core/values';
 
-const { env } = process;
-const home = resolveHome(env, process.argv[2]);
-const log = openLog(home, 'hooks');
+// Parsing a long transcript would otherwise grow the young heap for garbage alone.
+setFlagsFromString('--semi-space-growth-factor=1');
 
-try {
-  const where = { home, env, settings: loadSettings(home, env).values };
-  for (const failure of rollOverProjects(where, Date.now())) log('WARNING', failure);
-} catch (error) {
-  log('ERROR', causeOf(error));
+const { env, argv } = process;
+const home = resolveHome(env, argv[2]);
+const log = openLog(home, 'hooks');
+const surroundings = (): Surroundings => ({ home, env, settings: loadSettings(home, env).values });
+const worker: Worker = {
+  home,
+  surroundings,
+  clock: Date.now,
+  report: (message) => log('ERROR', message),
+  isRetry: argv[3] === '--retry',
+};
+
+function attempt(work: () => unknown): unknown {
+  try {
+    return work();
+  } catch (error) {
+    return worker.report(causeOf(error));
+  }
 }
+
+const hasRecorded = attempt(() => recordQueued(worker));
+attempt(() => tendProjects(surroundings(), Date.now()).map((failure) => log('WARNING', failure)));
+const hasDrafted = attempt(() => draftQueued(worker));
+if (hasRecorded || hasDrafted) attempt(() => refreshQmd(notesDir(surroundings()), env));

@@ -42,7 +42,7 @@ function writeJson(path: string, value: unknown): void {
 }
 
 rmSync('out/plugin', { recursive: true, force: true });
-for (const name of ['event', 'session-start', 'slash-command', 'statusline']) await quickHook(name);
+for (const name of ['event', 'session-start', 'capture', 'slash-command', 'statusline']) await quickHook(name);
 await bundle(`${HOOKS}/worker.cjs`, 'hooks/worker.ts');
 for (const name of ['follow-up', 'remember']) await bundle(`${HOOKS}/${name}.cjs`, `hooks/claude-code/${name}.ts`);
 await bundle('out/bin/tidemark.cjs', 'main/cli/bin.ts');

@@ -5,6 +5,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { TranscriptBuilder } from '../main/cli/demo/transcript-builder';
 
@@ -111,7 +112,16 @@ export function createSandbox() {
       if (!stdout) throw new Error(stderr);
       return JSON.parse(stdout);
     },
-    remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 10 }),
+    /** A hook's detached worker may still be writing. */
+    async remove(triesLeft = 50) {
+      try {
+        rmSync(root, { recursive: true, force: true });
+      } catch (error) {
+        if (triesLeft === 0) throw error;
+        await sleep(100);
+        await box.remove(triesLeft - 1);
+      }
+    },
   };
   return box;
 }

@@ -10,7 +10,7 @@ export const hasShared = existsSync(join(SHARED, 'samples'));
 
 export function sandbox() {
   const box = createSandbox();
-  onTestFinished(box.remove);
+  onTestFinished(() => box.remove());
   return box;
 }
 

@@ -34,12 +34,33 @@ export interface Installer {
   fault(where: Surroundings, undo: unknown): string | undefined;
 }
 
+export interface ModelRequest {
+  /** A file that holds the system prompt. */
+  instructionsPath: string;
+  /** The JSON Schema of the answer. */
+  schema: object;
+  input: string;
+  /** A folder to run in, with no project in it. */
+  folder: string;
+  env: Environment;
+  settings: Settings;
+}
+
+export interface ModelAnswer {
+  output?: unknown;
+  /** Undefined if it is not known what the call cost. */
+  tokens?: number;
+  failure?: string;
+}
+
 /** Everything that differs between coding agents. */
 export interface Agent {
   id: string;
   label: string;
   format: TranscriptFormat;
   installer: Installer;
+  /** Asks the user's own model once, with no tools, no hooks and no saved session. */
+  askModel(request: ModelRequest): ModelAnswer;
   /** Folders that hold one folder of transcripts for each project. */
   transcriptRoots(where: Surroundings): string[];
   /** The root that holds a transcript, if it lies where this agent puts them. */

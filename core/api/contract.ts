@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import { MEMORY_FILES, START_SOURCES } from '../memory/sections';
 import type { MemoryView } from '../memory/view';
+import { type CaptureQueue, NOTE_TYPES, type Note, type NoteList } from '../notes/note';
 import type { Project } from '../sessions/session';
 import { SETTING_KEYS } from '../settings/schema';
 import { DAY } from '../time';
@@ -10,6 +11,7 @@ import type { Snapshot } from './snapshot';
 const id = v.pipe(v.string(), v.nonEmpty(), v.maxLength(300));
 const nothing = v.undefined();
 const text = (maxLength: number): v.GenericSchema<string> => v.pipe(v.string(), v.maxLength(maxLength));
+const note = v.object({ id: text(4096) });
 const memoryFile = { projectId: id, file: v.picklist(MEMORY_FILES) };
 
 export const INPUTS = {
@@ -26,6 +28,14 @@ export const INPUTS = {
   'nudge.dismiss': nothing,
   'nudge.test': v.object({ channel: id }),
   projects: nothing,
+  'notes.list': v.object({ query: text(200), projectId: v.optional(id), type: v.optional(v.picklist(NOTE_TYPES)) }),
+  'notes.read': note,
+  'notes.open': note,
+  'notes.delete': note,
+  'notes.undelete': note,
+  'notes.move': v.object({ folder: text(4096) }),
+  'capture.queue': nothing,
+  'capture.retry': nothing,
   /** A `budget` is only tried out. Viewing never counts as a delivery. */
   'memory.view': v.object({
     projectId: id,
@@ -43,6 +53,9 @@ export const INPUTS = {
 interface Outputs {
   snapshot: Snapshot;
   projects: Project[];
+  'notes.list': NoteList;
+  'notes.read': { note: Note; body: string };
+  'capture.queue': CaptureQueue;
   'memory.view': MemoryView;
   'memory.read': { text: string; revision: string };
   /** A conflict is the version on disk, which was left as it is. */

@@ -46,7 +46,11 @@ interface WriteOptions {
  * Replaces a file in one step, keeping its mode and any symlink to it.
  * Hooks share this function, and cannot afford the 40 ms import of a library that does the same.
  */
-export function writeAtomic(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
+export function writeAtomic(
+  path: string,
+  content: string | Uint8Array | Generator<string>,
+  options: WriteOptions = {},
+): void {
   const existing = statIfExists(path);
   const target = existing ? realpathSync.native(path) : path;
   if (!existing) makeFolder(dirname(target));
@@ -54,7 +58,8 @@ export function writeAtomic(path: string, content: string | Uint8Array, options:
   try {
     const file = openSync(temporary, 'wx', PRIVATE_FILE);
     try {
-      writeFileSync(file, content);
+      for (const piece of typeof content === 'string' || content instanceof Uint8Array ? [content] : content)
+        writeFileSync(file, piece);
       fchmodSync(file, options.mode ?? existing?.mode ?? PRIVATE_FILE);
       if (options.durable) fsyncSync(file);
     } finally {

@@ -7,13 +7,13 @@ import { writeAtomic } from '../files/write';
 import { formatExact } from '../format';
 import { toIso } from '../time';
 import { deliveriesOf, registerProject, resetDeliveries } from './ledger';
-import { explainReason } from './sections';
+import { CLIENT_CAP, explainReason } from './sections';
 import { fingerprintHandoff, previewStart } from './start';
 import { memoryDir, memoryLock, memoryPaths, type Place } from './store';
 
 export const MAX_HANDOFF_BYTES = 1_000_000;
 
-const historyDir = (place: Place): string => join(memoryDir(place), 'earlier-handoffs');
+export const historyDir = (place: Place): string => join(memoryDir(place), 'earlier-handoffs');
 
 export const earlierHandoffs = (place: Place): string[] =>
   listFolder(historyDir(place))
@@ -58,7 +58,13 @@ export function saveHandoff(place: Place, source: string, now: number): SavedHan
     resetDeliveries(place.home, place.project);
   });
 
-  const planned = previewStart(place, 'startup').sections.find(({ name }) => name === 'handoff');
+  const next = previewStart(place, 'startup');
+  const planned = next.sections.find(({ name }) => name === 'handoff');
+  if (next.text.length > CLIENT_CAP) {
+    saved.warnings.push(
+      'Memory is now too big to be injected: Claude Code cuts it to a preview. Shorten it, or set a budget of at most 10,000.',
+    );
+  }
   if (planned && !planned.injected) {
     const size =
       planned.reason === 'switched-off' ? '' : `too big to be injected, at ${formatExact(planned.bytes)} bytes: `;

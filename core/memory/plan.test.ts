@@ -79,6 +79,20 @@ test('a section that cannot fit alone evicts nothing', () => {
   });
 });
 
+test('files shorter than their listings do not push out a handoff that fits', () => {
+  const files = ['now', 'recent', 'today', 'archive'].map((name) =>
+    textSection(name, `/${'long/'.repeat(20)}${name}.md`, 'short'),
+  );
+  const sections = [...store({ handoff: 8700 }), ...files, textSection('guidance', null, 'g'.repeat(200))];
+  expect(reasons(plan(sections))).toMatchObject({ handoff: 'injected', guidance: 'over-budget' });
+});
+
+test('on a resume, a changed line comes with its heading', () => {
+  const rules = (text) => [textSection('now', '/m/now.md', `## Do\n- test\n## Never\n${text}`)];
+  const given = `${plan(rules('- push')).text}\n`;
+  expect(plan(rules('- push\n- drop'), { source: 'resume', given }).text).toMatch(/## Now\n## Never\n- push\n- drop$/);
+});
+
 test('the per-file notice blames the config only when the user lowered the cap', () => {
   expect(plan(store({ now: 600 }), { settings: { 'thresholds.memory_inject_max_bytes': 500 } }).text).toMatch(
     /600 bytes; capped by config\)$/,

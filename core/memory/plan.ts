@@ -66,10 +66,19 @@ function choose(section: Section, { source, settings, handoffDeliveries, given }
   return { section, reason: 'injected', text };
 }
 
-function fit(wanted: readonly Choice[], fits: (choices: readonly Choice[]) => boolean): readonly Choice[] {
+function fit(
+  wanted: readonly Choice[],
+  budget: number,
+  sizeOf: (choices: readonly Choice[]) => number,
+): readonly Choice[] {
+  const fits = (choices: readonly Choice[]): boolean => budget === 0 || sizeOf(choices) <= budget;
   if (fits(wanted)) return wanted;
+  // A section that is shorter than its own listing is not worth dropping.
+  const tiny = new Set(wanted.filter((choice) => sizeOf([choice]) <= sizeOf([{ ...choice, reason: 'over-budget' }])));
   const dropping = (choices: readonly Choice[], reason: Reason, isDropped: (choice: Choice) => boolean): Choice[] =>
-    choices.map((choice) => (choice.reason === 'injected' && isDropped(choice) ? { ...choice, reason } : choice));
+    choices.map((choice) =>
+      choice.reason === 'injected' && !tiny.has(choice) && isDropped(choice) ? { ...choice, reason } : choice,
+    );
   const fitsAlone = (one: Choice): boolean => fits(dropping(wanted, 'over-budget', (other) => other !== one));
 
   let choices = dropping(wanted, 'exceeds-budget', (choice) => !fitsAlone(choice));
@@ -99,16 +108,15 @@ export function planInjection(sections: readonly Section[], start: Start): Plan 
       hasPaths,
     );
   };
-  const fitsWith = (hasPaths: boolean) => (choices: readonly Choice[]) =>
-    budget === 0 || byteLength(render(choices, hasPaths)) <= budget;
+  const sizeWith = (hasPaths: boolean) => (choices: readonly Choice[]) => byteLength(render(choices, hasPaths));
 
   const wanted = sections
     .toSorted((a, b) => SECTIONS.indexOf(a.name) - SECTIONS.indexOf(b.name))
     .map((section) => choose(section, start));
   // Very long paths can overflow the smallest budgets by themselves. Names alone always fit.
-  const withPaths = fit(wanted, fitsWith(true));
-  const hasPaths = fitsWith(true)(withPaths);
-  const choices = hasPaths ? withPaths : fit(wanted, fitsWith(false));
+  const withPaths = fit(wanted, budget, sizeWith(true));
+  const hasPaths = budget === 0 || sizeWith(true)(withPaths) <= budget;
+  const choices = hasPaths ? withPaths : fit(wanted, budget, sizeWith(false));
   const text = render(choices, hasPaths);
 
   return {

@@ -62,6 +62,20 @@ test('roll-over loses and repeats no entry, wherever it is killed', () => {
   expect(kills).toBeGreaterThan(15);
 });
 
+test.each([
+  '## 2020-01-01 Billing\n### Decisions\n#412 is the cause\n\nUse Stripe\n',
+  '- 2020-01-01 Run this:\n```\n- 2020-01-02 not an entry\n\nmake\n```\n',
+])('%j moves as one entry', (text) => {
+  expect(splitBlocks(`${text}## Mine\n`)).toEqual([{ text, date: '2020-01-01' }, { text: '## Mine\n' }]);
+});
+
+test('a label or a link after a date is not a session', () => {
+  expect(splitBlocks('- 2020-01-01 [WIP] a\n- 2020-01-01 09:00 [PR-1](url)\n').map(({ session }) => session)).toEqual([
+    undefined,
+    undefined,
+  ]);
+});
+
 test('blocks are the whole text', () => {
   const line = fc.constantFrom('- 2026-01-01 a', '## 2026-01-02', '# Title', '  more', '', '```', 'prose', '- item');
   fc.assert(fc.property(fc.array(line), (lines) => joinBlocks(splitBlocks(lines.join('\n'))) === lines.join('\n')));

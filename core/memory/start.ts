@@ -36,6 +36,14 @@ export interface Delivery {
   source: StartSource;
   isInteractive: boolean;
   at: number;
+  /** The agent swapped the text for a preview, so nothing arrived. */
+  isCut?: boolean;
+}
+
+/** What a context held before this start. A fork does not name its parent, which had about what a new session gets. */
+function inherited(place: Place, source: StartSource, given: string): string {
+  if (source === 'fork') return `${previewStart(place, 'startup').text}\n`;
+  return source === 'resume' ? given : '';
 }
 
 /** Call it once the text is out, so that a home that cannot be written to still gives its memory. */
@@ -44,14 +52,15 @@ export function recordStart(place: Place, delivery: Delivery, preview: Preview):
   const { sections, text, bytes, handoffFingerprint: fingerprint } = preview;
   const handoff = sections.find(({ name }) => name === 'handoff');
   const counts =
-    delivery.isInteractive && (handoff?.injected || (handoff?.listed && handoff.reason === 'redelivery-cap'));
+    delivery.isInteractive &&
+    !delivery.isCut &&
+    (handoff?.injected || (handoff?.listed && handoff.reason === 'redelivery-cap'));
 
   const ledger = readLedger(home, project, delivery.sessionId);
   const namesOf = (how: 'injected' | 'listed'): Section['name'][] =>
     sections.filter((section) => section[how]).map(({ name }) => name);
   writeLedger(home, project, delivery.sessionId, {
-    // Only a resume keeps what was in the context before.
-    given: (delivery.source === 'resume' ? ledger.given : '') + (text && `${text}\n`),
+    given: inherited(place, delivery.source, ledger.given) + (text && !delivery.isCut ? `${text}\n` : ''),
     starts: [...ledger.starts, { ...delivery, bytes, text, injected: namesOf('injected'), listed: namesOf('listed') }],
   });
   registerProject(home, project);

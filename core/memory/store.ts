@@ -5,9 +5,10 @@ import { normalizeText } from '../files/document';
 import { expandPath, pathIn } from '../files/home';
 import { listFolder, readText, statIfExists } from '../files/read';
 import { oneLine } from '../format';
+import { projectOf } from '../sessions/project';
 import type { Project } from '../sessions/session';
 import { causeOf } from '../values';
-import { MEMORY_FILES, type MemoryFile, type Section, type SectionName } from './sections';
+import { DEFAULT_FILE_CAP, MEMORY_FILES, type MemoryFile, type Section, type SectionName } from './sections';
 import { GUIDANCE } from './wording';
 
 /** One project, and the surroundings to find its files in. */
@@ -27,7 +28,7 @@ export const memoryLock = ({ project }: Place): string => `memory-${project.id}`
 
 /** The key of `memory.dirs` that names this project, however its path was typed. */
 export const memoryDirKey = ({ settings, env, project }: Place): string | undefined =>
-  Object.keys(settings['memory.dirs']).find((key) => expandPath(key, env) === project.root);
+  Object.keys(settings['memory.dirs']).find((key) => projectOf(expandPath(key, env)).root === project.root);
 
 export function memoryDir(place: Place): string {
   const chosen = place.settings['memory.dirs'][memoryDirKey(place) ?? ''];
@@ -48,6 +49,9 @@ export function memoryPaths(place: Place): Record<MemoryFile, string> {
     join(folder, names.includes(file) ? file : (names.find((name) => name.toLowerCase() === file) ?? file));
   return Object.fromEntries(MEMORY_FILES.map((name) => [name, pathOf(`${name}.md`)])) as Record<MemoryFile, string>;
 }
+
+export const noteIndexPath = ({ home, project }: Place): string =>
+  pathIn(home, 'projects', project.id, 'note-index.md');
 
 export const textSection = (name: SectionName, path: string | null, text: string): Section => ({
   name,
@@ -75,5 +79,9 @@ export function readSection(name: SectionName, path: string, cap: number): Secti
 export function readSections(place: Place): Section[] {
   const paths = memoryPaths(place);
   const cap = place.settings['thresholds.memory_inject_max_bytes'];
-  return [...MEMORY_FILES.map((name) => readSection(name, paths[name], cap)), textSection('guidance', null, GUIDANCE)];
+  return [
+    ...MEMORY_FILES.map((name) => readSection(name, paths[name], cap)),
+    textSection('guidance', null, GUIDANCE),
+    readSection('notes', noteIndexPath(place), DEFAULT_FILE_CAP),
+  ];
 }

@@ -7,6 +7,7 @@ export interface StartRecord {
   sessionId: string;
   source: StartSource;
   isInteractive: boolean;
+  isCut?: boolean;
   bytes: number;
   injected: SectionName[];
   listed: SectionName[];

@@ -23,6 +23,8 @@ export interface SessionRecord {
   pid?: number;
   pidStart?: string;
   isHeadless?: boolean;
+  /** Only some events say, so it stands until the next one that does. */
+  hasBackgroundTask?: boolean;
   compactedAt?: number;
   /** The first exact size after that compaction. */
   tokensAfterCompaction?: number;
@@ -52,6 +54,7 @@ export function parseRecord(value: unknown): SessionRecord | undefined {
     pid: asCount(stored.pid),
     pidStart: asText(stored.pid_start),
     isHeadless: stored.headless === true,
+    hasBackgroundTask: stored.background_task === true,
     compactedAt: parseTime(stored.compacted_at),
     tokensAfterCompaction: asCount(stored.tokens_after_compaction),
   };
@@ -70,6 +73,7 @@ export const serializeRecord = (record: SessionRecord): Json => ({
   pid: record.pid,
   pid_start: record.pidStart,
   headless: record.isHeadless || undefined,
+  background_task: record.hasBackgroundTask || undefined,
   compacted_at: record.compactedAt && toIso(record.compactedAt),
   tokens_after_compaction: record.tokensAfterCompaction,
 });
@@ -89,15 +93,16 @@ export function prune(sessions: Json, keepId: string, now: number): Json {
 
 /** What one hook learned. */
 export type Observation = Pick<SessionRecord, 'agent' | 'transcriptPath' | 'cwd' | 'title' | 'window'> &
-  Pick<SessionRecord, 'pid' | 'pidStart' | 'isHeadless'> & {
+  Pick<SessionRecord, 'pid' | 'pidStart' | 'isHeadless' | 'hasBackgroundTask'> & {
     at: number;
     activity?: Activity;
     measurement?: Measurement;
+    firstSizeSince?(time: number): number | undefined;
     hasCompacted?: boolean;
   };
 
 export function observe(previous: SessionRecord | undefined, observation: Observation): SessionRecord {
-  const { at, activity, measurement, hasCompacted, ...facts } = observation;
+  const { at, activity, measurement, hasCompacted, firstSizeSince, ...facts } = observation;
   const known = Object.fromEntries(Object.entries(facts).filter(([, value]) => value !== undefined));
   const record: SessionRecord = {
     at,
@@ -111,6 +116,7 @@ export function observe(previous: SessionRecord | undefined, observation: Observ
   // Hooks that the agent does not wait for can finish out of order. A record from the future is the clock's fault.
   const isOvertaken = record.at > at && record.at - at <= CLOCK_SKEW;
   if (!isOvertaken) Object.assign(record, { at, activity: activity ?? record.activity });
+  if (record.activity === 'idle' && record.hasBackgroundTask) record.activity = 'background';
   if ((record.compactedAt ?? 0) > at + CLOCK_SKEW) record.compactedAt = undefined;
 
   if (hasCompacted) {
@@ -118,6 +124,7 @@ export function observe(previous: SessionRecord | undefined, observation: Observ
   }
   if (!measurement) return record;
   const { state, contextTokens } = afterCompaction(measurement, record.compactedAt);
-  if (record.compactedAt && contextTokens) record.tokensAfterCompaction ??= contextTokens;
+  if (record.compactedAt && contextTokens)
+    record.tokensAfterCompaction ??= firstSizeSince?.(record.compactedAt) ?? contextTokens;
   return { ...record, state, contextTokens };
 }

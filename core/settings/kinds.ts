@@ -164,3 +164,15 @@ export const serverAddress: Kind<string> = {
     )?.[0],
   format: String,
 };
+
+export const pattern: Kind<string> = {
+  expects: 'a regular expression',
+  parse(raw) {
+    try {
+      return typeof raw === 'string' && new RegExp(raw.trim()) ? raw.trim() : undefined;
+    } catch {
+      return undefined;
+    }
+  },
+  format: String,
+};

@@ -1,7 +1,7 @@
 import { pathIn } from '../files/home';
 import { readText } from '../files/read';
 import { assertKnownVersion } from '../files/state';
-import { causeOf, type Environment, isObject, type Json } from '../values';
+import { causeOf, type Environment, isObject, type Json, parseObject } from '../values';
 import { type ResolvedSettings, resolveSettings } from './resolve';
 
 export type ConfigParser = (path: string, text: string) => Json;
@@ -19,13 +19,29 @@ export const parseConfig: ConfigParser = (path, text) => {
   return config;
 };
 
-/** Never throws: an unreadable file gives the defaults and a warning. */
+export const lastGoodPath = (home: string): string => pathIn(home, 'cache', 'last-good-config.json');
+
+/** A typo must not move memory to another folder or drop a redaction pattern. Nor may it keep a model running. */
+function withoutFile(home: string, env: Environment, cause: string): ResolvedSettings {
+  let lastGood: Json | undefined;
+  try {
+    lastGood = parseObject(readText(lastGoodPath(home)) ?? '');
+  } catch {
+    // The defaults will have to do.
+  }
+  const { values, overrides } = resolveSettings(lastGood ?? {}, env);
+  const inUse = lastGood
+    ? 'The last settings that could be read are in use, with drafting off.'
+    : 'Default settings are in use.';
+  return { values: { ...values, 'notes.use_model': false }, overrides, warnings: [`${cause} ${inUse}`] };
+}
+
+/** Never throws: an unreadable file gives a warning. */
 export function loadSettings(home: string, env: Environment, parse = parseConfig): ResolvedSettings {
   const path = pathIn(home, 'config');
   try {
     return resolveSettings(parse(path, readText(path) ?? ''), env);
   } catch (error) {
-    const resolved = resolveSettings({}, env);
-    return { ...resolved, warnings: [`${causeOf(error)} Default settings are in use.`, ...resolved.warnings] };
+    return withoutFile(home, env, causeOf(error));
   }
 }

@@ -1,10 +1,11 @@
+import { writeIfChanged } from '../files/copy';
 import { pathIn } from '../files/home';
 import { editJson, parseUserJson } from '../files/json-edit';
 import { withLock } from '../files/lock';
 import { readText } from '../files/read';
 import { writeAtomic } from '../files/write';
 import type { Environment } from '../values';
-import { type ConfigParser, loadSettings, parseConfig } from './load';
+import { type ConfigParser, lastGoodPath, loadSettings, parseConfig } from './load';
 import { type ResolvedSettings, storedValues } from './resolve';
 import { parseTyped, type SettingKey } from './schema';
 
@@ -13,8 +14,17 @@ const parseNamingLine: ConfigParser = (path, text) => {
   return parseConfig(path, text);
 };
 
+/** Also keeps a copy, for use if the file is ever saved with a mistake. */
 export const readSettings = (home: string, env: Environment): ResolvedSettings =>
-  loadSettings(home, env, parseNamingLine);
+  loadSettings(home, env, (path, text) => {
+    const config = parseNamingLine(path, text);
+    try {
+      if (text) writeIfChanged(lastGoodPath(home), text);
+    } catch {
+      // The copy is only a precaution.
+    }
+    return config;
+  });
 
 /** Changes one key in place. A file that does not parse is left alone. */
 export function saveSetting(home: string, key: SettingKey, raw: unknown): void {

@@ -1,3 +1,4 @@
+import type { Observation } from '../sessions/record';
 import type { TranscriptFormat } from './entry';
 import { rowsBackward } from './rows';
 import type { Measurement } from './size';
@@ -13,3 +14,23 @@ export function measure(path: string, format: TranscriptFormat): Measurement {
   }
   return { state: 'unmeasured', contextTokens: null };
 }
+
+/** The first size after a compaction. By the time a hook looks, a long turn may have grown far past it. */
+function firstSizeSince(path: string, format: TranscriptFormat, time: number): number | undefined {
+  let first: number | undefined;
+  for (const { row } of rowsBackward(path, { marks: format.sizeMarks })) {
+    for (const entry of format.entries(row)) {
+      if (entry.kind === 'boundary' || (entry.kind === 'reply' && (entry.at ?? 0) <= time)) return first;
+      if (entry.kind === 'reply') first = entry.tokens ?? first;
+    }
+  }
+  return first;
+}
+
+export const sizesOf = (
+  path: string,
+  format: TranscriptFormat,
+): Pick<Observation, 'measurement' | 'firstSizeSince'> => ({
+  measurement: measure(path, format),
+  firstSizeSince: (time) => firstSizeSince(path, format, time),
+});

@@ -1,6 +1,6 @@
 // JSON lines from a file of any size, in bounded memory. Blank and half-written lines are passed over.
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { isObject, type Json } from '../values';
+import { type Json, parseObject } from '../values';
 import { readAbridged } from './abridge';
 
 const NEWLINE = 0x0a;
@@ -51,13 +51,8 @@ class ChunkedFile {
   parse(start: number, end: number): Line | undefined {
     const bytes = this.bytes(start, end);
     if (!bytes || this.options.marks?.some((mark) => bytes.includes(mark)) === false) return undefined;
-    try {
-      // trim() takes off a BOM too.
-      const row: unknown = JSON.parse(bytes.toString().trim());
-      return isObject(row) ? { row, start, end } : undefined;
-    } catch {
-      return undefined;
-    }
+    const row = parseObject(bytes.toString());
+    return row && { row, start, end };
   }
 
   close(): void {

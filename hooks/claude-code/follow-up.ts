@@ -5,7 +5,7 @@ import { statIfExists } from '../../core/files/read';
 import { sleepSync } from '../../core/files/write';
 import { observe, type SessionRecord } from '../../core/sessions/record';
 import { updateSidecar } from '../../core/sessions/sidecar';
-import { measure } from '../../core/transcript/measure';
+import { sizesOf } from '../../core/transcript/measure';
 import { causeOf } from '../../core/values';
 import { type AwaitedReply, hasLanded } from './reply';
 
@@ -20,7 +20,7 @@ try {
   for (let polls = 0; polls < MAX_POLLS && !hasLanded(awaited); polls++) sleepSync(POLL_MS);
   // Measured under the lock, so that a slow follow-up cannot overwrite a later turn's size.
   const remeasure = (record: SessionRecord | undefined): SessionRecord | undefined =>
-    record && observe(record, { at: record.at, measurement: measure(awaited.transcriptPath, claudeCodeFormat) });
+    record && observe(record, { at: record.at, ...sizesOf(awaited.transcriptPath, claudeCodeFormat) });
   if (statIfExists(awaited.transcriptPath)) {
     updateSidecar(home, awaited.sessionId, remeasure, (message) => log('WARNING', message));
   }

@@ -12,7 +12,7 @@ export interface HookCall {
   payload: Json;
   sessionId: string;
   transcriptPath?: string;
-  /** The folder that the session belongs to, even after the agent has moved into a subfolder. */
+  /** The folder that the session belongs to, even after the agent has moved to another. */
   cwd?: string;
   isHeadless: boolean;
 }
@@ -24,7 +24,6 @@ function readCall(home: string, log: Log): HookCall {
   const { session_id: sessionId } = payload;
   if (!isSessionId(sessionId)) throw new Error('The hook was given no usable session_id');
   const { CLAUDE_PROJECT_DIR: projectFolder, CLAUDE_CODE_ENTRYPOINT: entrypoint } = process.env;
-  const cwd = asText(payload.cwd);
   return {
     home,
     log,
@@ -32,16 +31,15 @@ function readCall(home: string, log: Log): HookCall {
     payload,
     sessionId,
     transcriptPath: asText(payload.transcript_path),
-    cwd:
-      projectFolder && cwd?.replaceAll('\\', '/').startsWith(`${projectFolder.replaceAll('\\', '/')}/`)
-        ? projectFolder
-        : cwd,
+    cwd: projectFolder || asText(payload.cwd),
     isHeadless: entrypoint?.startsWith('sdk') ?? false,
   };
 }
 
 /** A hook never fails its agent: a step that throws is logged, the others still run, and the exit code is 0. */
 export function runHook(...steps: Step[]): void {
+  // The note writer runs without hooks. If it ever did run one, capture would feed on itself.
+  if (process.env.TIDEMARK_NOTE_WRITER) return;
   const home = resolveHome(process.env, process.argv[3]);
   const log = openLog(home, 'hooks');
   const attempt = <Result>(work: () => Result): Result | undefined => {

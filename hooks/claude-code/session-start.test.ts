@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, truncateSync } from 'node:fs';
+import { appendFileSync, mkdirSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sandbox, startService } from '../../testing/unit';
@@ -40,6 +40,7 @@ test('a resume gets only what is new, even after entries have moved', () => {
   appendFileSync(join(dir, 'now.md'), '- 2020-01-02 Second\n');
   expect(start('resume', 'a')).toBe('# Project memory (Tidemark)\n\n## Now\n- 2020-01-02 Second');
   expect(start('fork', 'b')).not.toMatch(/parser|Second/);
+  expect(start('resume', 'b')).toBe('');
 });
 
 test('files as people save them give the same text as clean ones', () => {
@@ -109,4 +110,27 @@ test('choosing a folder brings the memory along and overwrites nothing', async (
   const [{ id: projectId }] = await call('projects');
   await call('memory.move', { projectId, folder: '~/mine' });
   expect(start()).toMatch(/Carried.*Theirs/s);
+  box.write(join(box.user, 'mine', 'now.md'), 'Edited there');
+  await expect.poll(async () => (await call('memory.view', { projectId, source: 'startup' })).isChosenDir).toBe(true);
+  await call('memory.move', { projectId, folder: '' });
+  expect(start()).toContain('Edited there');
+});
+
+test('output that the client cuts is warned of, and is not a delivery', () => {
+  const { box, start, deliveries } = project();
+  box.configure({ thresholds: { session_start_max_bytes: 0 } });
+  expect(box.cli(['remember'], { input: 'x'.repeat(15_000) }).stderr).toContain('too big to be injected');
+  start('startup', 'a');
+  expect(deliveries()).toBe(0);
+  expect(start('resume', 'a')).toContain('xxx');
+});
+
+test('memory stays with the session’s project, through a cd, a symlink and a typo in the settings', () => {
+  const { box } = project();
+  symlinkSync(box.project, join(box.user, 'link'), 'junction');
+  box.configure({ memory: { dirs: { '~/link': '.memory' } } });
+  box.cli(['remember'], { input: 'In the chosen folder' });
+  box.configure('{,}');
+  const { stdout } = box.hook('SessionStart', 'a', { cwd: box.root }, { CLAUDE_PROJECT_DIR: box.project });
+  expect(stdout).toContain(box.read(box.project, '.memory', 'handoff.md').trim());
 });

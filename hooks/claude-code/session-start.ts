@@ -1,4 +1,4 @@
-import { START_SOURCES } from '../../core/memory/sections';
+import { CLIENT_CAP, START_SOURCES } from '../../core/memory/sections';
 import { previewStart, recordStart } from '../../core/memory/start';
 import { findPlace } from '../place';
 import { print } from '../print';
@@ -10,7 +10,11 @@ function injectMemory(call: HookCall): void {
   const source = START_SOURCES.find((known) => known === payload.source) ?? 'startup';
   const preview = previewStart(place, source, sessionId);
   print(preview.text);
-  recordStart(place, { sessionId, source, at, isInteractive: !isHeadless }, preview);
+  recordStart(
+    place,
+    { sessionId, source, at, isInteractive: !isHeadless, isCut: preview.text.length > CLIENT_CAP },
+    preview,
+  );
 }
 
 runHook(injectMemory);

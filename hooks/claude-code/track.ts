@@ -6,13 +6,13 @@ import { processStart } from '../../core/files/process';
 import { statIfExists } from '../../core/files/read';
 import { oneLine } from '../../core/format';
 import type { Observation } from '../../core/sessions/record';
-import { measure } from '../../core/transcript/measure';
+import { sizesOf } from '../../core/transcript/measure';
 import { asCount, asList, asObject, asText, type Json } from '../../core/values';
 import { recordObservation } from '../record';
 import { type AwaitedReply, awaitedReply, hasLanded } from './reply';
 import type { HookCall } from './run-hook';
 
-type Meaning = Pick<Observation, 'activity' | 'hasCompacted'> & { measures?: boolean };
+type Meaning = Pick<Observation, 'activity' | 'hasCompacted' | 'hasBackgroundTask'> & { measures?: boolean };
 
 function hasRunningTask(payload: Json): boolean {
   return asList(payload.background_tasks).some(
@@ -23,7 +23,7 @@ function hasRunningTask(payload: Json): boolean {
 function meaningOf(payload: Json): Meaning | undefined {
   switch (payload.hook_event_name) {
     case 'SessionStart':
-      return payload.source === 'compact' ? {} : { activity: 'idle', measures: true };
+      return payload.source === 'compact' ? {} : { activity: 'idle', hasBackgroundTask: false, measures: true };
     case 'UserPromptSubmit':
       return { activity: 'working' };
     case 'Notification':
@@ -33,7 +33,11 @@ function meaningOf(payload: Json): Meaning | undefined {
     case 'Stop':
     case 'StopFailure':
     case 'Interrupt':
-      return { activity: hasRunningTask(payload) ? 'background' : 'idle', measures: true };
+      return {
+        activity: 'idle',
+        hasBackgroundTask: 'background_tasks' in payload ? hasRunningTask(payload) : undefined,
+        measures: true,
+      };
     case 'PreCompact':
       return { activity: 'compacting' };
     case 'PostCompact':
@@ -65,7 +69,7 @@ export function trackSession(call: HookCall): void {
     ...change,
     at: call.at,
     agent: 'claude-code',
-    measurement: canMeasure ? measure(transcriptPath, claudeCodeFormat) : undefined,
+    ...(canMeasure ? sizesOf(transcriptPath, claudeCodeFormat) : {}),
     transcriptPath,
     cwd: call.cwd,
     title: title && oneLine(title),

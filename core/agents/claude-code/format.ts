@@ -17,9 +17,9 @@ export function contextTokens(usage: Json): number | undefined {
 /** What the user typed, without the text that the client sends in their name. */
 function promptEntries(content: unknown): Entry[] {
   const typed = textsOf(content).flatMap((text) => {
-    if (!MACHINE_TEXT.test(text)) return text;
+    if (!MACHINE_TEXT.test(text)) return /^\/compact\b/.test(text) ? [] : text;
     const command = /<command-name>(.*?)<\/command-name>.*?<command-args>(.+)<\/command-args>/s.exec(text);
-    return command ? `${command[1]} ${command[2]}` : [];
+    return command && command[1] !== '/compact' ? `${command[1]} ${command[2]}` : [];
   });
   const text = typed.join('\n').trim();
   return text ? [{ kind: 'prompt', text }] : [];

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Agent } from '../agent';
+import { askModel } from './ask-model';
 import { configDirs } from './folders';
 import { claudeCodeFormat } from './format';
 import { installer } from './install';
@@ -10,6 +11,7 @@ export const claudeCode: Agent = {
   label: 'Claude Code',
   format: claudeCodeFormat,
   installer,
+  askModel,
   registry,
   transcriptRoots: (where) => configDirs(where).map((folder) => join(folder, 'projects')),
   rootOf: (transcriptPath) => /^(.*[\\/]projects)[\\/][^\\/]+[\\/][^\\/]+$/.exec(transcriptPath)?.[1],

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { copyChanged, writeIfChanged } from '../../files/copy';
-import { pathIn } from '../../files/home';
+import { expandPath, pathIn } from '../../files/home';
 import { statIfExists } from '../../files/read';
 import { shellQuote } from '../../files/shell';
 import { readSidecar } from '../../sessions/sidecar';
@@ -96,7 +96,8 @@ export const installer: Installer = {
 
   fault(where, stored) {
     if (!statIfExists(eventHook(where.home))) return `The plugin’s files are missing from ${pluginDir(where.home)}.`;
-    const connected = Object.keys(v.parse(Undo, stored));
+    const listed = where.settings['claude_code.config_dirs'].map((folder) => expandPath(folder, where.env));
+    const connected = [...Object.keys(v.parse(Undo, stored)), ...listed];
     return connected.map(registrationFault).find(Boolean);
   },
 };

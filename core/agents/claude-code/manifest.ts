@@ -16,8 +16,8 @@ const EVENTS: Record<string, Registration | Registration[]> = {
   StopFailure: { script: 'event', async: true },
   Interrupt: { script: 'event', async: true },
   PreCompact: { script: 'event', async: true },
-  PostCompact: { script: 'event' },
-  SessionEnd: { script: 'event' },
+  PostCompact: { script: 'capture' },
+  SessionEnd: { script: 'capture' },
 };
 
 /** The plugin's hooks.json, in exec form, so that no shell reads the paths. */

@@ -1,0 +1,35 @@
+import { oneLine } from '../../format';
+import { asCount, asObject, parseObject } from '../../values';
+import type { ModelAnswer, ModelRequest } from '../agent';
+import { runModel } from '../run-model';
+import { contextTokens } from './format';
+
+// No hooks, tools, servers, project files or saved session. Not --bare, which would break signing in with an account.
+const ISOLATED = [
+  '--safe-mode',
+  '--tools',
+  '',
+  '--strict-mcp-config',
+  '--disable-slash-commands',
+  '--no-session-persistence',
+];
+
+function readResult(stdout: string): ModelAnswer | undefined {
+  const result = parseObject(stdout);
+  if (result?.type !== 'result') return undefined;
+  const { iterations, ...usage } = asObject(result.usage);
+  const tokens = (contextTokens(usage) ?? 0) + (asCount(usage.output_tokens) ?? 0);
+  // `subtype` says "success" even when logged out.
+  if (result.is_error)
+    return { tokens, failure: `Claude Code said: ${oneLine(String(result.result ?? result.subtype), 200)}` };
+  return { tokens, output: result.structured_output };
+}
+
+export function askModel(request: ModelRequest): ModelAnswer {
+  const { instructionsPath, schema, settings } = request;
+  const task = ['--model', settings['notes.model'] || 'haiku', '--system-prompt-file', instructionsPath];
+  const output = ['--output-format', 'json', '--json-schema', JSON.stringify(schema)];
+  // Without the first variable, "@path" in a transcript would attach that file.
+  const env = { ...request.env, CLAUDE_CODE_DISABLE_ATTACHMENTS: '1', CLAUDE_CODE_MAX_RETRIES: '1' };
+  return runModel(['claude', '-p', ...ISOLATED, ...task, ...output], { ...request, env }, readResult);
+}

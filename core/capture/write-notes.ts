@@ -1,0 +1,58 @@
+// The model's half of a capture.
+import { join } from 'node:path';
+import { toJsonSchema } from '@valibot/to-json-schema';
+import { agentById } from '../agents';
+import { writeIfChanged } from '../files/copy';
+import { pathIn } from '../files/home';
+import { readText } from '../files/read';
+import { formatExact } from '../format';
+import type { Place } from '../memory/store';
+import type { Note } from '../notes/note';
+import { redactor } from '../notes/redact';
+import { type Draft, parseDrafts, WriterOutput } from './draft';
+import { digestPath, type Job } from './job';
+import instructions from './prompts/note-writer.md?raw';
+import { addSpend, spentOn } from './spend';
+
+const OUTPUT_ALLOWANCE = 4000;
+
+/** Not a failure: the job waits, and uses up no attempt. */
+export class OverDailyLimit extends Error {}
+
+// The writer is a new session of its own, and has no business with Tidemark's variables.
+const NOT_INHERITED =
+  /^(LARK_|ELECTRON_|CLAUDECODE$|CLAUDE_(PID|PROJECT_DIR|PLUGIN_|ENV_FILE)|CLAUDE_CODE_(ENTRYPOINT|SESSION|CHILD|MESSAGING|SSE_PORT))/;
+
+export function askForDrafts(place: Place, job: Job, known: readonly Note[], now: number): Draft[] {
+  const { home, settings } = place;
+  const redact = redactor(settings['notes.redact_patterns']);
+  const session = readText(digestPath(home, job.key));
+  if (!session) return [];
+  const input = JSON.stringify(
+    { existing_notes: known.map(({ title }) => redact(title)), session: redact(session) },
+    null,
+    1,
+  );
+
+  const estimate = Math.ceil(Buffer.byteLength(instructions + input) / 3) + OUTPUT_ALLOWANCE;
+  const limit = settings['notes.daily_token_limit'];
+  if (spentOn(home, now) + estimate > limit)
+    throw new OverDailyLimit(`It would pass the daily limit of ${formatExact(limit)} tokens.`);
+
+  const folder = pathIn(home, 'capture', 'writer');
+  const instructionsPath = join(folder, 'instructions.md');
+  writeIfChanged(instructionsPath, instructions);
+  const inherited = Object.entries({ ...place.env, ...job.env }).filter(([name]) => !NOT_INHERITED.test(name));
+  const env = { ...Object.fromEntries(inherited), TIDEMARK_NOTE_WRITER: '1' };
+  const { $schema, ...schema } = toJsonSchema(WriterOutput);
+
+  // Counted before the call and corrected after it, so that a killed or timed-out one is not spent unseen.
+  addSpend(home, now, estimate);
+  const answer = agentById(job.agent).askModel({ instructionsPath, schema, input, folder, env, settings });
+  addSpend(home, now, (answer.tokens ?? estimate) - estimate);
+  if (answer.failure) throw new Error(redact(answer.failure));
+  const clean = JSON.stringify(parseDrafts(answer.output), (_, value) =>
+    typeof value === 'string' ? redact(value) : value,
+  );
+  return JSON.parse(clean);
+}

@@ -1,0 +1,42 @@
+export const NOTE_TYPES = ['note', 'doc', 'adr', 'record'] as const;
+
+export type NoteType = (typeof NOTE_TYPES)[number];
+
+export interface Note {
+  /** Its path inside the notes folder, with forward slashes. */
+  id: string;
+  path: string;
+  title: string;
+  type: NoteType;
+  /** The folder that files it under a project. */
+  project?: string;
+  date?: string;
+  tags: string[];
+  session?: string;
+  modifiedAt: number;
+  /** Why it could not be read whole. */
+  fault?: string;
+}
+
+/** A folder made by hand may have just the project's name, and a note outside any is everyone's. */
+export const belongsTo = (note: Note, project: { id: string; name: string }): boolean =>
+  !note.project || [project.id, project.name].some((name) => name.toLowerCase() === note.project?.toLowerCase());
+
+export interface NoteList {
+  dir: string;
+  total: number;
+  notes: (Note & { excerpt: string })[];
+}
+
+export interface CaptureQueue {
+  spentToday: number;
+  jobs: {
+    key: string;
+    sessionId: string;
+    title?: string;
+    at: number;
+    isRecorded: boolean;
+    cause?: string;
+    nextAt?: number;
+  }[];
+}

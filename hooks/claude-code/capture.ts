@@ -1,0 +1,23 @@
+// PostCompact and SessionEnd.
+import { join } from 'node:path';
+import { startDetached } from '../../core/files/detach';
+import { asText } from '../../core/values';
+import { queueCapture } from '../queue-capture';
+import { type HookCall, runHook } from './run-hook';
+import { trackSession } from './track';
+
+function capture({ home, sessionId, transcriptPath, cwd, at, isHeadless, payload }: HookCall): void {
+  if (!transcriptPath || !cwd) return;
+  const raw = asText(payload.compact_summary);
+  const summary = raw && (/<summary>(.*)<\/summary>/s.exec(raw)?.[1] ?? raw).trim();
+  const trigger = payload.hook_event_name === 'PostCompact' ? 'compact' : 'end';
+  const env = { PATH: process.env.PATH, CLAUDE_CONFIG_DIR: process.env.CLAUDE_CONFIG_DIR };
+  if (
+    queueCapture(home, { trigger, agent: 'claude-code', sessionId, transcriptPath, cwd, at, summary, env, isHeadless })
+  ) {
+    startDetached([process.execPath, join(__dirname, 'worker.cjs'), home], process.env);
+  }
+}
+
+// The job comes first: at exit, the client gives this hook only 1.5 s.
+runHook(capture, trackSession);

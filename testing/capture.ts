@@ -1,0 +1,53 @@
+import { chmodSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { readJobs } from '../core/capture/job';
+import { queueCapture } from '../hooks/queue-capture';
+import { sandbox } from './unit';
+
+export const aNote = (title, fields = {}) => ({ type: 'note', title, body: `About ${title}.`, ...fields });
+
+/** A sandbox with a scripted `claude` on its PATH. The real one is run in e2e/capture.spec.ts. */
+export function captureSandbox(notes = {}) {
+  const box = sandbox();
+  const [answerPath, callsPath] = [join(box.root, 'answer'), join(box.root, 'calls')];
+  const scriptModel = (commands) => chmodSync(box.write(join(box.bin, 'claude'), `#!/bin/sh\n${commands}\n`), 0o755);
+  const answer = (result) => {
+    box.write(answerPath, { type: 'result', usage: { input_tokens: 900, output_tokens: 100 }, ...result });
+    scriptModel(`cat >>${callsPath}; printf '\\f' >>${callsPath}; cat ${answerPath}`);
+  };
+  const drafts = (...list) => answer({ structured_output: { insights: [], notes: list } });
+  box.configure({ notes: { use_model: true, ...notes } });
+  drafts();
+  let time = Date.now();
+  const queue = (id, trigger, fields = {}) =>
+    queueCapture(box.home, {
+      trigger,
+      agent: 'claude-code',
+      sessionId: id,
+      transcriptPath: box.transcriptPath(id),
+      cwd: box.project,
+      at: time++,
+      env: {},
+      ...fields,
+    });
+  const texts = (type) => box.json('notes', 'list', '--type', type).notes.map(({ path }) => box.read(path));
+  return {
+    box,
+    answer,
+    drafts,
+    scriptModel,
+    queue,
+    texts,
+    turn: (id, words) =>
+      box
+        .transcript(id)
+        .prompt(`${words} ${'and more '.repeat(30)}`)
+        .reply(1000),
+    capture(...job) {
+      queue(...job);
+      box.worker();
+    },
+    calls: () => (existsSync(callsPath) ? box.read(callsPath).split('\f').slice(0, -1) : []),
+    jobs: () => readJobs(box.home, console.error),
+  };
+}
