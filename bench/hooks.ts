@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { MEMORY_FILES } from '../core/memory/sections';
 import { BIN } from '../testing/sandbox';
 import { againstNode, grow, MB, printTable, times, verdict } from './measure';
+import { writeNotes } from './notes';
 
 const context_window = { context_window_size: 1e6, current_usage: { input_tokens: 205_000 } };
 const SIZES = { '1 MB': MB, '1 GB': 1000 * MB };
@@ -13,6 +14,9 @@ export function hooks(box) {
   const { dir } = box.json('memory');
   for (const name of MEMORY_FILES)
     box.write(join(dir, `${name}.md`), `- 2026-01-01 09:00 [bench] ${name} ${'word '.repeat(20)}\n`.repeat(20));
+  writeNotes(box, 5000);
+  box.hook('SessionStart', 'bench');
+  box.worker();
   box.configure({ thresholds: { handoff_max_redeliveries: 0 } });
   // So that each run is a new session's start.
   const forgetStarts = () => rmSync(join(box.home, 'projects', basename(dir), 'starts', 'bench.json'), { force: true });
@@ -27,7 +31,7 @@ export function hooks(box) {
       },
     ],
     [
-      'SessionStart',
+      'SessionStart (13 KB of memory, 5,000 notes)',
       1.3,
       {
         ...hook('SessionStart', { source: 'startup' }),

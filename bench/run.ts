@@ -2,8 +2,9 @@
 import { cpus } from 'node:os';
 import { createSandbox } from '../testing/sandbox';
 import { hooks } from './hooks';
+import { capture, search } from './notes';
 
-const PARTS = { hooks };
+const PARTS = { hooks, capture, search };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 console.log(`Node ${process.versions.node}, ${process.platform}, ${cpus().length} cores (${cpus()[0].model})`);
@@ -13,6 +14,6 @@ for (const name of chosen) {
   try {
     await PARTS[name](box);
   } finally {
-    box.remove();
+    await box.remove();
   }
 }

@@ -27,5 +27,7 @@ async function shoot(name, colorScheme) {
 await shoot('sessions', 'light');
 await page.getByRole('link', { name: 'Memory' }).click();
 await shoot('memory', 'dark');
+await page.getByRole('link', { name: 'Notes' }).click();
+await shoot('notes', 'light');
 await app.close();
-box.remove();
+await box.remove();

@@ -13,7 +13,7 @@ export const test = base.extend({
   box: async ({}, use) => {
     const box = createSandbox();
     await use(box);
-    box.remove();
+    await box.remove();
   },
   // biome-ignore lint/correctness/noEmptyPattern: as above
   api: async ({}, use) => {

@@ -12,6 +12,7 @@ import { causeOf } from '../../core/values';
 import { agentStatus } from '../service/agents/connections';
 import { runningInstance } from '../service/instance';
 import { type Command, currentPlace, type Invocation, table } from './command';
+import { captureSummary } from './notes';
 import { readSessions } from './sessions';
 
 interface Check {
@@ -89,6 +90,7 @@ export const doctor: Command = {
       checkHooks(invocation),
       checkService(home),
       ...checkMemory(invocation),
+      check('Notes', 'ok', captureSummary(invocation)),
       check('Sessions', 'ok', `${plural(sessions.length, 'recent session')}, ${sessions.filter(isOpen).length} open`),
       ...problems.list().map(({ message }) => check('Files', 'fail', message)),
     ];

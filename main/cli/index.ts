@@ -11,6 +11,7 @@ import { doctor } from './doctor';
 import { install, uninstall } from './install';
 import { measure } from './measure';
 import { memory, remember } from './memory';
+import { notes } from './notes';
 import { open } from './open';
 import { serve } from './serve';
 import { status } from './status';
@@ -22,6 +23,7 @@ const COMMANDS: Record<string, Command> = {
   measure,
   memory,
   remember,
+  notes,
   install,
   uninstall,
   doctor,

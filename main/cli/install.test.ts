@@ -78,6 +78,8 @@ test('doctor fails until connected, and again when hooks are turned off', () => 
   expect(box.cli(['doctor'])).toMatchObject({ status: 1, stdout: expect.stringContaining('Not connected') });
   box.cli(['install']);
   expect(box.cli(['doctor']).status).toBe(0);
+  box.configure({ claude_code: { config_dirs: ['~/added-later'] } });
+  expect(box.cli(['doctor']).stdout).toContain('added-later');
   box.write(settingsOf(box), { disableAllHooks: true });
   expect(box.cli(['doctor'])).toMatchObject({ status: 1, stdout: expect.stringContaining('disableAllHooks') });
 });

@@ -1,5 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { AGENTS, DEFAULT_AGENT } from '../../core/agents';
+import { formatTokens } from '../../core/format';
+import { saveSetting } from '../../core/settings/store';
 import { connect, disconnect } from '../service/agents/connections';
 import type { Command, Invocation } from './command';
 
@@ -10,6 +12,19 @@ async function agrees({ flags }: Invocation, question: string): Promise<boolean>
   return /^y(es)?$/i.test((await terminal.question(`${question} [y/N] `).finally(() => terminal.close())).trim());
 }
 
+/** No model is called before a yes. Returns a line on how things stand. */
+async function offerDrafting(invocation: Invocation, label: string): Promise<string> {
+  const { home, settings, flags } = invocation;
+  const cost = `your ${label} account, for up to ${formatTokens(settings['notes.daily_token_limit'])} tokens a day`;
+  const question = `Draft notes from what sessions learn? It is recommended, and uses ${cost}.`;
+  if (!settings['notes.use_model']) {
+    if (!flags['model-notes'] && !(await agrees(invocation, question)))
+      return `Recommended: --model-notes also drafts notes from your sessions. It uses ${cost}.`;
+    saveSetting(home, 'notes.use_model', true);
+  }
+  return `Notes are drafted with ${cost}.`;
+}
+
 const STATUS_LINE_NOTES = {
   nobody: '"tidemark install --statusline" also adds a gauge to its status line.',
   tidemark: 'Its status line shows Tidemark’s gauge.',
@@ -17,9 +32,9 @@ const STATUS_LINE_NOTES = {
 };
 
 export const install: Command = {
-  usage: '[--statusline]',
+  usage: '[--model-notes] [--statusline]',
   summary: 'Connect Claude Code',
-  options: { statusline: { type: 'boolean' } },
+  options: { 'model-notes': { type: 'boolean' }, statusline: { type: 'boolean' } },
   async run(invocation) {
     const agent = DEFAULT_AGENT;
     const { installer, label } = agent;
@@ -28,10 +43,12 @@ export const install: Command = {
       isFree &&
       (invocation.flags.statusline === true || (await agrees(invocation, `Add a gauge to ${label}’s status line?`)));
     connect(agent, invocation, { addsStatusLine });
+    const notesLine = await offerDrafting(invocation, label);
     const owner = installer.statusLineOwner?.(invocation);
     const lines = [
       `${label} is connected. Installing:`,
       ...installer.changes(invocation).map((change) => `  - ${change}`),
+      notesLine,
       owner && STATUS_LINE_NOTES[owner],
       '"tidemark uninstall" undoes it.',
     ];

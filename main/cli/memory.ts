@@ -1,4 +1,4 @@
-import { normalizeText } from '../../core/files/document';
+import { decodeText } from '../../core/files/read';
 import { formatExact } from '../../core/format';
 import { MAX_HANDOFF_BYTES, saveHandoff } from '../../core/memory/handoff';
 import { recentStarts } from '../../core/memory/ledger';
@@ -63,11 +63,7 @@ async function readInput(): Promise<string> {
     if (bytes > MAX_HANDOFF_BYTES) throw new Error('The handoff is over 1 MB, so the last one stays.');
     chunks.push(chunk);
   }
-  try {
-    return normalizeText(new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks)));
-  } catch {
-    throw new Error('The handoff is not UTF-8 text, so the last one stays.');
-  }
+  return decodeText(Buffer.concat(chunks), 'The handoff');
 }
 
 export const remember: Command = {

@@ -1,4 +1,5 @@
-import { app, Notification, powerMonitor } from 'electron';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { app, Notification, powerMonitor, shell } from 'electron';
 import { pathIn } from '../../core/files/home';
 import { statIfExists } from '../../core/files/read';
 import { SECOND } from '../../core/time';
@@ -39,6 +40,11 @@ export function desktopHost(window: MainWindow, home: string): Host {
     kind: 'desktop',
     notifiers: prefersElectron ? notifiers.toReversed() : notifiers,
     keyring: systemKeyring,
+    async openFile(path) {
+      // On Linux the answer may come only when the editor is closed.
+      const failure = await Promise.race([shell.openPath(path), sleep(SECOND, '')]);
+      if (failure) throw new Error(`${path} could not be opened: ${failure}`);
+    },
     // Where the system cannot tell, it is better to send.
     isAway: () => powerMonitor.getSystemIdleState(AWAY_AFTER_SECONDS) !== 'active',
     show: (route) => window.show(route),

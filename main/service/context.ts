@@ -14,6 +14,7 @@ export interface Host {
   keyring?: Keyring;
   show?(route: string): void;
   isAway?(): boolean;
+  openFile?(path: string): Promise<void>;
   setStartAtLogin?(isOn: boolean): void;
 }
 

@@ -1,10 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import type { Handlers } from '../../core/api/contract';
 import { EditConflict, readDocument, saveDocument } from '../../core/files/document';
 import { withLock } from '../../core/files/lock';
 import { statIfExists } from '../../core/files/read';
-import { makeFolder, writeAtomic } from '../../core/files/write';
-import { earlierHandoffs, readEarlierHandoff, saveHandoff } from '../../core/memory/handoff';
+import { makeFolder, uniqueSuffix, writeAtomic } from '../../core/files/write';
+import { earlierHandoffs, historyDir, readEarlierHandoff, saveHandoff } from '../../core/memory/handoff';
 import { recentStarts, registerProject } from '../../core/memory/ledger';
 
 import { MEMORY_FILES } from '../../core/memory/sections';
@@ -22,7 +22,7 @@ const withSettings = (place: Place, changes: Partial<Settings>): Place => ({
   settings: { ...place.settings, ...changes },
 });
 
-/** Files that the new folder lacks are copied there. Nothing is overwritten, and the old folder stays as it is. */
+/** A chosen folder keeps its own files. The default one holds only stale copies, which are set aside. */
 function moveMemory(place: Place, folder: string): void {
   const { [memoryDirKey(place) ?? '']: _, ...others } = place.settings['memory.dirs'];
   const dirs = folder ? { ...others, [place.project.root]: folder } : others;
@@ -30,8 +30,13 @@ function moveMemory(place: Place, folder: string): void {
   const [from, to] = [memoryPaths(place), memoryPaths(moved)];
   makeFolder(memoryDir(moved));
   for (const name of MEMORY_FILES) {
-    if (statIfExists(from[name]) && !statIfExists(to[name]))
-      writeAtomic(to[name], readFileSync(from[name]), { durable: true });
+    const [current, found] = [from[name], to[name]].map((path) => statIfExists(path) && readFileSync(path));
+    if (!current || (found && (folder || found.equals(current)))) continue;
+    if (found) writeAtomic(`${to[name]}.${uniqueSuffix()}.old`, found, { durable: true });
+    writeAtomic(to[name], current, { durable: true });
+  }
+  if (statIfExists(historyDir(place)) && historyDir(place) !== historyDir(moved)) {
+    cpSync(historyDir(place), historyDir(moved), { recursive: true, force: false });
   }
   saveSetting(place.home, 'memory.dirs', dirs);
 }

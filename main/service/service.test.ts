@@ -50,7 +50,7 @@ test('regrowth while the app was closed does not count as the size after a compa
   const transcript = box.finishTurn('a', 300_000);
   box.hook('PostCompact', 'a', { trigger: 'auto' });
   transcript.compact('Summary');
-  box.finishTurn('a', 20_000);
+  transcript.reply(20_000);
   box.finishTurn('a', 290_000);
   expect(await (await startService(box)).after(HOUR)).toBe('nudged');
 });
@@ -77,6 +77,15 @@ test.each([
   const { box, after } = await heavySession();
   box.hook(event, 'a', fields);
   expect(await after(HOUR)).toBe('busy');
+});
+
+test('a background task is remembered through events that do not mention it', async () => {
+  const { box, after } = await heavySession();
+  box.hook('Stop', 'a', { background_tasks: [{ status: 'running' }] });
+  box.hook('Interrupt', 'a');
+  expect(await after(HOUR)).toBe('busy');
+  box.hook('Stop', 'a', { background_tasks: [] });
+  expect(await after(0)).toBe('nudged');
 });
 
 test('a dead process is not busy: it has ended', async () => {

@@ -6,9 +6,10 @@ import type { Release } from '../../core/files/lock';
 import { lastError, openLog } from '../../core/files/log';
 import { statIfExists } from '../../core/files/read';
 import { DAY, localTime, MINUTE } from '../../core/time';
-import { rollOverProjects } from '../../core/upkeep';
+import { tendProjects } from '../../core/upkeep';
 import { causeOf } from '../../core/values';
 import { agentStatus, connect, disconnect, refreshFiles } from './agents/connections';
+import { captureHandlers, resumeCapture } from './capture';
 import { Channels } from './channels/channels';
 import { desktopChannel } from './channels/desktop';
 import type { Context, ServiceOptions } from './context';
@@ -17,6 +18,7 @@ import { AlreadyRunning, claimHome } from './instance';
 import { larkChannel } from './lark/channel';
 import { LarkSecret } from './lark/secret';
 import { memoryHandlers } from './memory';
+import { Notes } from './notes';
 import { nudgeHandlers } from './nudge/handlers';
 import { NudgeMonitor, type Outcome } from './nudge/monitor';
 import { NudgeState } from './nudge/state';
@@ -88,6 +90,8 @@ export class Service {
     this.handlers = {
       projects: () => projects.list(),
       ...memoryHandlers(context, projects),
+      ...new Notes(context, projects).handlers,
+      ...captureHandlers(context),
       snapshot: () => this.snapshot(),
       'problems.dismiss': ({ id }) => problems.dismiss(id),
       'agents.connect': ({ agent, addsStatusLine }) => connect(agentById(agent), context, { addsStatusLine }),
@@ -111,6 +115,7 @@ export class Service {
       this.refresh(isPeriodic);
       if (await this.scanIfDue()) this.refresh(false);
       if (this.isStopped) return undefined;
+      if (isPeriodic) this.problems.guard('capture', () => resumeCapture(this.context));
       const outcome = await this.monitor.tick(this.sessions, this.channels.deliver);
       this.problems.set('tick', undefined);
       return outcome;
@@ -178,7 +183,7 @@ export class Service {
     this.lastScan = scan;
     await this.tracker.scan(() => this.isScanning && this.scheduler.request());
     this.isScanning = false;
-    const failures = this.problems.guard('upkeep', () => rollOverProjects(this.context, scan.at));
+    const failures = this.problems.guard('upkeep', () => tendProjects(this.context, scan.at));
     this.problems.set('roll-over', failures?.join('\n') || undefined);
     return true;
   }

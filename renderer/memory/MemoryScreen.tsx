@@ -1,13 +1,14 @@
 import { Layers } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { StartSource } from '../../core/memory/sections';
+import { call } from '../bridge';
 import { useQuery } from '../query';
 import { navigate } from '../store';
+import { FolderField } from '../ui/FolderField';
 import { Empty, ScreenHeader, Section, Segmented, Select } from '../ui/layout';
 import { Notice } from '../ui/Notice';
 import { projectOptions } from '../ui/projects';
 import { Budget } from './Budget';
-import { Folder } from './Folder';
 import { SectionList } from './SectionList';
 import { SOURCE_LABELS, Starts } from './Starts';
 import './memory.css';
@@ -41,7 +42,14 @@ function ProjectMemory({ projectId }: { projectId: string }): ReactNode {
         )}
       </Section>
       <Starts starts={view.starts} />
-      <Folder key={view.dir} projectId={projectId} view={view} />
+      <FolderField
+        key={view.dir}
+        label="Memory folder"
+        dir={view.dir}
+        isChosen={view.isChosenDir}
+        hint="A relative path is inside the project."
+        onMove={(folder) => call('memory.move', { projectId, folder })}
+      />
     </>
   );
 }

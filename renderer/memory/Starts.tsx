@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { formatAgo, plural } from '../../core/format';
-import { CLIENT_CAP, SECTION_TITLES, type SectionName, type StartSource } from '../../core/memory/sections';
+import { SECTION_TITLES, type SectionName, type StartSource } from '../../core/memory/sections';
 import type { StartRecord } from '../../core/memory/view';
 import { useNow } from '../store';
 import { Section } from '../ui/layout';
@@ -22,7 +22,7 @@ export function Starts({ starts }: { starts: StartRecord[] }): ReactNode {
     <Section title="What recent starts received">
       <div className="card rows">
         {starts.length === 0 && <p className="muted">No session has started here since Tidemark was connected.</p>}
-        {starts.map(({ at, sessionId, source, isInteractive, bytes, injected, listed, text }) => (
+        {starts.map(({ at, sessionId, source, isInteractive, isCut, bytes, injected, listed, text }) => (
           <details key={`${sessionId} ${at}`}>
             <summary>
               <strong>
@@ -33,7 +33,7 @@ export function Starts({ starts }: { starts: StartRecord[] }): ReactNode {
                 {formatAgo(at, now)} · {plural(bytes, 'byte')}. {naming('Injected', injected)}
                 {naming('Listed', listed)}
               </span>
-              {text.length > CLIENT_CAP && <span className="badge warning">Over Claude Code’s cap</span>}
+              {isCut && <span className="badge warning">Cut to a preview</span>}
             </summary>
             <pre className="verbatim whole">{text || 'Nothing new.'}</pre>
           </details>

@@ -1,13 +1,15 @@
 import { type ReactNode, useState } from 'react';
+import { formatTokens } from '../../core/format';
 import { call } from '../bridge';
 import { useSnapshot } from '../store';
 import { Button } from '../ui/Button';
 import { Notice } from '../ui/Notice';
 
 export function FirstRun(): ReactNode {
-  const { agents, isSample } = useSnapshot((snapshot) => snapshot);
+  const { agents, isSample, settings } = useSnapshot((snapshot) => snapshot);
   const [isFollowing, setFollowing] = useState(false);
   const [addsStatusLine, setAddsStatusLine] = useState(false);
+  const [draftsNotes, setDraftsNotes] = useState(settings.values['notes.use_model']);
   const [agent] = agents;
   if (!agent || isSample) return null;
 
@@ -27,6 +29,7 @@ export function FirstRun(): ReactNode {
   const connect = async (): Promise<void> => {
     await call('agents.connect', { agent: agent.id, addsStatusLine });
     setFollowing(true);
+    await call('settings.set', { key: 'notes.use_model', value: draftsNotes });
   };
   return (
     <section className="card first-run" aria-label="First run">
@@ -39,6 +42,17 @@ export function FirstRun(): ReactNode {
           <li key={change}>{change}</li>
         ))}
       </ul>
+      <label className="check">
+        <input type="checkbox" checked={draftsNotes} onChange={(event) => setDraftsNotes(event.target.checked)} />
+        <span>
+          Draft notes from what sessions learn <span className="badge accent">Recommended</span>
+          <br />
+          <span className="small">
+            This uses your Claude account, for up to {formatTokens(settings.values['notes.daily_token_limit'])} tokens a
+            day.
+          </span>
+        </span>
+      </label>
       {agent.statusLine === 'nobody' && (
         <label className="check">
           <input

@@ -5,6 +5,7 @@ import { Agents } from './Agents';
 import { SwitchSetting } from './fields';
 import { Lark } from './Lark';
 import { Memory } from './Memory';
+import { Notes } from './Notes';
 import { Reminders } from './Reminders';
 import './settings.css';
 
@@ -16,6 +17,7 @@ export function SettingsScreen(): ReactNode {
       <Reminders />
       <Lark />
       <Memory />
+      <Notes />
       <Agents />
       {isDesktop && (
         <Section title="App">

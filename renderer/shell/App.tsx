@@ -1,7 +1,8 @@
-import { Gauge, Layers, type LucideIcon, Settings, Unplug, X } from 'lucide-react';
+import { Gauge, Layers, type LucideIcon, NotebookText, Settings, Unplug, X } from 'lucide-react';
 import { type ComponentType, type ReactNode, useEffect, useRef } from 'react';
 import logo from '../logo.svg';
 import { MemoryScreen } from '../memory/MemoryScreen';
+import { NotesScreen } from '../notes/NotesScreen';
 import { SessionsScreen } from '../sessions/SessionsScreen';
 import { SettingsScreen } from '../settings/SettingsScreen';
 import { navigate, useStore } from '../store';
@@ -22,6 +23,7 @@ const SESSIONS: Screen = { id: 'sessions', label: 'Sessions', icon: Gauge, View:
 const SCREENS: Screen[] = [
   SESSIONS,
   { id: 'memory', label: 'Memory', icon: Layers, View: MemoryScreen },
+  { id: 'notes', label: 'Notes', icon: NotebookText, View: NotesScreen },
   { id: 'settings', label: 'Settings', icon: Settings, View: SettingsScreen },
 ];
 

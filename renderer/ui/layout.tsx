@@ -77,7 +77,7 @@ interface ChoiceProps<Value extends string> {
   label: string;
   value: Value;
   options: Record<Value, string>;
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
   isDisabled?: boolean;
 }
 

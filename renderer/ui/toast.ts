@@ -20,3 +20,6 @@ export function showToast(toast: Toast): void {
 }
 
 export const showError = (error: unknown): void => showToast({ message: causeOf(error), isError: true });
+
+export const copyText = (text: string, message: string): Promise<void> =>
+  navigator.clipboard.writeText(text).then(() => showToast({ message }));

@@ -1,5 +1,6 @@
 // Invented sessions for the demo.
 
+import type { Draft } from '../../../core/capture/draft';
 import type { MemoryFile } from '../../../core/memory/sections';
 import { DAY, localDate } from '../../../core/time';
 
@@ -22,7 +23,34 @@ const entries = (count: number, daysAgo: (index: number) => number): string =>
     (_, index) => `- ${localDate(Date.now() - daysAgo(index) * DAY)} ${TOPICS[index % TOPICS.length]}\n`,
   ).join('');
 
+const NOTES: Draft[] = [
+  {
+    type: 'doc',
+    title: 'Testing against the sandbox gateway',
+    tags: ['payments', 'testing'],
+    body: '1. Start the gateway with `npm run gateway`.\n2. Use a card number that ends in `0002` to get a decline.\n\nIts state is reset every night.',
+  },
+  {
+    type: 'note',
+    title: 'Webhooks can arrive before the redirect',
+    tags: ['payments'],
+    body: 'An order may be paid before the customer is back. `completeOrder` must be safe to run twice.\n\n**Trap:** the sandbox always sends the redirect first, so tests pass either way.',
+  },
+  {
+    type: 'adr',
+    title: 'Charges carry an idempotency key from the checkout session',
+    tags: ['payments', 'checkout'],
+    context: 'Reloading the payment page sent the charge request again, and customers were charged twice.',
+    decision:
+      '`session.ts` makes one key for each checkout, and `charge.ts` sends it with every attempt. The gateway then charges once.',
+    consequences: 'Retries are safe. A changed basket needs a new key, because the gateway compares the amount too.',
+    alternatives:
+      'Disabling the button does not stop a reload. A lock in the database would not cover a timeout at the gateway.',
+  },
+];
+
 export interface Sample {
+  notes?: Draft[];
   memory?: Partial<Record<MemoryFile, string>>;
   title: string;
   project: string;
@@ -51,6 +79,7 @@ export const SAMPLES: Sample[] = [
     files: ['src/checkout/charge.ts', 'src/checkout/session.ts', 'test/checkout.test.ts', 'db/schema.sql'],
     summary:
       'Reloading the payment page sent a second charge. charge.ts now sends an idempotency key kept by session.ts, and checkout.test.ts covers the reload. Money is held as integer cents.',
+    notes: NOTES,
     memory: {
       handoff: HANDOFF,
       now: entries(9, () => 0),

@@ -1,9 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { fileDrafts } from '../../../core/capture/file-notes';
 import { pathIn } from '../../../core/files/home';
 import { makeFolder, writeAtomic } from '../../../core/files/write';
+import { placeOf } from '../../../core/memory/store';
+import { updateNoteIndex } from '../../../core/notes/recall';
 import { projectOf } from '../../../core/sessions/project';
+import { DEFAULTS } from '../../../core/settings/schema';
 import { saveSetting } from '../../../core/settings/store';
 import { MINUTE } from '../../../core/time';
 import type { Environment, Json } from '../../../core/values';
@@ -58,6 +62,10 @@ export function seedDemo(root: string, outDir: string): Environment & { TIDEMARK
     for (const [file, text] of Object.entries(sample.memory ?? {})) {
       writeAtomic(pathIn(env.TIDEMARK_HOME, 'memory', projectOf(cwd).id, `${file}.md`), text);
     }
+
+    const place = placeOf({ home: env.TIDEMARK_HOME, env, settings: DEFAULTS }, projectOf(cwd));
+    fileDrafts(place, { key: id, sessionId: id, at: Date.now() }, sample.notes ?? [], []);
+    updateNoteIndex(place);
 
     const runHook = (payload: Json, script = 'event'): unknown =>
       execFileSync(process.execPath, [join(outDir, 'plugin', 'hooks', `${script}.cjs`)], {

@@ -1,0 +1,22 @@
+import type { ReactNode } from 'react';
+import { Section } from '../ui/layout';
+import { SwitchSetting, TextSetting, useSetting } from './fields';
+
+export function Notes(): ReactNode {
+  const usesModel = useSetting('notes.use_model');
+  return (
+    <Section title="Notes">
+      <div className="card rows">
+        <SwitchSetting setting="notes.use_model" />
+        {usesModel && (
+          <>
+            <TextSetting setting="notes.daily_token_limit" />
+            <TextSetting setting="notes.model" placeholder="Default" />
+            <TextSetting setting="notes.timeout_ms" />
+          </>
+        )}
+        <TextSetting setting="notes.redact_patterns" size="lines" placeholder="One pattern to a line" />
+      </div>
+    </Section>
+  );
+}
