@@ -45,6 +45,7 @@ rmSync('out/plugin', { recursive: true, force: true });
 for (const name of ['event', 'session-start', 'capture', 'slash-command', 'statusline']) await quickHook(name);
 await bundle(`${HOOKS}/worker.cjs`, 'hooks/worker.ts');
 for (const name of ['follow-up', 'remember']) await bundle(`${HOOKS}/${name}.cjs`, `hooks/claude-code/${name}.ts`);
+await bundle('out/omp/extension.js', 'hooks/omp/extension.ts');
 await bundle('out/bin/tidemark.cjs', 'main/cli/bin.ts');
 chmodSync('out/bin/tidemark.cjs', 0o755);
 

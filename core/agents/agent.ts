@@ -24,7 +24,7 @@ export interface Installer {
   /** What `install` will change, in the user's words. */
   changes(where: Surroundings): string[];
   /** Copies Tidemark's files into its home. It is also how they are updated. */
-  copyFiles(where: Surroundings, installation: Installation): void;
+  copyFiles(where: Surroundings, installation: Installation, undo: unknown): void;
   /** Tells the agent of those files. Returns what `unregister` needs, given what it returned last time. */
   register(where: Surroundings, installation: Installation, undo: unknown): unknown;
   unregister(where: Surroundings, undo: unknown): void;
@@ -40,6 +40,8 @@ export interface ModelRequest {
   /** The JSON Schema of the answer. */
   schema: object;
   input: string;
+  /** The model that the session used, if its agent needs telling. */
+  sessionModel?: string;
   /** A folder to run in, with no project in it. */
   folder: string;
   env: Environment;
@@ -61,6 +63,8 @@ export interface Agent {
   installer: Installer;
   /** Asks the user's own model once, with no tools, no hooks and no saved session. */
   askModel(request: ModelRequest): ModelAnswer;
+  /** About where a session with this context window compacts by itself. */
+  autoCompactPoint(window: number): number;
   /** Folders that hold one folder of transcripts for each project. */
   transcriptRoots(where: Surroundings): string[];
   /** The root that holds a transcript, if it lies where this agent puts them. */

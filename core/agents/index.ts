@@ -1,8 +1,9 @@
 import type { Agent } from './agent';
 import { claudeCode } from './claude-code';
+import { omp } from './omp';
 
 export const DEFAULT_AGENT = claudeCode;
-export const AGENTS: readonly Agent[] = [claudeCode];
+export const AGENTS: readonly Agent[] = [claudeCode, omp];
 
 export function agentById(id: string | undefined): Agent {
   const agent = id === undefined ? DEFAULT_AGENT : AGENTS.find((candidate) => candidate.id === id);

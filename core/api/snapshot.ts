@@ -6,6 +6,8 @@ import type { Session } from '../sessions/session';
 import type { ResolvedSettings } from '../settings/resolve';
 
 export interface GaugedSession extends Session {
+  /** Set for any agent but the usual one. */
+  agentLabel?: string;
   threshold: Threshold;
   autoCompact?: AutoCompact;
 }

@@ -19,6 +19,7 @@ export interface Job {
   /** The transcript's size when the job was made. */
   end: number;
   summary?: string;
+  model?: string;
   /** What a tray app lacks to run the agent later: its PATH and its config folder. Never a credential. */
   env: Environment;
   /** Set once the record is on disk. */

@@ -48,7 +48,15 @@ export function askForDrafts(place: Place, job: Job, known: readonly Note[], now
 
   // Counted before the call and corrected after it, so that a killed or timed-out one is not spent unseen.
   addSpend(home, now, estimate);
-  const answer = agentById(job.agent).askModel({ instructionsPath, schema, input, folder, env, settings });
+  const answer = agentById(job.agent).askModel({
+    instructionsPath,
+    schema,
+    input,
+    folder,
+    env,
+    settings,
+    sessionModel: job.model,
+  });
   addSpend(home, now, (answer.tokens ?? estimate) - estimate);
   if (answer.failure) throw new Error(redact(answer.failure));
   const clean = JSON.stringify(parseDrafts(answer.output), (_, value) =>

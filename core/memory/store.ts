@@ -76,6 +76,17 @@ export function readSection(name: SectionName, path: string, cap: number): Secti
   }
 }
 
+/** The note index without its paths, in whole lines. */
+export function noteTitles(place: Place, maxBytes: number): string {
+  const titles = (readText(noteIndexPath(place)) ?? '')
+    .split('\n')
+    .map((line) => line.slice(0, Math.max(0, line.lastIndexOf(': '))));
+  return titles.reduce(
+    (text, title) => (title && Buffer.byteLength(text + title) < maxBytes ? `${text}${title}\n` : text),
+    '',
+  );
+}
+
 export function readSections(place: Place): Section[] {
   const paths = memoryPaths(place);
   const cap = place.settings['thresholds.memory_inject_max_bytes'];

@@ -1,8 +1,6 @@
 import type { Settings } from '../settings/schema';
 
 const AUTO_CEILING = 400_000;
-const AUTO_COMPACT_WINDOW = 400_000;
-const AUTO_COMPACT_RESERVE = 33_000;
 
 export interface AutoCompact {
   tokens: number;
@@ -15,9 +13,12 @@ export interface Threshold {
   source: 'fixed' | 'share' | 'ceiling' | 'default';
 }
 
-export function estimateAutoCompact(window: number | undefined): AutoCompact | undefined {
-  if (!window || window <= AUTO_COMPACT_RESERVE) return undefined;
-  return { tokens: Math.min(window, AUTO_COMPACT_WINDOW) - AUTO_COMPACT_RESERVE, isEstimate: true };
+export function estimateAutoCompact(
+  window: number | undefined,
+  pointFor: (window: number) => number,
+): AutoCompact | undefined {
+  const tokens = window ? pointFor(window) : 0;
+  return tokens > 0 ? { tokens, isEstimate: true } : undefined;
 }
 
 export function thresholdFor(settings: Settings, autoCompact: AutoCompact | undefined): Threshold {

@@ -22,7 +22,9 @@ export type Entry = Context &
     | { kind: 'prompt'; text: string }
     | { kind: 'reply'; replyId?: string; tokens?: number; text: string; calls: ToolCall[] }
     | { kind: 'tool-result'; callId: string; length: number }
-    | { kind: 'boundary'; trigger?: string; keptRowIds: string[] }
+    | { kind: 'start' }
+    /** A compaction keeps some rows as they are: those listed, or all from the one whose id begins with `keptFrom`. */
+    | { kind: 'boundary'; trigger?: string; keptRowIds: string[]; keptFrom?: string }
     | { kind: 'summary'; text: string }
     | { kind: 'title'; text: string; isCustom: boolean }
   );

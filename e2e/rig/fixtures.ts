@@ -5,6 +5,7 @@ import { startServer } from '../../testing/server';
 import { claudeClient } from './claude';
 import { launchElectron, notifications, watchNotifications } from './desktop';
 import { startMockApi } from './mock-api';
+import { ompClient } from './omp';
 
 export { expect } from '@playwright/test';
 
@@ -39,6 +40,11 @@ export const test = base.extend({
     });
     await browser.close();
     await server.stop();
+  },
+  omp: async ({ box }, use) => {
+    const client = await ompClient(box);
+    await use(client);
+    await client.close();
   },
   claude: async ({ box, api }, use) => {
     const client = claudeClient(box, api);

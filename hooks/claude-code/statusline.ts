@@ -1,4 +1,5 @@
 import { claudeCodeFormat, contextTokens } from '../../core/agents/claude-code/format';
+import { autoCompactPoint } from '../../core/agents/claude-code/limits';
 import { pathIn } from '../../core/files/home';
 import { statIfExists } from '../../core/files/read';
 import { statusLine } from '../../core/nudge/status-line';
@@ -22,7 +23,10 @@ function sizeOf({ home, sessionId, payload, transcriptPath }: HookCall): Measure
 
 let isPrinted = false;
 runHook((call) => {
-  const autoCompact = estimateAutoCompact(asCount(asObject(call.payload.context_window).context_window_size));
+  const autoCompact = estimateAutoCompact(
+    asCount(asObject(call.payload.context_window).context_window_size),
+    autoCompactPoint,
+  );
   const threshold = thresholdFor(loadSettings(call.home, process.env).values, autoCompact);
   print(`${statusLine(sizeOf(call), threshold, autoCompact)}\n`);
   isPrinted = true;

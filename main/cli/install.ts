@@ -25,6 +25,8 @@ async function offerDrafting(invocation: Invocation, label: string): Promise<str
   return `Notes are drafted with ${cost}.`;
 }
 
+const OTHER_AGENTS = AGENTS.filter((agent) => agent !== DEFAULT_AGENT);
+
 const STATUS_LINE_NOTES = {
   nobody: '"tidemark install --statusline" also adds a gauge to its status line.',
   tidemark: 'Its status line shows Tidemark’s gauge.',
@@ -32,11 +34,15 @@ const STATUS_LINE_NOTES = {
 };
 
 export const install: Command = {
-  usage: '[--model-notes] [--statusline]',
-  summary: 'Connect Claude Code',
-  options: { 'model-notes': { type: 'boolean' }, statusline: { type: 'boolean' } },
+  usage: `${OTHER_AGENTS.map(({ id }) => `[--${id}]`).join(' ')} [--model-notes] [--statusline]`,
+  summary: `Connect ${DEFAULT_AGENT.label}, or another agent`,
+  options: {
+    ...Object.fromEntries(OTHER_AGENTS.map(({ id }) => [id, { type: 'boolean' as const }])),
+    'model-notes': { type: 'boolean' },
+    statusline: { type: 'boolean' },
+  },
   async run(invocation) {
-    const agent = DEFAULT_AGENT;
+    const agent = OTHER_AGENTS.find(({ id }) => invocation.flags[id]) ?? DEFAULT_AGENT;
     const { installer, label } = agent;
     const isFree = installer.statusLineOwner?.(invocation) === 'nobody';
     const addsStatusLine =

@@ -71,7 +71,7 @@ export function SessionCard({ session, isLink }: { session: SessionView; isLink?
       </div>
       <div className="session-line small">
         <p className="clip" title={session.project?.root}>
-          {[session.project?.name, session.branch].filter(Boolean).join(' · ')}
+          {[session.project?.name, session.branch, session.agentLabel].filter(Boolean).join(' · ')}
         </p>
         <p className="legend">
           <span className="threshold">{explainThreshold(session)}</span>

@@ -4,6 +4,7 @@ import { askModel } from './ask-model';
 import { configDirs } from './folders';
 import { claudeCodeFormat } from './format';
 import { installer } from './install';
+import { autoCompactPoint } from './limits';
 import { registry } from './registry';
 
 export const claudeCode: Agent = {
@@ -12,6 +13,7 @@ export const claudeCode: Agent = {
   format: claudeCodeFormat,
   installer,
   askModel,
+  autoCompactPoint,
   registry,
   transcriptRoots: (where) => configDirs(where).map((folder) => join(folder, 'projects')),
   rootOf: (transcriptPath) => /^(.*[\\/]projects)[\\/][^\\/]+[\\/][^\\/]+$/.exec(transcriptPath)?.[1],

@@ -43,7 +43,11 @@ function writeTranscript(builder: TranscriptBuilder, sample: Sample): void {
 
 /** Writes sample transcripts under `root` and runs the real hooks on them. Returns the variables that select it all. */
 export function seedDemo(root: string, outDir: string): Environment & { TIDEMARK_HOME: string } {
-  const env = { TIDEMARK_HOME: join(root, 'tidemark'), CLAUDE_CONFIG_DIR: join(root, 'claude') };
+  const env = {
+    TIDEMARK_HOME: join(root, 'tidemark'),
+    CLAUDE_CONFIG_DIR: join(root, 'claude'),
+    PI_CODING_AGENT_DIR: join(root, 'omp'),
+  };
   writeAtomic(pathIn(env.TIDEMARK_HOME, 'sampleMarker'), 'This home holds sample data made by "tidemark demo".\n');
   saveSetting(env.TIDEMARK_HOME, 'nudge.idle_ms', 2 * MINUTE);
 

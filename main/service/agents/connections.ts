@@ -18,7 +18,7 @@ export function connect(agent: Agent, given: Given, { addsStatusLine = false } =
   withLock(home, 'install', () => {
     const earlier = readConnection(home, agent.id, given.problems.report);
     const runtime = findRuntime(given);
-    agent.installer.copyFiles(given, { outDir, runtime });
+    agent.installer.copyFiles(given, { outDir, runtime }, earlier?.undo);
     const undo = agent.installer.register(given, { outDir, runtime, addsStatusLine }, earlier?.undo);
     writeConnection(home, agent.id, { connectedAt: earlier?.connectedAt ?? given.clock(), runtime, undo });
   });
@@ -39,7 +39,7 @@ export function refreshFiles(agent: Agent, given: Given): void {
   const connection = readConnection(given.home, agent.id, given.problems.report);
   if (!connection) return;
   const runtime = statIfExists(connection.runtime[0]) ? connection.runtime : findRuntime(given);
-  agent.installer.copyFiles(given, { outDir: given.outDir, runtime });
+  agent.installer.copyFiles(given, { outDir: given.outDir, runtime }, connection.undo);
   if (runtime !== connection.runtime) writeConnection(given.home, agent.id, { ...connection, runtime });
 }
 

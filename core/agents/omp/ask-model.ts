@@ -1,0 +1,38 @@
+import { oneLine } from '../../format';
+import { textOf } from '../../transcript/content';
+import { asCount, asObject, parseObject } from '../../values';
+import type { ModelAnswer, ModelRequest } from '../agent';
+import { runModel } from '../run-model';
+
+const ISOLATED = [
+  '--no-session',
+  '--no-extensions',
+  '--no-tools',
+  '--no-lsp',
+  '--no-skills',
+  '--no-rules',
+  '--no-title',
+];
+
+function readEvents(stdout: string): ModelAnswer | undefined {
+  const events = stdout.split('\n').map(parseObject);
+  const replies = events.filter((event) => event?.type === 'turn_end').map((event) => asObject(event?.message));
+  const last = replies.at(-1);
+  if (!last) return undefined;
+  const tokens = replies.reduce((sum, { usage }) => sum + (asCount(asObject(usage).totalTokens) ?? 0), 0);
+  if (last.errorMessage) return { tokens, failure: `OMP said: ${oneLine(String(last.errorMessage), 200)}` };
+  // The object may come inside a code fence.
+  return { tokens, output: parseObject(/\{.*\}/s.exec(textOf(last.content))?.[0] ?? '') };
+}
+
+export function askModel(request: ModelRequest): ModelAnswer {
+  const { instructionsPath, schema, sessionModel } = request;
+  // OMP attaches any file that a prompt names as @path. In JSON, the escape means the same to a reader.
+  const input = `${request.input.replaceAll('@', '\\u0040')}\n\nAnswer with one JSON object only, which fits this schema:\n${JSON.stringify(schema)}`;
+  const model = sessionModel ? ['--model', sessionModel] : [];
+  return runModel(
+    ['omp', '-p', '--mode', 'json', ...ISOLATED, ...model, '--system-prompt', instructionsPath],
+    { ...request, input },
+    readEvents,
+  );
+}

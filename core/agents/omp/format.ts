@@ -1,0 +1,68 @@
+import { parseTime } from '../../time';
+import { blocksOf, textOf, toolCall } from '../../transcript/content';
+import type { Entry, TranscriptFormat } from '../../transcript/entry';
+import { asCount, asObject, asText, type Json } from '../../values';
+
+const EDITING_TOOLS = ['edit', 'write', 'ast_edit', 'notebook'];
+
+export function contextTokens(message: unknown): number | undefined {
+  const { input, cacheRead, cacheWrite } = asObject(asObject(message).usage);
+  return asCount((asCount(input) ?? 0) + (asCount(cacheRead) ?? 0) + (asCount(cacheWrite) ?? 0));
+}
+
+function messageEntries(message: Json): Entry[] {
+  const text = textOf(message.content);
+  switch (message.role) {
+    case 'user':
+      return text.trim() && !message.synthetic && message.attribution !== 'agent'
+        ? [{ kind: 'prompt', text: text.trim() }]
+        : [];
+    case 'assistant': {
+      const calls = blocksOf(message.content, 'toolCall').map((block) =>
+        toolCall(block, block.arguments, EDITING_TOOLS),
+      );
+      return [{ kind: 'reply', tokens: contextTokens(message), text, calls }];
+    }
+    case 'toolResult':
+      return [{ kind: 'tool-result', callId: String(message.toolCallId), length: text.length }];
+    default:
+      return [];
+  }
+}
+
+function bareEntries(row: Json): Entry[] {
+  switch (row.type) {
+    case 'session':
+      return [{ kind: 'start' }];
+    case 'message':
+      return messageEntries(asObject(row.message));
+    case 'compaction':
+      return [
+        { kind: 'boundary', keptRowIds: [], keptFrom: asText(row.firstKeptEntryId) },
+        { kind: 'summary', text: asText(row.summary) ?? '' },
+      ];
+    case 'title':
+    case 'title_change': {
+      const text = asText(row.title);
+      return text ? [{ kind: 'title', text, isCustom: row.source === 'user' }] : [];
+    }
+    default:
+      return [];
+  }
+}
+
+export const ompFormat: TranscriptFormat = {
+  sizeMarks: ['"usage"', '"compaction"'],
+  entries: (row) =>
+    bareEntries(row).map((entry) => ({
+      ...entry,
+      // OMP's ids are short, and unique only within one file.
+      rowId: asText(row.id) && `${row.id} ${row.timestamp}`,
+      at: parseTime(row.timestamp),
+      cwd: asText(row.cwd),
+    })),
+};
+
+/** Subagents' files have other names. */
+export const sessionIdOf = (fileName: string): string | undefined =>
+  /^\d{4}-[\w-]+Z_(\w[\w-]*)\.jsonl$/.exec(fileName)?.[1];

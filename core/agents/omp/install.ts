@@ -1,0 +1,51 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeIfChanged } from '../../files/copy';
+import { pathIn } from '../../files/home';
+import { readText, statIfExists } from '../../files/read';
+import { removeFile } from '../../files/write';
+import { asText } from '../../values';
+import type { Installation, Installer, Surroundings } from '../agent';
+import { agentDir } from './folders';
+
+const HEADER = '// Installed by Tidemark, which keeps it up to date. "tidemark uninstall" removes it.';
+
+/** What the installer tells the extension. OMP's own runtime may be a compiled program that cannot run scripts. */
+export interface OmpInstall {
+  home: string;
+  worker: string[];
+}
+
+const extensionPath = ({ env }: Surroundings): string => join(agentDir(env), 'extensions', 'tidemark.js');
+const workerPath = (home: string): string => pathIn(home, 'agents', 'omp', 'worker.cjs');
+const isOurs = (path: string): boolean => readText(path)?.startsWith(HEADER) ?? false;
+
+function writeExtension(path: string, home: string, { outDir, runtime }: Installation): void {
+  const install: OmpInstall = { home, worker: [...runtime, workerPath(home)] };
+  const bundle = readFileSync(join(outDir, 'omp', 'extension.js'), 'utf8');
+  writeIfChanged(path, `${HEADER}\nconst TIDEMARK_INSTALL = ${JSON.stringify(install)};\n${bundle}`);
+}
+
+export const installer: Installer = {
+  changes: (where) => [`Adds one extension, ${extensionPath(where)}`],
+
+  copyFiles(where, installation, undo) {
+    writeIfChanged(workerPath(where.home), readFileSync(join(installation.outDir, 'plugin', 'hooks', 'worker.cjs')));
+    const installed = asText(undo);
+    if (installed && isOurs(installed)) writeExtension(installed, where.home, installation);
+  },
+
+  register(where, installation, undo) {
+    const path = asText(undo) ?? extensionPath(where);
+    if (statIfExists(path) && !isOurs(path)) throw new Error(`${path} is not Tidemark’s. Move it away, and try again.`);
+    writeExtension(path, where.home, installation);
+    return path;
+  },
+
+  unregister(where, undo) {
+    const path = asText(undo) ?? extensionPath(where);
+    if (isOurs(path)) removeFile(path);
+  },
+
+  fault: (_, undo) => (statIfExists(String(undo)) ? undefined : `Tidemark’s extension is missing from ${undo}.`),
+};

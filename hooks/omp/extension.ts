@@ -1,0 +1,80 @@
+import { contextTokens } from '../../core/agents/omp/format';
+import type { OmpInstall } from '../../core/agents/omp/install';
+import { resolveHome } from '../../core/files/home';
+import { openLog } from '../../core/files/log';
+import type { StartSource } from '../../core/memory/sections';
+import { asObject, asText, causeOf, type Json } from '../../core/values';
+import type { OmpApi, OmpContext } from './api';
+import { OmpSession } from './session';
+
+/** The installer writes it above the bundle. */
+declare const TIDEMARK_INSTALL: OmpInstall;
+
+export default function tidemark(api: OmpApi): void {
+  if (process.env.TIDEMARK_NOTE_WRITER) return;
+  const home = resolveHome(process.env, TIDEMARK_INSTALL.home);
+  const host = { ...TIDEMARK_INSTALL, home, log: openLog(home, 'hooks') };
+  let current: OmpSession | undefined;
+
+  /** Nothing that goes wrong here may reach the agent. */
+  function quietly<Result>(work: () => Result): Result | undefined {
+    try {
+      return work();
+    } catch (error) {
+      host.log('ERROR', causeOf(error));
+      return undefined;
+    }
+  }
+  const on = (event: string, handler: (session: OmpSession, payload: Json) => unknown): void =>
+    api.on(event, (payload, context) => {
+      const session = current?.id === context.sessionManager.getSessionId() ? current : undefined;
+      if (!session) return undefined;
+      session.context = context;
+      return quietly(() => handler(session, payload));
+    });
+
+  function end(session: OmpSession): void {
+    quietly(() => session.capture('end'));
+    session.record({ activity: 'ended' }, { measures: true });
+  }
+
+  function begin(context: OmpContext, source?: StartSource): void {
+    const previous = current;
+    current = OmpSession.of(host, context);
+    if (previous && previous.id !== current?.id) quietly(() => end(previous));
+    if (!current) return;
+    current.pendingStart = source ?? (current.isOnDisk ? 'resume' : 'startup');
+    current.record({ activity: 'idle', hasBackgroundTask: false }, { measures: true });
+  }
+
+  api.on('session_start', (_, context) => quietly(() => begin(context)));
+  api.on('session_branch', (_, context) => quietly(() => begin(context, 'fork')));
+  api.on('session_switch', ({ reason }, context) =>
+    quietly(() => begin(context, reason === 'new' ? 'clear' : reason === 'fork' ? 'fork' : 'resume')),
+  );
+  on('session_shutdown', end);
+
+  on('before_agent_start', (session) => {
+    const content = session.takeMemory();
+    return content ? { message: { customType: 'tidemark-memory', content, display: false } } : undefined;
+  });
+  on('agent_start', (session) => session.record({ activity: 'working' }));
+  on('tool_approval_requested', (session) => session.record({ activity: 'waiting' }));
+  on('tool_approval_resolved', (session) => session.record({ activity: 'working' }));
+  on('turn_end', (session, { message }) => {
+    // The reply may not be on disk yet, and getContextUsage() is only an estimate here.
+    const tokens = contextTokens(message);
+    if (tokens) session.record({ measurement: { state: 'measured', contextTokens: tokens } });
+  });
+  on('agent_end', (session, { willContinue }) => {
+    const hasBackgroundTask = Boolean(session.context.getAsyncJobSnapshot()?.running.length);
+    if (!willContinue) session.record({ activity: 'idle', hasBackgroundTask });
+  });
+
+  on('session.compacting', (session) => ({ context: session.summariserContext() }));
+  on('session_compact', (session, { compactionEntry }) => {
+    session.pendingStart = 'compact';
+    quietly(() => session.capture('compact', asText(asObject(compactionEntry).summary)));
+    session.record({ hasCompacted: true });
+  });
+}
