@@ -10,7 +10,11 @@ export default defineConfig({
     build: {
       target: 'node20',
       rolldownOptions: {
-        input: { desktop: 'main/desktop/index.ts', cli: 'main/cli/index.ts' },
+        input: {
+          desktop: 'main/desktop/index.ts',
+          cli: 'main/cli/index.ts',
+          history: 'main/service/history/thread.ts',
+        },
         // CommonJS runs before Electron is ready in every version, which registering a protocol depends on.
         output: { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },
       },

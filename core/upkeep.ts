@@ -2,6 +2,7 @@
 import type { Surroundings } from './agents/agent';
 import { pathIn } from './files/home';
 import { isAlive } from './files/process';
+import { sweepLiveFiles } from './live/files';
 import { knownProjects } from './memory/ledger';
 import { rollOver } from './memory/roll-over';
 import { placeOf } from './memory/store';
@@ -11,6 +12,7 @@ import { causeOf } from './values';
 
 /** Returns what went wrong. One project's trouble does not stop the others. */
 export function tendProjects(where: Surroundings, now: number): string[] {
+  sweepLiveFiles(where.home, now);
   const records = [...readSidecar(pathIn(where.home, 'sidecar'))];
   const open = records.filter(
     ([, { activity, pid, pidStart }]) => activity !== 'ended' && (!pid || isAlive(pid, pidStart)),

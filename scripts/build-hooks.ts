@@ -2,7 +2,7 @@
 import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { build } from 'vite';
-import { hooksManifest } from '../core/agents/claude-code/manifest';
+import { hookFiles, NEWER_HOOKS_FILE } from '../core/agents/claude-code/manifest';
 import { hashOf } from '../core/hash';
 import manifest from '../package.json';
 
@@ -42,9 +42,11 @@ function writeJson(path: string, value: unknown): void {
 }
 
 rmSync('out/plugin', { recursive: true, force: true });
-for (const name of ['event', 'session-start', 'capture', 'slash-command', 'statusline']) await quickHook(name);
+for (const name of ['event', 'session-start', 'capture', 'pre-compact', 'slash-command', 'statusline'])
+  await quickHook(name);
 await bundle(`${HOOKS}/worker.cjs`, 'hooks/worker.ts');
 for (const name of ['follow-up', 'remember']) await bundle(`${HOOKS}/${name}.cjs`, `hooks/claude-code/${name}.ts`);
+await bundle(`${HOOKS}/module.js`, 'hooks/claude-code/module.ts');
 await bundle('out/omp/extension.js', 'hooks/omp/extension.ts');
 await bundle('out/bin/tidemark.cjs', 'main/cli/bin.ts');
 chmodSync('out/bin/tidemark.cjs', 0o755);
@@ -56,7 +58,8 @@ writeJson('out/plugin/.claude-plugin/plugin.json', {
   description,
   license,
   author: { name: 'Tidemark' },
+  hooks: `./${NEWER_HOOKS_FILE}`,
 });
-writeJson(`${HOOKS}/hooks.json`, hooksManifest(['node']));
+for (const [path, value] of Object.entries(hookFiles(['node']))) writeJson(`out/plugin/${path}`, value);
 cpSync('hooks/claude-code/skills', 'out/plugin/skills', { recursive: true });
 cpSync('LICENSE', 'out/plugin/LICENSE');

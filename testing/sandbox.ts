@@ -7,6 +7,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { hookFiles } from '../core/agents/claude-code/manifest';
 import { TranscriptBuilder } from '../main/cli/demo/transcript-builder';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
@@ -42,8 +43,8 @@ export function createSandbox() {
 
   const transcriptPath = (id) => join(claudeDir, 'projects', 'shop-api', `${id}.jsonl`);
   const hookCall = (event, id, fields, extraEnv) => {
-    const manifest = JSON.parse(readFileSync(join(OUT, 'plugin', 'hooks', 'hooks.json'), 'utf8'));
-    const [args, ...others] = manifest.hooks[event].map(({ hooks: [hook] }) =>
+    const registered = Object.values(hookFiles(['node'])).flatMap(({ hooks }) => hooks[event] ?? []);
+    const [args, ...others] = registered.map(({ hooks: [hook] }) =>
       hook.args.map((arg) => arg.replace(/\$\{CLAUDE_PLUGIN_ROOT}/, join(OUT, 'plugin'))),
     );
     const payload = {

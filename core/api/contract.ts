@@ -1,8 +1,10 @@
 // The one contract between the service and its pages, whatever carries it.
 import * as v from 'valibot';
+import type { History } from '../history/view';
 import { MEMORY_FILES, START_SOURCES } from '../memory/sections';
-import type { MemoryView } from '../memory/view';
+import type { MemoryView, Pin } from '../memory/view';
 import { type CaptureQueue, NOTE_TYPES, type Note, type NoteList } from '../notes/note';
+import { isSessionId } from '../sessions/record';
 import type { Project } from '../sessions/session';
 import { SETTING_KEYS } from '../settings/schema';
 import { DAY } from '../time';
@@ -11,6 +13,8 @@ import type { Snapshot } from './snapshot';
 const id = v.pipe(v.string(), v.nonEmpty(), v.maxLength(300));
 const nothing = v.undefined();
 const text = (maxLength: number): v.GenericSchema<string> => v.pipe(v.string(), v.maxLength(maxLength));
+const session = v.object({ sessionId: id });
+const pinOwner = { projectId: id, sessionId: v.optional(v.custom<string>(isSessionId)) };
 const note = v.object({ id: text(4096) });
 const memoryFile = { projectId: id, file: v.picklist(MEMORY_FILES) };
 
@@ -27,6 +31,16 @@ export const INPUTS = {
   'nudge.mute': v.object({ sessionId: id, isMuted: v.boolean() }),
   'nudge.dismiss': nothing,
   'nudge.test': v.object({ channel: id }),
+  'history.read': session,
+  'history.sparkline': session,
+  /** Answers when the compaction is over. */
+  'compact.now': session,
+  'compact.cancel': session,
+  /** For the session's whole project. */
+  'compact.auto': v.object({ ...session.entries, isOn: v.boolean() }),
+  'pins.list': v.object(pinOwner),
+  'pins.add': v.object({ ...pinOwner, text: text(100_000) }),
+  'pins.remove': v.object({ ...pinOwner, text: text(100_000) }),
   projects: nothing,
   'notes.list': v.object({ query: text(200), projectId: v.optional(id), type: v.optional(v.picklist(NOTE_TYPES)) }),
   'notes.read': note,
@@ -52,6 +66,9 @@ export const INPUTS = {
 /** Methods that are not listed give nothing back. */
 interface Outputs {
   snapshot: Snapshot;
+  'history.read': History;
+  'history.sparkline': number[];
+  'pins.list': Pin[];
   projects: Project[];
   'notes.list': NoteList;
   'notes.read': { note: Note; body: string };

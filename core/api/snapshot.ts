@@ -1,4 +1,5 @@
 // What the service shows. The window and the tray are drawn from this alone.
+import type { Report } from '../live/protocol';
 import type { NudgeStatus } from '../nudge/decide';
 import type { Message } from '../nudge/message';
 import type { AutoCompact, Threshold } from '../nudge/threshold';
@@ -10,12 +11,19 @@ export interface GaugedSession extends Session {
   agentLabel?: string;
   threshold: Threshold;
   autoCompact?: AutoCompact;
+  report?: Report;
 }
+
+/** A compaction that Tidemark is asking for. */
+export type Compacting =
+  { phase: 'countdown'; endsAt: number } | { phase: 'running' } | { phase: 'failed'; cause: string };
 
 export interface SessionView extends GaugedSession {
   nudge: NudgeStatus;
   isMuted: boolean;
   isSnoozed: boolean;
+  compacting?: Compacting;
+  compactsWhenIdle?: boolean;
 }
 
 export type StatusLineOwner = 'nobody' | 'tidemark' | 'user';

@@ -12,10 +12,12 @@ interface LockOptions {
   waitMs?: number;
   /** After this long a holder counts as hung. Unset, it holds the lock for as long as it lives. */
   leaseMs?: number;
+  /** Claims with different scopes do not compete, so that one folder serves any number of sessions. */
+  scope?: string;
 }
 
 function isAbandoned(folder: string, claim: string, leaseMs: number): boolean {
-  const [pid, , start] = claim.split('-');
+  const [pid, , start] = claim.split(/[-@]/);
   if (!(Number(pid) > 0) || !isAlive(Number(pid), start)) return true;
   const age = Date.now() - (statIfExists(join(folder, claim))?.mtimeMs ?? Number.NEGATIVE_INFINITY);
   // Where start times are unknown, a claim from before the last boot names some other process.
@@ -29,14 +31,14 @@ function isAbandoned(folder: string, claim: string, leaseMs: number): boolean {
  * there. A dead holder's claim is removed by its own name, so recovery is immediate and cannot evict a live holder.
  */
 export function acquireLock(home: string, name: string, options: LockOptions = {}): Release | undefined {
-  const { waitMs = 0, leaseMs = Number.POSITIVE_INFINITY } = options;
+  const { waitMs = 0, scope = '', leaseMs = Number.POSITIVE_INFINITY } = options;
   const folder = pathIn(home, 'locks', name);
-  const mine = `${uniqueSuffix()}-${processStart(process.pid) ?? ''}`;
+  const mine = `${uniqueSuffix()}-${processStart(process.pid) ?? ''}@${scope}`;
   const release = (): void => removeFile(join(folder, mine));
   const hasRival = (): boolean =>
     readdirSync(folder).some((claim) => {
       if (claim === mine) return false;
-      if (!isAbandoned(folder, claim, leaseMs)) return true;
+      if (!isAbandoned(folder, claim, leaseMs)) return claim.endsWith(`@${scope}`);
       removeFile(join(folder, claim));
       return false;
     });

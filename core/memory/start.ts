@@ -1,5 +1,7 @@
 // A session start: previewing it, and delivering it.
+import { removeFile } from '../files/write';
 import { hashOf } from '../hash';
+import { livePath } from '../live/protocol';
 import { countDelivery, deliveriesOf, readLedger, registerProject, writeLedger } from './ledger';
 import { planInjection } from './plan';
 import type { Plan, Section, StartSource } from './sections';
@@ -20,7 +22,10 @@ export function previewStart(
   replacing: Section[] = [],
 ): Preview {
   const { home, project, settings } = place;
-  const sections = readSections(place).map((section) => replacing.find(({ name }) => name === section.name) ?? section);
+  const isSameSession = source === 'resume' || source === 'compact';
+  const sections = readSections(place, isSameSession ? sessionId : undefined).map(
+    (section) => replacing.find(({ name }) => name === section.name) ?? section,
+  );
   const handoffFingerprint = fingerprintHandoff(sections.find(({ name }) => name === 'handoff')?.text);
   const handoffDeliveries = deliveriesOf(home, project, handoffFingerprint);
   const given = source === 'resume' && sessionId ? readLedger(home, project, sessionId).given : '';
@@ -64,5 +69,7 @@ export function recordStart(place: Place, delivery: Delivery, preview: Preview):
     starts: [...ledger.starts, { ...delivery, bytes, text, injected: namesOf('injected'), listed: namesOf('listed') }],
   });
   registerProject(home, project);
+  // Pins that were waiting for a prompt have just been given.
+  if (sections[0]?.injected && !delivery.isCut) removeFile(livePath(home, delivery.sessionId, 'pins.txt'));
   if (counts) countDelivery(home, project, fingerprint);
 }

@@ -1,7 +1,7 @@
 // Where a project's memory lives, and reading it.
 import { join, resolve } from 'node:path';
 import type { Surroundings } from '../agents/agent';
-import { normalizeText } from '../files/document';
+import { normalizeText, withLines } from '../files/document';
 import { expandPath, pathIn } from '../files/home';
 import { listFolder, readText, statIfExists } from '../files/read';
 import { oneLine } from '../format';
@@ -87,10 +87,30 @@ export function noteTitles(place: Place, maxBytes: number): string {
   );
 }
 
-export function readSections(place: Place): Section[] {
+/** A session's pins or, without one, the project's. */
+export const pinsPath = (place: Place, sessionId?: string): string =>
+  sessionId
+    ? pathIn(place.home, 'projects', place.project.id, 'pins', `${sessionId}.md`)
+    : join(memoryDir(place), 'pins.md');
+
+/** The project's pins, then the session's. */
+export function readPinsSection(place: Place, sessionId?: string): Section {
+  const read = (id?: string): Section => readSection('pins', pinsPath(place, id), DEFAULT_FILE_CAP);
+  const [shared, own] = [read(), sessionId ? read(sessionId) : undefined];
+  if (!own?.text?.trim()) return shared;
+  return shared.text?.trim() ? textSection('pins', shared.path, withLines(shared.text, own.text)) : own;
+}
+
+export function pinsForSummariser(place: Place, sessionId: string): string {
+  const pins = readPinsSection(place, sessionId).text?.trim();
+  return pins ? `The user has pinned the following. Keep each line in the summary, word for word:\n${pins}` : '';
+}
+
+export function readSections(place: Place, sessionId?: string): Section[] {
   const paths = memoryPaths(place);
   const cap = place.settings['thresholds.memory_inject_max_bytes'];
   return [
+    readPinsSection(place, sessionId),
     ...MEMORY_FILES.map((name) => readSection(name, paths[name], cap)),
     textSection('guidance', null, GUIDANCE),
     readSection('notes', noteIndexPath(place), DEFAULT_FILE_CAP),

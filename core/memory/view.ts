@@ -14,6 +14,12 @@ export interface StartRecord {
   text: string;
 }
 
+export interface Pin {
+  text: string;
+  /** Without one, the pin is the project's. */
+  sessionId?: string;
+}
+
 export interface MemoryView {
   dir: string;
   isChosenDir: boolean;

@@ -50,28 +50,39 @@ export function explainNudge(session: SessionView, now: number): string {
   return phrases[reason];
 }
 
-export const explainSession = (session: SessionView, now: number): string =>
-  `${explainActivity(session, now)} · ${explainNudge(session, now)}`;
+export function explainSession(session: SessionView, now: number): string {
+  const { compacting, report, activity, state } = session;
+  if (compacting?.phase === 'running') return 'Compacting…';
+  const plan =
+    compacting?.phase === 'countdown'
+      ? `compacting in ${formatDuration(compacting.endsAt - now)}`
+      : explainNudge(session, now);
+  const warmFor = (report?.cacheExpiresAt ?? 0) - now;
+  const cache = activity === 'idle' && state === 'measured' && warmFor > 0 && `cache warm ${formatDuration(warmFor)}`;
+  return [explainActivity(session, now), plan, cache].filter(Boolean).join(' · ');
+}
 
 export function explainThreshold({ threshold, autoCompact }: SessionView): string {
   const share = autoCompact ? Math.round((threshold.tokens / autoCompact.tokens) * 100) : 0;
   const origins = {
     fixed: 'set by you',
-    share: `${share}% of auto-compact`,
+    share: `${share}% of ${autoCompact?.isOff ? 'the window' : 'auto-compact'}`,
     ceiling: 'the automatic maximum',
     default: 'the default until its auto-compact point is known',
   };
   return `Threshold ${formatTokens(threshold.tokens)}, ${origins[threshold.source]}`;
 }
 
-export const explainAutoCompact = ({ autoCompact }: SessionView): string | undefined =>
-  autoCompact && `Auto-compacts at ${autoCompact.isEstimate ? 'about ' : ''}${formatTokens(autoCompact.tokens)}`;
+export function explainAutoCompact({ autoCompact }: SessionView): string | undefined {
+  if (autoCompact?.isOff) return `Auto-compact is off; full at ${formatTokens(autoCompact.tokens)}`;
+  return autoCompact && `Auto-compacts at ${autoCompact.isEstimate ? 'about ' : ''}${formatTokens(autoCompact.tokens)}`;
+}
 
 export function thresholdWarning(session: SessionView): string | undefined {
   const { threshold, autoCompact, contextTokens } = session;
   const comesFirst = autoCompact && Math.max(autoCompact.tokens, contextTokens ?? 0) < threshold.tokens;
   if (!comesFirst || !isOpen(session)) return undefined;
-  return `It will auto-compact before it reaches your threshold of ${formatTokens(threshold.tokens)}.`;
+  return `It will ${autoCompact.isOff ? 'be full' : 'auto-compact'} before it reaches your threshold of ${formatTokens(threshold.tokens)}.`;
 }
 
 export const sizeLabel = ({ state, contextTokens }: SessionView, format = formatTokens): string =>

@@ -2,12 +2,12 @@ import { expect, test } from 'vitest';
 import { autoCompactPoint } from '../agents/claude-code/limits';
 import { DEFAULTS } from '../settings/schema';
 import { quietUntil } from './quiet-hours';
-import { estimateAutoCompact, thresholdFor } from './threshold';
+import { autoCompactOf, thresholdFor } from './threshold';
 
 test.each([
   [undefined, { tokens: 400_000, source: 'default' }],
-  [estimateAutoCompact(1_000_000, autoCompactPoint), { tokens: 256_900, source: 'share' }],
-  [estimateAutoCompact(200_000, autoCompactPoint), { tokens: 116_900, source: 'share' }],
+  [autoCompactOf(undefined, 1_000_000, autoCompactPoint), { tokens: 256_900, source: 'share' }],
+  [autoCompactOf(undefined, 200_000, autoCompactPoint), { tokens: 116_900, source: 'share' }],
   [{ tokens: 967_000 }, { tokens: 400_000, source: 'ceiling' }],
 ])('the automatic threshold for %j', (autoCompact, threshold) => {
   expect(thresholdFor(DEFAULTS, autoCompact)).toEqual(threshold);
@@ -15,7 +15,7 @@ test.each([
 
 test('a fixed threshold stands as it is', () => {
   const settings = { ...DEFAULTS, 'nudge.token_threshold': 500_000 };
-  expect(thresholdFor(settings, estimateAutoCompact(200_000, autoCompactPoint))).toEqual({
+  expect(thresholdFor(settings, autoCompactOf(undefined, 200_000, autoCompactPoint))).toEqual({
     tokens: 500_000,
     source: 'fixed',
   });

@@ -1,3 +1,4 @@
+import type { Report } from '../live/protocol';
 import type { Settings } from '../settings/schema';
 
 const AUTO_CEILING = 400_000;
@@ -5,6 +6,8 @@ const AUTO_CEILING = 400_000;
 export interface AutoCompact {
   tokens: number;
   isEstimate: boolean;
+  /** The session never compacts by itself, and `tokens` is its whole window. */
+  isOff?: boolean;
 }
 
 export interface Threshold {
@@ -13,10 +16,14 @@ export interface Threshold {
   source: 'fixed' | 'share' | 'ceiling' | 'default';
 }
 
-export function estimateAutoCompact(
+/** The agent's own figure where it has reported one, or else an estimate from the window. */
+export function autoCompactOf(
+  report: Report | undefined,
   window: number | undefined,
   pointFor: (window: number) => number,
 ): AutoCompact | undefined {
+  if (report?.isAutoCompactOff) return window ? { tokens: window, isEstimate: false, isOff: true } : undefined;
+  if (report?.autoCompactTokens) return { tokens: report.autoCompactTokens, isEstimate: false };
   const tokens = window ? pointFor(window) : 0;
   return tokens > 0 ? { tokens, isEstimate: true } : undefined;
 }

@@ -74,6 +74,24 @@ export const SCHEMA = {
     'Quiet hours',
     'Such as 22:00-08:00. Reminders wait until they are over.',
   ),
+  'nudge.before_cache_expiry': setting(
+    flag,
+    false,
+    'Remind me before the cache expires',
+    'Compacting a heavy session is cheaper while its prompt cache is warm.',
+  ),
+  'compact.auto_projects': setting(
+    listOf(folder),
+    [],
+    'Compact for me when idle',
+    'Projects in which a due reminder becomes a countdown, and then a compaction.',
+  ),
+  'compact.countdown_ms': setting(
+    duration(1000),
+    MINUTE,
+    'Countdown',
+    'How long you have to cancel such a compaction.',
+  ),
   'lark.enabled': setting(
     flag,
     false,

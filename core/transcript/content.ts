@@ -17,5 +17,9 @@ export const textOf = (content: unknown): string => textsOf(content).join('\n');
 export function toolCall(block: Json, input: unknown, editingTools: readonly string[]): ToolCall {
   const name = asText(block.name) ?? 'tool';
   const target = TARGET_FIELDS.map((field) => asText(asObject(input)[field])).find(Boolean);
-  return { id: String(block.id), name, target, editsFile: editingTools.includes(name) };
+  const inputLength = Object.values(asObject(input)).reduce<number>(
+    (sum, value) => sum + (asText(value)?.length ?? 0),
+    0,
+  );
+  return { id: String(block.id), name, target, inputLength, editsFile: editingTools.includes(name) };
 }

@@ -6,6 +6,8 @@ export interface ToolCall {
   /** The file, command or query that it was about. */
   target?: string;
   editsFile: boolean;
+  /** Of its text arguments, in characters. */
+  inputLength: number;
 }
 
 interface Context {

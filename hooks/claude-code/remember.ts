@@ -2,12 +2,14 @@
 
 import { peekState, writeState } from '../../core/files/state';
 import { removeFile } from '../../core/files/write';
+import { livePath } from '../../core/live/protocol';
 import { saveHandoff } from '../../core/memory/handoff';
 import { asText, causeOf } from '../../core/values';
 import { findPlace } from '../place';
 import { print } from '../print';
-import { handoffRequestPath as requestPath } from './handoff-request';
 import type { HookCall } from './run-hook';
+
+const requestPath = ({ home, sessionId }: HookCall): string => livePath(home, sessionId, 'remember.json');
 
 /** Only a turn that the user began with /remember can replace the handoff. */
 export function expectHandoff(call: HookCall): void {

@@ -1,6 +1,13 @@
+import { pinFromCommand } from '../pin-command';
+import { print } from '../print';
 import { expectHandoff } from './remember';
 import { runHook, type Step } from './run-hook';
 
-const COMMANDS: Record<string, Step> = { 'tidemark:remember': expectHandoff };
+const COMMANDS: Record<string, Step> = {
+  'tidemark:remember': expectHandoff,
+  // Blocking the command shows the answer, and spends no tokens on it.
+  'tidemark:pin': (call) =>
+    print(JSON.stringify({ decision: 'block', reason: pinFromCommand(call, String(call.payload.command_args ?? '')) })),
+};
 
 runHook((call) => COMMANDS[String(call.payload.command_name)]?.(call));

@@ -2,8 +2,9 @@ import { claudeCodeFormat, contextTokens } from '../../core/agents/claude-code/f
 import { autoCompactPoint } from '../../core/agents/claude-code/limits';
 import { pathIn } from '../../core/files/home';
 import { statIfExists } from '../../core/files/read';
+import { readReport } from '../../core/live/files';
 import { statusLine } from '../../core/nudge/status-line';
-import { estimateAutoCompact, thresholdFor } from '../../core/nudge/threshold';
+import { autoCompactOf, thresholdFor } from '../../core/nudge/threshold';
 import { readSidecar } from '../../core/sessions/sidecar';
 import { loadSettings } from '../../core/settings/load';
 import { measure } from '../../core/transcript/measure';
@@ -23,7 +24,8 @@ function sizeOf({ home, sessionId, payload, transcriptPath }: HookCall): Measure
 
 let isPrinted = false;
 runHook((call) => {
-  const autoCompact = estimateAutoCompact(
+  const autoCompact = autoCompactOf(
+    readReport(call.home, call.sessionId),
     asCount(asObject(call.payload.context_window).context_window_size),
     autoCompactPoint,
   );

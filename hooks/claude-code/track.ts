@@ -25,7 +25,8 @@ function meaningOf(payload: Json): Meaning | undefined {
     case 'SessionStart':
       return payload.source === 'compact' ? {} : { activity: 'idle', hasBackgroundTask: false, measures: true };
     case 'UserPromptSubmit':
-      return { activity: 'working' };
+      // /pin is answered by a hook, and starts no turn.
+      return /^\/(tidemark:)?pin\b/.test(String(payload.prompt)) ? {} : { activity: 'working' };
     case 'Notification':
       return /^(permission_prompt|elicitation_dialog)$/.test(String(payload.notification_type))
         ? { activity: 'waiting' }

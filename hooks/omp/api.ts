@@ -8,8 +8,15 @@ export interface OmpContext {
   sessionManager: { getSessionId(): string; getSessionFile(): string | undefined };
   getAsyncJobSnapshot(): { running: unknown[] } | null;
   isIdle(): boolean;
+  compact(options: { mode?: 'soft'; onError(error: Error): void }): Promise<void>;
+  setInterval(run: () => void, ms: number): unknown;
+  ui: { notify(message: string, level: 'info' | 'error'): void };
 }
 
 export interface OmpApi {
+  registerCommand(
+    name: string,
+    command: { description: string; handler(args: string, context: OmpContext): void },
+  ): void;
   on(event: string, handler: (payload: Json, context: OmpContext) => unknown): void;
 }

@@ -3,7 +3,9 @@ import type { OmpInstall } from '../../core/agents/omp/install';
 import { resolveHome } from '../../core/files/home';
 import { openLog } from '../../core/files/log';
 import type { StartSource } from '../../core/memory/sections';
+import { SECOND } from '../../core/time';
 import { asObject, asText, causeOf, type Json } from '../../core/values';
+import { pinFromCommand } from '../pin-command';
 import type { OmpApi, OmpContext } from './api';
 import { OmpSession } from './session';
 
@@ -45,9 +47,14 @@ export default function tidemark(api: OmpApi): void {
     if (!current) return;
     current.pendingStart = source ?? (current.isOnDisk ? 'resume' : 'startup');
     current.record({ activity: 'idle', hasBackgroundTask: false }, { measures: true });
+    current.announce();
   }
 
-  api.on('session_start', (_, context) => quietly(() => begin(context)));
+  api.on('session_start', (_, context) => {
+    quietly(() => begin(context));
+    if (current)
+      context.setInterval(() => current?.answerRequest().catch((error) => host.log('ERROR', causeOf(error))), SECOND);
+  });
   api.on('session_branch', (_, context) => quietly(() => begin(context, 'fork')));
   api.on('session_switch', ({ reason }, context) =>
     quietly(() => begin(context, reason === 'new' ? 'clear' : reason === 'fork' ? 'fork' : 'resume')),
@@ -69,6 +76,18 @@ export default function tidemark(api: OmpApi): void {
   on('agent_end', (session, { willContinue }) => {
     const hasBackgroundTask = Boolean(session.context.getAsyncJobSnapshot()?.running.length);
     if (!willContinue) session.record({ activity: 'idle', hasBackgroundTask });
+  });
+
+  // OMP has a /pin of its own.
+  api.registerCommand('tidemark-pin', {
+    description: 'Keep a fact through every compaction. With --project, for every session here',
+    handler: (args, { ui }) =>
+      ui.notify(
+        current
+          ? pinFromCommand({ ...host, cwd: current.context.cwd, sessionId: current.id }, args)
+          : 'This session is not saved.',
+        'info',
+      ),
   });
 
   on('session.compacting', (session) => ({ context: session.summariserContext() }));

@@ -5,9 +5,12 @@ import { startDetached } from '../../core/files/detach';
 import type { Log } from '../../core/files/log';
 import { processStart } from '../../core/files/process';
 import { statIfExists } from '../../core/files/read';
+import { writeAtomic } from '../../core/files/write';
+import { liveFiles, takeFile } from '../../core/live/files';
+import { answerRequest, livePath, serialize } from '../../core/live/protocol';
 import type { StartSource } from '../../core/memory/sections';
 import { previewStart, recordStart } from '../../core/memory/start';
-import { noteTitles } from '../../core/memory/store';
+import { noteTitles, type Place, pinsForSummariser } from '../../core/memory/store';
 import type { Observation } from '../../core/sessions/record';
 import { sizesOf } from '../../core/transcript/measure';
 import { findPlace } from '../place';
@@ -55,19 +58,46 @@ export class OmpSession {
     });
   }
 
+  get place(): Place {
+    return findPlace({ ...this.host, cwd: this.context.cwd });
+  }
+
+  /** Tells the app that this session answers requests. OMP gives an extension none of the other figures. */
+  announce(): void {
+    writeAtomic(livePath(this.host.home, this.id, 'report.json'), serialize({}));
+  }
+
+  answerRequest(): Promise<void> {
+    // Only the text summariser reads pins, so it is chosen when there are any.
+    const compact = (): Promise<void> =>
+      new Promise((resolve, reject) => {
+        const mode = pinsForSummariser(this.place, this.id) ? 'soft' : undefined;
+        this.context.compact({ mode, onError: reject }).then(resolve, reject);
+      });
+    return answerRequest(this.host.home, this.id, liveFiles, {
+      now: Date.now,
+      isBusy: () => !this.context.isIdle(),
+      compact,
+    });
+  }
+
+  /** What goes with the next prompt: a start's memory, or else pins made since. */
   takeMemory(): string {
     const source = this.pendingStart;
-    if (!source) return '';
+    if (!source) return takeFile(livePath(this.host.home, this.id, 'pins.txt')) ?? '';
     this.pendingStart = undefined;
-    const place = findPlace({ ...this.host, cwd: this.context.cwd });
+    const { place } = this;
     const preview = previewStart(place, source, this.id);
     recordStart(place, { sessionId: this.id, source, at: Date.now(), isInteractive: this.context.hasUI }, preview);
     return preview.text;
   }
 
   summariserContext(): string[] {
-    const titles = noteTitles(findPlace({ ...this.host, cwd: this.context.cwd }), SUMMARISER_TITLE_BYTES);
-    return titles ? [`This project has saved notes with these titles. Name any that bear on the work:\n${titles}`] : [];
+    const { place } = this;
+    const titles = noteTitles(place, SUMMARISER_TITLE_BYTES);
+    const notes =
+      titles && `This project has saved notes with these titles. Name any that bear on the work:\n${titles}`;
+    return [pinsForSummariser(place, this.id), notes].filter(Boolean);
   }
 
   capture(trigger: 'compact' | 'end', summary?: string): void {

@@ -28,7 +28,7 @@ test.each([
 
 test('the demo’s sessions come through the real hooks, labelled as samples', async () => {
   const box = sandbox();
-  const env = seedDemo(join(box.root, 'demo'), OUT);
+  const { env } = seedDemo(join(box.root, 'demo'), OUT);
   const snapshot = (await startService({ ...box, home: env.TIDEMARK_HOME }, { env })).service.snapshot();
   expect(snapshot).toMatchObject({ isSample: true, problems: [] });
   expect(snapshot.sessions).toContainEqual(

@@ -6,6 +6,7 @@ import { causeOf } from '../../core/values';
 import { version } from '../../package.json';
 import { Problems } from '../service/problems';
 import { type Command, type Result, table } from './command';
+import { compact } from './compact';
 import { demo } from './demo';
 import { doctor } from './doctor';
 import { install, uninstall } from './install';
@@ -13,6 +14,7 @@ import { measure } from './measure';
 import { memory, remember } from './memory';
 import { notes } from './notes';
 import { open } from './open';
+import { pin } from './pin';
 import { serve } from './serve';
 import { status } from './status';
 import { statusline } from './statusline';
@@ -21,6 +23,8 @@ const COMMANDS: Record<string, Command> = {
   open,
   status,
   measure,
+  compact,
+  pin,
   memory,
   remember,
   notes,

@@ -9,15 +9,29 @@ import type { Invocation } from './command';
 
 /** The sessions as the service sees them, read from the same files, whether or not it is running. */
 export async function readSessions(invocation: Invocation): Promise<SessionView[]> {
-  const { home, settings, problems } = invocation;
+  const { home, problems } = invocation;
   const tracker = new SessionTracker(invocation);
   // The first read learns the roots that hooks have named.
   tracker.read();
   await tracker.scan(() => {});
   const state = new NudgeState(home, problems, { isReadOnly: true });
-  const monitor = new NudgeMonitor(invocation, state, runningInstance(home)?.startedAt ?? 0);
+  const monitor = new NudgeMonitor(invocation, state, { startedAt: runningInstance(home)?.startedAt ?? 0 });
   return tracker
     .read()
-    .map((session) => monitor.view(gauge(session, settings)))
+    .map((session) => monitor.view(gauge(session, invocation)))
     .sort(byFullness);
+}
+
+/** By its id, or by the start of it. */
+export async function findSession(invocation: Invocation, id: string): Promise<SessionView> {
+  const matches = (await readSessions(invocation)).filter((session) =>
+    session.id.toLowerCase().startsWith(id.toLowerCase()),
+  );
+  const session = matches.length === 1 ? matches[0] : matches.find((match) => match.id === id);
+  if (session) return session;
+  throw new Error(
+    matches.length > 0
+      ? `"${id}" could be ${matches.map((match) => match.id).join(' or ')}.`
+      : `There is no session "${id}". "tidemark status" lists them.`,
+  );
 }

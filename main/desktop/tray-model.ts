@@ -3,6 +3,7 @@ import type { Input, Method } from '../../core/api/contract';
 import { sessionRoute } from '../../core/api/routes';
 import type { SessionView, Snapshot } from '../../core/api/snapshot';
 import { formatDuration, oneLine } from '../../core/format';
+import { canCompactNow } from '../../core/live/readiness';
 import { byFullness, fullness, isHeavy, sizeLabel } from '../../core/nudge/explain';
 import { isOpen, sessionLabel } from '../../core/sessions/session';
 import { DAY, HOUR, localTime } from '../../core/time';
@@ -35,6 +36,19 @@ function snoozeItem(snoozedUntil: number | undefined): Item {
   };
 }
 
+function compactItems(sessions: readonly SessionView[]): Item[] {
+  const item = (label: string, method: 'compact.now' | 'compact.cancel', { id }: SessionView): Item => ({
+    label,
+    intent: { method, input: { sessionId: id } },
+  });
+  const counting = sessions.filter(({ compacting }) => compacting?.phase === 'countdown');
+  const ready = sessions.filter(canCompactNow).map((session) => item(nameOf(session), 'compact.now', session));
+  return [
+    ...counting.map((session) => item(`Cancel compacting ${nameOf(session)}`, 'compact.cancel', session)),
+    ...(ready.length > 0 ? [{ label: 'Compact now', submenu: ready }] : []),
+  ];
+}
+
 export function trayModel(snapshot: Snapshot): TrayModel {
   const top = snapshot.sessions.filter(isOpen).sort(byFullness).slice(0, TOP_SESSIONS);
   const [fullest] = top;
@@ -54,6 +68,7 @@ export function trayModel(snapshot: Snapshot): TrayModel {
     menu: [
       ...(rows.length > 0 ? rows : [{ label: 'No open sessions' }]),
       'separator',
+      ...compactItems(top),
       snoozeItem(snapshot.snoozedUntil),
       'separator',
       { label: needsAttention ? `Open ${app} (needs attention)` : `Open ${app}`, intent: {} },

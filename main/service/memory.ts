@@ -7,9 +7,9 @@ import { makeFolder, uniqueSuffix, writeAtomic } from '../../core/files/write';
 import { earlierHandoffs, historyDir, readEarlierHandoff, saveHandoff } from '../../core/memory/handoff';
 import { recentStarts, registerProject } from '../../core/memory/ledger';
 
-import { MEMORY_FILES } from '../../core/memory/sections';
+import { addPin, listPins, removePin } from '../../core/memory/pins';
 import { previewStart } from '../../core/memory/start';
-import { memoryDir, memoryDirKey, memoryLock, memoryPaths, type Place } from '../../core/memory/store';
+import { memoryDir, memoryDirKey, memoryLock, memoryPaths, type Place, pinsPath } from '../../core/memory/store';
 import type { Settings } from '../../core/settings/schema';
 import { saveSetting } from '../../core/settings/store';
 import type { Context } from './context';
@@ -27,13 +27,13 @@ function moveMemory(place: Place, folder: string): void {
   const { [memoryDirKey(place) ?? '']: _, ...others } = place.settings['memory.dirs'];
   const dirs = folder ? { ...others, [place.project.root]: folder } : others;
   const moved = withSettings(place, { 'memory.dirs': dirs });
-  const [from, to] = [memoryPaths(place), memoryPaths(moved)];
+  const filesOf = (where: Place): string[] => [...Object.values(memoryPaths(where)), pinsPath(where)];
   makeFolder(memoryDir(moved));
-  for (const name of MEMORY_FILES) {
-    const [current, found] = [from[name], to[name]].map((path) => statIfExists(path) && readFileSync(path));
+  for (const [index, to] of filesOf(moved).entries()) {
+    const [current, found] = [filesOf(place)[index] ?? '', to].map((path) => statIfExists(path) && readFileSync(path));
     if (!current || (found && (folder || found.equals(current)))) continue;
-    if (found) writeAtomic(`${to[name]}.${uniqueSuffix()}.old`, found, { durable: true });
-    writeAtomic(to[name], current, { durable: true });
+    if (found) writeAtomic(`${to}.${uniqueSuffix()}.old`, found, { durable: true });
+    writeAtomic(to, current, { durable: true });
   }
   if (statIfExists(historyDir(place)) && historyDir(place) !== historyDir(moved)) {
     cpSync(historyDir(place), historyDir(moved), { recursive: true, force: false });
@@ -41,7 +41,11 @@ function moveMemory(place: Place, folder: string): void {
   saveSetting(place.home, 'memory.dirs', dirs);
 }
 
-export const memoryHandlers = ({ home, clock }: Context, projects: Projects): Handlers<'memory.'> => ({
+export const memoryHandlers = ({ home, clock }: Context, projects: Projects): Handlers<'memory.' | 'pins.'> => ({
+  'pins.list': ({ projectId, sessionId }) =>
+    listPins(projects.place(projectId)).filter((pin) => !sessionId || !pin.sessionId || pin.sessionId === sessionId),
+  'pins.add': ({ projectId, ...pin }) => addPin(projects.place(projectId), pin),
+  'pins.remove': ({ projectId, ...pin }) => removePin(projects.place(projectId), pin),
   'memory.view'({ projectId, source, budget }) {
     const place = projects.place(projectId);
     const starts = recentStarts(home, place.project, SHOWN_STARTS);

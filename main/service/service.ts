@@ -1,6 +1,6 @@
 import { AGENTS, agentById } from '../../core/agents';
 import type { Handlers, Reply } from '../../core/api/contract';
-import type { GaugedSession, Snapshot } from '../../core/api/snapshot';
+import type { GaugedSession, SessionView, Snapshot } from '../../core/api/snapshot';
 import { pathIn } from '../../core/files/home';
 import type { Release } from '../../core/files/lock';
 import { lastError, openLog } from '../../core/files/log';
@@ -12,16 +12,17 @@ import { agentStatus, connect, disconnect, refreshFiles } from './agents/connect
 import { captureHandlers, resumeCapture } from './capture';
 import { Channels } from './channels/channels';
 import { desktopChannel } from './channels/desktop';
+import { Compactions } from './compactions';
 import type { Context, ServiceOptions } from './context';
 import { dispatch } from './dispatch';
+import { Histories } from './history/histories';
 import { AlreadyRunning, claimHome } from './instance';
 import { larkChannel } from './lark/channel';
 import { LarkSecret } from './lark/secret';
 import { memoryHandlers } from './memory';
 import { Notes } from './notes';
-import { nudgeHandlers } from './nudge/handlers';
-import { NudgeMonitor, type Outcome } from './nudge/monitor';
-import { NudgeState } from './nudge/state';
+import type { Outcome } from './nudge/monitor';
+import { Reminders } from './nudge/reminders';
 import { Problems } from './problems';
 import { Projects } from './projects';
 import { Scheduler } from './scheduler';
@@ -31,7 +32,6 @@ import { LiveSettings } from './settings';
 import { FolderWatcher } from './watcher';
 
 const RESCAN_EVERY = 10 * MINUTE;
-const SHOWN_REMINDERS = 20;
 
 /** The running product. It wires the parts together, and gives out snapshots. */
 export class Service {
@@ -39,9 +39,8 @@ export class Service {
   private readonly context: Context;
   private readonly settings: LiveSettings;
   private readonly tracker: SessionTracker;
-  private readonly nudges: NudgeState;
-  private readonly monitor: NudgeMonitor;
-  private readonly channels: Channels;
+  private readonly reminders: Reminders;
+  private readonly histories: Histories;
   private readonly larkSecret: LarkSecret;
   private readonly handlers: Handlers;
   private readonly release: Release;
@@ -82,10 +81,14 @@ export class Service {
     this.settings = settings;
     this.context = context;
     this.tracker = new SessionTracker(context);
-    this.nudges = new NudgeState(home, problems);
-    this.monitor = new NudgeMonitor(context, this.nudges);
     this.larkSecret = new LarkSecret(context);
-    this.channels = new Channels([desktopChannel(context), larkChannel(context, this.larkSecret)], problems);
+    this.histories = new Histories(options.outDir, (id) => this.session(id));
+    const compactions = new Compactions(context, (id) => this.session(id));
+    const channels = new Channels(
+      [desktopChannel(context, compactions), larkChannel(context, this.larkSecret)],
+      problems,
+    );
+    this.reminders = new Reminders(context, channels, compactions);
     const projects = new Projects(context, () => this.sessions);
     this.handlers = {
       projects: () => projects.list(),
@@ -98,7 +101,9 @@ export class Service {
       'lark.secret': ({ secret }) => this.larkSecret.save(secret.trim()),
       'agents.disconnect': ({ agent }) => void disconnect(agentById(agent), context),
       ...settings.handlers,
-      ...nudgeHandlers(context, this.nudges, this.channels),
+      ...this.reminders.handlers,
+      ...this.histories.handlers,
+      ...compactions.handlers,
     };
   }
 
@@ -116,7 +121,7 @@ export class Service {
       if (await this.scanIfDue()) this.refresh(false);
       if (this.isStopped) return undefined;
       if (isPeriodic) this.problems.guard('capture', () => resumeCapture(this.context));
-      const outcome = await this.monitor.tick(this.sessions, this.channels.deliver);
+      const outcome = await this.reminders.tick(this.sessions);
       this.problems.set('tick', undefined);
       return outcome;
     } catch (error) {
@@ -141,17 +146,16 @@ export class Service {
   snapshot(): Snapshot {
     const { context } = this;
     const { values, overrides } = this.settings.current;
-    const { snoozedUntil, reminders } = this.nudges.current;
     return {
       host: context.host.kind,
       isSample: statIfExists(pathIn(context.home, 'sampleMarker')) !== undefined,
       isScanning: this.isScanning,
-      sessions: this.sessions.map((session) => this.monitor.view(session)),
+      sessions: this.sessions.map((session) => this.reminders.view(session)),
       agents: AGENTS.map((agent) => agentStatus(agent, context, this.sessions)),
       settings: { values, overrides },
       larkSecret: this.larkSecret.place(),
-      snoozedUntil: snoozedUntil > context.clock() ? snoozedUntil : undefined,
-      reminders: reminders.slice(-SHOWN_REMINDERS),
+      snoozedUntil: this.reminders.snoozedUntil,
+      reminders: this.reminders.sent,
       problems: this.problems.list(),
     };
   }
@@ -161,16 +165,24 @@ export class Service {
     this.isStopped = true;
     this.scheduler.stop();
     this.watcher.sync([]);
+    this.histories.stop();
     this.listeners.clear();
     this.problems.guard('release', this.release);
+  }
+
+  private session(id: string): SessionView {
+    const session = this.sessions.find((candidate) => candidate.id === id);
+    if (!session) throw new Error('That session is no longer listed.');
+    return this.reminders.view(session);
   }
 
   private refresh(checksAll: boolean): void {
     if (this.isStopped) return;
     const { home, clock } = this.context;
-    const { values } = this.settings.reload();
-    this.sessions = this.tracker.read({ checksAll }).map((session) => gauge(session, values));
-    if (this.watcher.sync([home, pathIn(home, 'logs'), ...this.tracker.watchedFolders()])) this.scheduler.request();
+    this.settings.reload();
+    this.sessions = this.tracker.read({ checksAll }).map((session) => gauge(session, this.context));
+    if (this.watcher.sync([home, pathIn(home, 'logs'), pathIn(home, 'live'), ...this.tracker.watchedFolders()]))
+      this.scheduler.request();
     const failure = lastError(home, 'hooks');
     const isRecent = failure && clock() - failure.at < DAY;
     this.problems.set('hooks', isRecent ? `A hook failed at ${localTime(failure.at)}: ${failure.message}` : undefined);
@@ -192,7 +204,7 @@ export class Service {
     if (this.isStopped) return;
     const snapshot = this.snapshot();
     const now = this.context.clock();
-    const deadlines = snapshot.sessions.map(({ nudge }) => nudge.until ?? 0).filter((until) => until > now);
+    const deadlines = this.reminders.deadlines(snapshot.sessions).filter((until) => until > now);
     this.scheduler.wakeIn(Math.min(...deadlines) - now);
     const serialized = JSON.stringify(snapshot);
     if (serialized === this.published) return;

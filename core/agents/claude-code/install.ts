@@ -11,7 +11,7 @@ import { readSidecar } from '../../sessions/sidecar';
 import { causeOf, type Environment } from '../../values';
 import type { Installer, Runtime, Surroundings } from '../agent';
 import { configDirs, marketplaceDir } from './folders';
-import { hooksManifest } from './manifest';
+import { hookFiles } from './manifest';
 import { registry } from './registry';
 import {
   planRegistration,
@@ -22,7 +22,6 @@ import {
   unregister,
 } from './settings-file';
 
-const MANIFEST = join('hooks', 'hooks.json');
 const Undo = v.fallback(v.record(v.string(), SettingsUndo), {});
 
 const pluginDir = (home: string): string => join(marketplaceDir(home), 'tidemark');
@@ -62,8 +61,13 @@ export const installer: Installer = {
   ],
 
   copyFiles({ home }, { outDir, runtime }) {
-    copyChanged(join(outDir, 'plugin'), pluginDir(home), [MANIFEST, join('.claude-plugin', 'types')]);
-    writeIfChanged(join(pluginDir(home), MANIFEST), asJson(hooksManifest(runtime, home)));
+    const written = { 'install.json': { home, runtime }, ...hookFiles(runtime, home) };
+    copyChanged(
+      join(outDir, 'plugin'),
+      pluginDir(home),
+      [...Object.keys(written), '.claude-plugin/types'].map((path) => join(path)),
+    );
+    for (const [path, value] of Object.entries(written)) writeIfChanged(join(pluginDir(home), path), asJson(value));
     writeIfChanged(
       join(marketplaceDir(home), '.claude-plugin', 'marketplace.json'),
       asJson({ name: 'tidemark', owner: { name: 'Tidemark' }, plugins: [{ name: 'tidemark', source: './tidemark' }] }),

@@ -10,7 +10,8 @@ export const demo: Command = {
   async run(invocation) {
     const root = mkdtempSync(join(tmpdir(), 'tidemark-demo-'));
     try {
-      const sampleEnv = seedDemo(root, invocation.outDir);
+      const { env: sampleEnv, sessions } = seedDemo(root, invocation.outDir);
+      setInterval(() => Promise.allSettled(sessions.map((session) => session.answer())), 500).unref();
       const withoutLark = Object.entries(invocation.env).filter(([name]) => !name.startsWith('LARK_'));
       console.log(`These are sample sessions. They live in ${root}, which is removed when you quit.`);
       await openApp({

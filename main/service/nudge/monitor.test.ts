@@ -32,7 +32,7 @@ test.each(timelines.scenarios)('$id: $about', async ({ config, steps }) => {
   const tick = () =>
     monitor.tick(
       [...sessions.values()].map((session) =>
-        gauge({ activity: world.isQuiet ? 'idle' : 'working', ...session }, settings),
+        gauge({ activity: world.isQuiet ? 'idle' : 'working', ...session }, { settings }),
       ),
       async (message) => world.delivers && sent.push(message) > 0,
     );

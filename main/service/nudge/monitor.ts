@@ -10,18 +10,27 @@ import type { NudgeState } from './state';
 export type Outcome = Reason | 'nudged' | 'send-failed';
 
 /** Resolves to whether any channel took the message. */
-export type Deliver = (message: Message) => Promise<boolean>;
+export type Deliver = (message: Message, session: GaugedSession) => Promise<boolean>;
+
+interface Options {
+  startedAt?: number;
+  /** May say something else in a reminder's place. */
+  compose?(session: GaugedSession, nudge: Message): Message;
+}
 
 const asStored = (value: unknown): unknown => JSON.parse(JSON.stringify(value));
 
 export class NudgeMonitor {
   private isSending = false;
+  private startedAt: number;
 
   constructor(
     private readonly given: { clock: Clock; settings: Settings },
     private readonly state: NudgeState,
-    private startedAt = given.clock(),
-  ) {}
+    private readonly options: Options = {},
+  ) {
+    this.startedAt = options.startedAt ?? given.clock();
+  }
 
   view(session: GaugedSession): SessionView {
     const { isMuted = false, snoozedUntil = 0 } = this.state.session(session.id);
@@ -75,10 +84,11 @@ export class NudgeMonitor {
     const { state, given } = this;
     const at = given.clock();
     const episode = climb(state.session(session.id).episode, session.contextTokens ?? 0, at);
-    const message = nudgeMessage(session, episode.rungs, given.settings['nudge.cooldown_ms'], at);
+    const nudge = nudgeMessage(session, episode.rungs, given.settings['nudge.cooldown_ms'], at);
+    const message = this.options.compose?.(session, nudge) ?? nudge;
     // Saved first, so that a crash while sending cannot become a burst of reminders.
     state.update({ lastAttemptAt: at });
-    const isDelivered = await deliver(message);
+    const isDelivered = await deliver(message, session);
     if (isDelivered) state.updateSession(session.id, { episode });
     const earlier = state.current.reminders.filter((old) => old.isDelivered || old.sessionId !== session.id);
     state.update({ reminders: [...earlier, { ...message, at, isDelivered }] });

@@ -22,6 +22,7 @@ const SessionState = v.object({
   }),
   isMuted: v.optional(v.boolean()),
   snoozedUntil: optionalNumber,
+  cacheRemindedAt: optionalNumber,
 });
 
 const Stored = v.object({

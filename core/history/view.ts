@@ -1,0 +1,44 @@
+import type { Missing } from '../receipts/receipt';
+
+/** One reply. */
+export interface Point {
+  at?: number;
+  tokens: number;
+  turn: number;
+  /** Since the reply before, unless a compaction lies between. */
+  growth?: number;
+  /** The largest thing that entered the context in that time. */
+  cause?: string;
+}
+
+export interface Receipt {
+  at?: number;
+  trigger?: string;
+  /** The number of points before it. */
+  position: number;
+  summary: string;
+  missing: Missing[];
+}
+
+export interface History {
+  /** The share of the transcript that has been read. Until it is 1, the rest is empty. */
+  progress: number;
+  points: Point[];
+  receipts: Receipt[];
+}
+
+const RECENT_TURNS = 10;
+
+export const biggestJumps = (points: readonly Point[], count: number): Point[] =>
+  points
+    .filter(({ growth = 0 }) => growth > 0)
+    .sort((a, b) => (b.growth ?? 0) - (a.growth ?? 0))
+    .slice(0, count);
+
+/** The mean growth of the last few turns since the last compaction, or undefined with too little to go by. */
+export function growthPerTurn({ points, receipts }: History): number | undefined {
+  const sizeByTurn = new Map(points.slice(receipts.at(-1)?.position ?? 0).map(({ turn, tokens }) => [turn, tokens]));
+  const sizes = [...sizeByTurn.values()].slice(-RECENT_TURNS - 1);
+  const growth = ((sizes.at(-1) ?? 0) - (sizes[0] ?? 0)) / (sizes.length - 1);
+  return sizes.length >= 3 && growth > 0 ? growth : undefined;
+}

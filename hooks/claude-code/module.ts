@@ -1,0 +1,138 @@
+// The plugin module. It runs inside Claude Code, without Node, and sends no requests.
+import { answerRequest, type LiveFiles, livePath, type Report, serialize } from '../../core/live/protocol';
+import { HOUR, MINUTE, SECOND } from '../../core/time';
+import { asList, asText, causeOf, type Json, parseObject } from '../../core/values';
+import type { Engine, On } from './module-api';
+
+const session: { home?: string; refusal?: string; lastRejection?: string; isInTurn?: boolean; reportedId?: string } =
+  {};
+
+/** What the installer left. A plugin that is loaded straight from the build has none. */
+const readInstall = async ($: Engine): Promise<Json> =>
+  parseObject(await $.fs.read(`${$.plugin.root}/install.json`).catch(() => '')) ?? {};
+
+async function findHome($: Engine): Promise<string> {
+  const user = (await $.env.get('HOME')) ?? (await $.env.get('USERPROFILE'));
+
+  const home = (await $.env.get('TIDEMARK_HOME')) || asText((await readInstall($)).home) || '~/.tidemark';
+  return home.replace(/^~(?=$|[\\/])/, () => user ?? '');
+}
+
+function filesOf($: Engine): LiveFiles {
+  const beside = (path: string): string => `${path}.0-${crypto.randomUUID().slice(0, 8)}.tmp`;
+  return {
+    async take(path) {
+      if (!(await $.fs.exists(path))) return undefined;
+      const mine = beside(path);
+      await $.fs.rename(path, mine);
+      const text = await $.fs.read(mine);
+      await $.fs.remove(mine);
+      return text;
+    },
+    async put(path, text) {
+      const temporary = beside(path);
+      await $.fs.write(temporary, text);
+      await $.fs.rename(temporary, path);
+    },
+  };
+}
+
+async function report($: Engine): Promise<void> {
+  const id = await $.session.id();
+  // A command hook makes the folder, so that it is private. This API would not.
+  if (!session.home || !(await $.fs.exists(`${session.home}/live`))) return;
+  session.reportedId = id;
+  const { context, cost, promptCache } = await $.session.usage({ breakdown: 'summary' });
+  const { breakdown } = context;
+  const figures: Report = {
+    refusal: session.refusal ?? session.lastRejection,
+    autoCompactTokens: breakdown?.autoCompactThreshold,
+    isAutoCompactOff: breakdown?.isAutoCompactEnabled === false,
+    breakdown: breakdown?.categories
+      .filter(({ kind }) => kind === 'used')
+      .map(({ name, tokens }) => ({ name, tokens })),
+    costUsd: cost?.usd,
+    cacheExpiresAt: promptCache?.expiresAt,
+    cacheTtlMs: promptCache?.ttl === '1h' ? HOUR : 5 * MINUTE,
+  };
+  await filesOf($).put(livePath(session.home, id, 'report.json'), serialize(figures));
+}
+
+async function compact($: Engine): Promise<void> {
+  const { skip } = await $.session.compact({}).catch((error) => ({ skip: causeOf(error) }));
+  if (skip && !session.isInTurn) session.lastRejection = `Claude Code refused: ${skip}`;
+  await report($);
+  if (skip) throw new Error(skip);
+}
+
+/** While idle, this is two calls a second that touch no network. */
+async function poll($: Engine): Promise<void> {
+  const id = await $.session.id();
+  if (id !== session.reportedId) await report($);
+  if (!session.home) return;
+  await answerRequest(session.home, id, filesOf($), {
+    now: () => $.clock.now(),
+    isBusy: () => session.isInTurn === true,
+    compact: () => compact($),
+  });
+}
+
+/** The command hook does the work, because pins need Node. Asked from here, it leaves the prompt box clean. */
+async function pin($: Engine, args: string): Promise<string | undefined> {
+  const runtime = asList((await readInstall($)).runtime ?? ['node']).map(String);
+  const call = {
+    session_id: await $.session.id(),
+    cwd: await $.session.root(),
+    command_name: 'tidemark:pin',
+    command_args: args,
+  };
+  const command = [...runtime, `${$.plugin.root}/hooks/slash-command.cjs`, 'UserPromptExpansion', session.home ?? ''];
+  return asText(parseObject((await $.process.run(command, { stdin: JSON.stringify(call) })).stdout)?.reason);
+}
+
+// There is nowhere to log from here, and the app notices a missing report.
+const ignore = (): undefined => undefined;
+
+// The client reads this file's source: `register` must be a declaration, and `$` must keep its name.
+export function register(on: On): void {
+  on('session.start', async ($, event, next) => {
+    const isFirst = session.home === undefined;
+    session.home = await findHome($);
+    session.refusal = event.isInteractive ? undefined : 'Claude Code does not compact a headless session on request.';
+    if (isFirst && event.isInteractive) $.clock.every(SECOND, () => void poll($).catch(ignore));
+    return next(event);
+  });
+
+  on('turn.start', (_, event, next) => {
+    if (!event.agentId) Object.assign(session, { isInTurn: true, lastRejection: undefined });
+    return next(event);
+  });
+
+  on('turn.complete', ($, event, next) => {
+    if (!event.agentId) {
+      session.isInTurn = false;
+      $.session.waitUntil(report($).catch(ignore));
+    }
+    return next(event);
+  });
+
+  on('session.compact', async ($, event, next) => {
+    const result = await next(event);
+    $.clock.after(SECOND, () => void report($).catch(ignore));
+    return result;
+  });
+
+  on('command.run', async ($, event, next) => {
+    const text = event.command === 'tidemark:pin' && (await pin($, event.args).catch(ignore));
+    return text ? { text, isTextDisplayOnly: true } : next(event);
+  });
+
+  on('prompt.submit', async ($, event, next) => {
+    // A slash command may never reach the model.
+    if (!session.home || event.text.startsWith('/')) return next(event);
+    const pins = await filesOf($)
+      .take(livePath(session.home, await $.session.id(), 'pins.txt'))
+      .catch(ignore);
+    return next(pins ? { ...event, context: [...(event.context ?? []), pins] } : event);
+  });
+}

@@ -1,0 +1,22 @@
+import { formatExact } from '../../core/format';
+import { requestCompaction } from '../../core/live/request';
+import { sessionLabel } from '../../core/sessions/session';
+import type { Command } from './command';
+import { findSession } from './sessions';
+
+export const compact: Command = {
+  usage: 'ID',
+  summary: 'Compact an open session between turns',
+  takesWords: true,
+  async run(invocation) {
+    const [id, ...rest] = invocation.words;
+    if (!id || rest.length > 0) throw new Error('Name one session. "tidemark status" shows the start of each id.');
+    const session = await findSession(invocation, id);
+    await requestCompaction(invocation.home, session);
+    const tokensBefore = session.contextTokens ?? 0;
+    return {
+      text: `Compacted “${sessionLabel(session)}”, from ${formatExact(tokensBefore)} tokens.`,
+      json: { id: session.id, tokensBefore },
+    };
+  },
+};
