@@ -85,6 +85,8 @@ test('the packaged app connects and nudges without Node, and still does after it
   await claude.turn('Fill. [[ctx=300000]]');
   await expect.poll(shown).toMatchObject([{ body: expect.stringContaining('300,000 tokens'), app: 'Tidemark' }]);
   expect(Object.values(box.sidecar())).toMatchObject([{ context_tokens: 300_000 }]);
+  await page.getByRole('link', { name: 'Mock session title' }).click();
+  await expect(page.getByRole('figure')).toContainText('300,000 tokens');
   expect(box.read(box.home, 'agents/claude-code/marketplace/tidemark/hooks/hooks.json')).toContain('run-as-node');
   expect(execFileSync(join(box.home, 'bin', 'tidemark'), ['status'], { env: box.env, encoding: 'utf8' })).toContain(
     '300,000',

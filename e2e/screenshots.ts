@@ -12,7 +12,7 @@ box.write(
   join(box.user, '.config/fontconfig/fonts.conf'),
   '<fontconfig><match target="pattern"><test name="family" qual="all" compare="not_eq"><string>monospace</string></test><edit name="family" mode="prepend" binding="strong"><string>Inter</string></edit></match></fontconfig>',
 );
-const app = await launchElectron({ ...box.env, ...seedDemo(join(box.root, 'demo'), OUT) });
+const app = await launchElectron({ ...box.env, ...seedDemo(join(box.root, 'demo'), OUT).env });
 const page = await app.firstWindow();
 
 async function shoot(name, colorScheme) {
@@ -25,6 +25,12 @@ async function shoot(name, colorScheme) {
 }
 
 await shoot('sessions', 'light');
+await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(1040, 880));
+await page.getByRole('link', { name: 'Fix the checkout flow' }).click();
+await page.getByRole('region', { name: 'Compaction receipts' }).waitFor();
+await page.getByRole('main').evaluate((main) => main.scrollTo(0, 100));
+await shoot('session', 'light');
+await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(1040, 720));
 await page.getByRole('link', { name: 'Memory' }).click();
 await shoot('memory', 'dark');
 await page.getByRole('link', { name: 'Notes' }).click();

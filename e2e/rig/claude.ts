@@ -1,6 +1,6 @@
 // The real Claude Code client, with a throwaway home, an empty environment and a mock API.
 import { execFile, execFileSync } from 'node:child_process';
-import { symlinkSync } from 'node:fs';
+import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
@@ -37,6 +37,11 @@ export function claudeClient(box, api) {
     }
   };
   const client = {
+    useOlderClient() {
+      rmSync(binary);
+      symlinkSync(program('claude-older', 'node_modules', '.bin', 'claude'), binary);
+    },
+    isRunning,
     screen: () => tmux('capture-pane', '-p'),
     sees: (text) => expect.poll(client.screen, { timeout: 40_000, intervals: [100] }).toContain(text),
     type: (text) => tmux('send-keys', '-l', '--', text),

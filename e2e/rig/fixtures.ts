@@ -46,9 +46,10 @@ export const test = base.extend({
     await use(client);
     await client.close();
   },
-  claude: async ({ box, api }, use) => {
+  claude: async ({ box, api }, use, { expectedStatus }) => {
     const client = claudeClient(box, api);
     await use(client);
+    if (test.info().status !== expectedStatus && client.isRunning()) console.log(client.screen());
     await client.close();
   },
   /** Starts the real app in the sandbox. `shown` lists the notifications since. */

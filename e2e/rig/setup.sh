@@ -25,3 +25,4 @@ install_into() {
 bash "$here/install-electron.sh" "$cache/electron" >/dev/null
 install_into claude @anthropic-ai/claude-code@2.1.358
 install_into omp --ignore-scripts bun@1.5.0 @oh-my-pi/pi-coding-agent@18.2.3
+install_into claude-older @anthropic-ai/claude-code@2.1.239

@@ -9,6 +9,7 @@ import { Empty, ScreenHeader, Section, Segmented, Select } from '../ui/layout';
 import { Notice } from '../ui/Notice';
 import { projectOptions } from '../ui/projects';
 import { Budget } from './Budget';
+import { Pins } from './Pins';
 import { SectionList } from './SectionList';
 import { SOURCE_LABELS, Starts } from './Starts';
 import './memory.css';
@@ -30,7 +31,7 @@ function ProjectMemory({ projectId }: { projectId: string }): ReactNode {
       </Section>
       <Section
         title="The exact text"
-        aside={source === 'resume' && <span className="small">For resuming the latest session</span>}
+        aside={(source === 'resume' || source === 'compact') && <span className="small">For the latest session</span>}
       >
         {view.plan.text ? (
           // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
@@ -41,6 +42,7 @@ function ProjectMemory({ projectId }: { projectId: string }): ReactNode {
           <p className="card padded muted">Nothing. The session has all there is to give.</p>
         )}
       </Section>
+      <Pins projectId={projectId} />
       <Starts starts={view.starts} />
       <FolderField
         key={view.dir}

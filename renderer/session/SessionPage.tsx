@@ -1,46 +1,105 @@
 import { ChevronLeft, SearchX } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { localDate, localTime } from '../../core/time';
+import { type ReactNode, useState } from 'react';
+import type { SessionView } from '../../core/api/snapshot';
+import { compactBlocker } from '../../core/live/readiness';
+import { isOpen } from '../../core/sessions/session';
+import { localDate, localTime, MINUTE } from '../../core/time';
+import { call } from '../bridge';
+import { Pins } from '../memory/Pins';
+import { useQuery } from '../query';
 import { SessionCard } from '../sessions/SessionCard';
+import { Row, Switch } from '../settings/fields';
 import { useSnapshot } from '../store';
 import { Empty, Section } from '../ui/layout';
+import { Notice } from '../ui/Notice';
+import { showError } from '../ui/toast';
+import { Chart } from './Chart';
+import { Breakdown, Jumps, Outlook } from './Figures';
+import { Receipts } from './Receipts';
 import './session.css';
 
+function Details({ session }: { session: SessionView }): ReactNode {
+  const { id: sessionId, project } = session;
+  const [isReading, setReading] = useState(true);
+  const { data: history, error } = useQuery('history.read', { sessionId }, isReading ? 100 : MINUTE);
+  if (history && isReading !== history.progress < 1) setReading(history.progress < 1);
+  const reminders = useSnapshot((snapshot) => snapshot.reminders).filter(
+    (reminder) => reminder.sessionId === sessionId,
+  );
+  const blocker = isOpen(session) && compactBlocker(session);
+
+  return (
+    <>
+      <div className="card padded stack">
+        <SessionCard session={session} />
+        {blocker && <p className="small">{blocker}</p>}
+        {error && <Notice tone="warning">{error}</Notice>}
+        {history && isReading && (
+          <label className="stack small">
+            Reading the transcript, {Math.round(history.progress * 100)}%
+            <progress value={history.progress} />
+          </label>
+        )}
+        {history && history.points.length > 0 && (
+          <>
+            <Chart session={session} history={history} reminders={reminders} />
+            <Outlook session={session} history={history} />
+          </>
+        )}
+      </div>
+      <div className="columns">
+        {history && <Jumps history={history} />}
+        <Breakdown session={session} />
+      </div>
+      {history && project && <Receipts history={history} projectId={project.id} sessionId={sessionId} />}
+      {project && <Pins projectId={project.id} sessionId={sessionId} />}
+      {project && (
+        <div className="card rows">
+          <Row
+            label="Compact for me when idle"
+            help={`For every session in ${project.name}. A countdown comes first, which a click or any activity cancels.`}
+          >
+            <Switch
+              label="Compact for me when idle"
+              isOn={session.compactsWhenIdle === true}
+              onChange={(isOn) => call('compact.auto', { sessionId, isOn }).catch(showError)}
+            />
+          </Row>
+        </div>
+      )}
+      {reminders.length > 0 && (
+        <Section title="Reminders">
+          <ul className="card rows">
+            {reminders.toReversed().map(({ at, title, isDelivered }) => (
+              <li key={at} className="spread">
+                {title}
+                <span className="small">
+                  {!isDelivered && 'Not delivered · '}
+                  {localDate(at)} {localTime(at)}
+                </span>
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
+    </>
+  );
+}
+
 export function SessionPage({ id }: { id: string }): ReactNode {
-  const { sessions, reminders, isScanning } = useSnapshot((snapshot) => snapshot);
+  const { sessions, isScanning } = useSnapshot((snapshot) => snapshot);
   const session = sessions.find((candidate) => candidate.id === id);
-  const sent = reminders.filter(({ sessionId }) => sessionId === id).reverse();
   return (
     <>
       <a className="back" href="#/sessions">
         <ChevronLeft size={14} aria-hidden /> All sessions
       </a>
       {session ? (
-        <div className="card padded">
-          <SessionCard session={session} />
-        </div>
+        <Details session={session} />
       ) : (
         <Empty icon={SearchX} title={isScanning ? 'Looking for the session…' : 'This session is no longer listed'}>
           {!isScanning && `Tidemark lists sessions from the last 7 days. Its id is ${id}.`}
         </Empty>
-      )}
-      {sent.length > 0 && (
-        <Section title="Reminders">
-          <ul className="card rows">
-            {sent.map(({ at, title, body, isDelivered }) => (
-              <li key={at}>
-                <p className="spread">
-                  <strong>{title}</strong>
-                  <span className="small">
-                    {!isDelivered && 'Not delivered · '}
-                    {localDate(at)} {localTime(at)}
-                  </span>
-                </p>
-                <p className="muted">{body}</p>
-              </li>
-            ))}
-          </ul>
-        </Section>
       )}
     </>
   );

@@ -16,7 +16,9 @@ import { HOUR } from '../../core/time';
 import { call } from '../bridge';
 import { useStore } from '../store';
 import { Button } from '../ui/Button';
+import { CompactButton } from './CompactButton';
 import { Gauge } from './Gauge';
+import { Sparkline } from './Sparkline';
 
 function Status({ session }: { session: SessionView }): ReactNode {
   // Selecting the sentence, not the time, redraws a row only when its words change.
@@ -51,7 +53,7 @@ function Holds({ session }: { session: SessionView }): ReactNode {
 export function SessionCard({ session, isLink }: { session: SessionView; isLink?: boolean }): ReactNode {
   const label = sessionLabel(session);
   const autoCompact = explainAutoCompact(session);
-  const warning = thresholdWarning(session);
+  const warning = session.compacting?.phase === 'failed' ? session.compacting.cause : thresholdWarning(session);
   return (
     <article className="session" aria-label={label} data-open={isOpen(session)} data-heavy={isHeavy(session)}>
       <div className="session-head">
@@ -64,6 +66,7 @@ export function SessionCard({ session, isLink }: { session: SessionView; isLink?
             {label}
           </h1>
         )}
+        {isLink && <Sparkline session={session} />}
         <p className="session-size">
           <strong>{sizeLabel(session, formatExact)}</strong>
           {session.contextTokens && <span className="small"> tokens</span>}
@@ -84,6 +87,7 @@ export function SessionCard({ session, isLink }: { session: SessionView; isLink?
         {isOpen(session) && (
           <div className="actions">
             <Holds session={session} />
+            <CompactButton session={session} />
           </div>
         )}
       </div>

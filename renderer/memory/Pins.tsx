@@ -1,0 +1,56 @@
+import { PinOff } from 'lucide-react';
+import { type FormEvent, type ReactNode, useState } from 'react';
+import type { Pin } from '../../core/memory/view';
+import { call } from '../bridge';
+import { useQuery } from '../query';
+import { Button } from '../ui/Button';
+import { Section } from '../ui/layout';
+import { showError, showToast } from '../ui/toast';
+
+/** With a session, its pins and the project's. Without one, every pin in the project. */
+export function Pins({ projectId, sessionId }: { projectId: string; sessionId?: string }): ReactNode {
+  const { data: pins = [], error, refresh } = useQuery('pins.list', { projectId, sessionId });
+  const [text, setText] = useState('');
+  const add = (pin: Pin): Promise<void> => call('pins.add', { projectId, ...pin }).then(refresh);
+  const remove = async (pin: Pin): Promise<void> => {
+    await call('pins.remove', { projectId, ...pin });
+    showToast({ message: 'Unpinned.', undo: () => add(pin) });
+    refresh();
+  };
+  const addTyped = (): Promise<void> => add({ text, sessionId }).then(() => setText(''));
+  const onSubmit = (event: FormEvent): void => {
+    event.preventDefault();
+    addTyped().catch(showError);
+  };
+  const scopeOf = (pin: Pin): string =>
+    pin.sessionId ? (sessionId ? 'This session' : `Session ${pin.sessionId.slice(0, 8)}`) : 'Project';
+
+  return (
+    <Section title="Pins" aside={<span className="small">Given to every compaction, and back again after it</span>}>
+      <div className="card rows pins">
+        {error && <p className="error-text">{error}</p>}
+        {pins.map((pin) => (
+          <div key={`${pin.sessionId} ${pin.text}`} className="actions">
+            <span className="grow">{pin.text}</span>
+            <span className="badge">{scopeOf(pin)}</span>
+            <Button look="icon" icon={PinOff} onPress={() => remove(pin)}>
+              Unpin
+            </Button>
+          </div>
+        ))}
+        <form className="actions" onSubmit={onSubmit}>
+          <input
+            className="grow"
+            aria-label="New pin"
+            placeholder={`A rule or fact to keep for this ${sessionId ? 'session' : 'project'}`}
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+          />
+          <Button isDisabled={!text.trim()} onPress={addTyped}>
+            Add pin
+          </Button>
+        </form>
+      </div>
+    </Section>
+  );
+}

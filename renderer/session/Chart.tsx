@@ -1,0 +1,151 @@
+import { scaleLinear } from 'd3-scale';
+import { area } from 'd3-shape';
+import { type KeyboardEvent, type PointerEvent, type ReactNode, useMemo, useState } from 'react';
+import type { Reminder, SessionView } from '../../core/api/snapshot';
+import { formatExact, formatTokens } from '../../core/format';
+import type { History, Point } from '../../core/history/view';
+import { localDate, localTime } from '../../core/time';
+
+const HEIGHT = 190;
+const MARGIN = { top: 18, right: 8, bottom: 8, left: 40 };
+
+interface Props {
+  session: SessionView;
+  history: History;
+  reminders: readonly Reminder[];
+}
+
+function describePoint({ turn, at, tokens, growth, cause }: Point): string {
+  const change = growth
+    ? `${growth > 0 ? '+' : '−'}${formatExact(Math.abs(growth))}${growth > 0 && cause ? ` after ${cause}` : ''}`
+    : '';
+  return [`Turn ${turn}`, at && `${localDate(at)} ${localTime(at)}`, `${formatExact(tokens)} tokens`, change]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+function useWidth(): [number, (element: HTMLElement | null) => () => void] {
+  const [width, setWidth] = useState(700);
+  const [observer] = useState(() => new ResizeObserver(([entry]) => entry && setWidth(entry.contentRect.width)));
+  const [observe] = useState(() => (element: HTMLElement | null) => {
+    if (element) observer.observe(element);
+    return () => observer.disconnect();
+  });
+  return [width, observe];
+}
+
+/** One step along the chart is one reply, so that idle hours take no room. */
+export function Chart({
+  session: { threshold, autoCompact },
+  history: { points, receipts },
+  reminders,
+}: Props): ReactNode {
+  const [width, observe] = useWidth();
+  const [chosen, setChosen] = useState<number>();
+  const last = points.length - 1;
+  const index = Math.min(chosen ?? last, last);
+  const point = points[index] as Point;
+
+  const { x, y, stretches } = useMemo(() => {
+    const top = points.reduce(
+      (max, { tokens }) => Math.max(max, tokens),
+      Math.max(threshold.tokens, autoCompact?.tokens ?? 0),
+    );
+    const x = scaleLinear([-0.5, last + 0.5], [MARGIN.left, width - MARGIN.right]);
+    const y = scaleLinear([0, top], [HEIGHT - MARGIN.bottom, MARGIN.top]);
+    const shape = area<[number, Point]>()
+      .x(([at]) => x(at))
+      .y0(y(0))
+      .y1(([, { tokens }]) => y(tokens));
+    const cuts = [...new Set([0, ...receipts.map(({ position }) => position)])];
+    const stretches = cuts.map((from, nth) => {
+      const data = points.slice(from, cuts[nth + 1]).map((each, step): [number, Point] => [from + step, each]);
+      return { from, fill: shape(data) ?? '', edge: shape.lineY1()(data) ?? '' };
+    });
+    return { x, y, stretches };
+  }, [points, receipts, last, width, threshold.tokens, autoCompact?.tokens]);
+
+  const choose = (next: number): void => setChosen(Math.max(0, Math.min(last, Math.round(next))));
+  const onPointerMove = (event: PointerEvent): void =>
+    choose(x.invert(event.clientX - event.currentTarget.getBoundingClientRect().left));
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const page = Math.max(1, last / 10);
+    const step = { ArrowLeft: -1, ArrowRight: 1, PageDown: -page, PageUp: page, Home: -last, End: last }[event.key];
+    if (step === undefined) return;
+    event.preventDefault();
+    choose(index + step);
+  };
+  const level = (tokens: number, kind: string): ReactNode => (
+    <line className={kind} x1={MARGIN.left} x2={width - MARGIN.right} y1={y(tokens)} y2={y(tokens)} />
+  );
+
+  return (
+    <figure className="chart">
+      <div
+        ref={observe}
+        role="slider"
+        tabIndex={0}
+        aria-label="Context size by reply"
+        aria-valuemin={0}
+        aria-valuemax={last}
+        aria-valuenow={index}
+        aria-valuetext={describePoint(point)}
+        onKeyDown={onKeyDown}
+        onPointerMove={onPointerMove}
+        onPointerLeave={() => setChosen(undefined)}
+      >
+        <svg width="100%" height={HEIGHT} aria-hidden="true">
+          {y.ticks(4).map((tokens) => (
+            <g key={tokens}>
+              {level(tokens, 'grid')}
+              <text x={MARGIN.left - 7} y={y(tokens) + 4} textAnchor="end">
+                {formatTokens(tokens)}
+              </text>
+            </g>
+          ))}
+          {stretches.map(({ from, fill, edge }) => (
+            <g key={from}>
+              <path className="fill" d={fill} />
+              <path className="edge" d={edge} />
+            </g>
+          ))}
+          {level(threshold.tokens, 'threshold')}
+          {autoCompact && level(autoCompact.tokens, 'auto-compact')}
+          {receipts.map(({ position, at }) => (
+            <g key={`${position} ${at}`} transform={`translate(${x(position - 0.5)})`}>
+              <line className="cut" y1={8} y2={y(0)} />
+              <path className="cut-mark" d="M-4,2h8l-4,7z" />
+            </g>
+          ))}
+          {reminders.map(({ at }) => {
+            const before = Math.max(
+              0,
+              points.findLastIndex((each) => (each.at ?? 0) <= at),
+            );
+            return (
+              <rect
+                key={at}
+                className="reminder-mark"
+                x={x(before) - 3.5}
+                y={y(points[before]?.tokens ?? 0) - 15}
+                width={7}
+                height={7}
+              />
+            );
+          })}
+          {chosen !== undefined && (
+            <line className="grid cursor" x1={x(index)} x2={x(index)} y1={MARGIN.top} y2={y(0)} />
+          )}
+          <circle cx={x(index)} cy={y(point.tokens)} r={4} />
+        </svg>
+      </div>
+      <figcaption className="spread small">
+        <span className="clip">{describePoint(point)}</span>
+        <span className="chart-key">
+          {receipts.length > 0 && <span>▼ Compaction</span>}
+          {reminders.length > 0 && <span className="warning-text">■ Reminder</span>}
+        </span>
+      </figcaption>
+    </figure>
+  );
+}

@@ -1,0 +1,76 @@
+import type { ReactNode } from 'react';
+import type { SessionView } from '../../core/api/snapshot';
+import { formatTokens, plural } from '../../core/format';
+import { biggestJumps, growthPerTurn, type History } from '../../core/history/view';
+import { Section } from '../ui/layout';
+
+export function Outlook({ session, history }: { session: SessionView; history: History }): ReactNode {
+  const { contextTokens, autoCompact, threshold, report } = session;
+  const growth = growthPerTurn(history);
+  const room = contextTokens ? (autoCompact ?? threshold).tokens - contextTokens : 0;
+  const figures = [
+    [
+      `Until ${autoCompact ? 'auto-compact' : 'the threshold'}`,
+      growth && room > 0 && `about ${plural(Math.max(1, Math.round(room / growth)), 'turn')}`,
+    ],
+    ['Recent growth', growth && `${formatTokens(Math.round(growth))} a turn`],
+    ['So far', plural(history.points.at(-1)?.turn ?? 0, 'turn')],
+    ['Cost, by the client', report?.costUsd && `$${report.costUsd.toFixed(2)}`],
+  ].filter(([, value]) => value);
+  return (
+    <dl className="outlook">
+      {figures.map(([label, value]) => (
+        <div key={String(label)}>
+          <dt className="small">{label}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Bars({ rows }: { rows: { label: string; detail?: string; tokens: number; figure: string }[] }): ReactNode {
+  const top = Math.max(...rows.map(({ tokens }) => tokens));
+  return (
+    <ul className="card bars">
+      {rows.map(({ label, detail, tokens, figure }) => (
+        <li key={`${label} ${detail} ${tokens}`}>
+          <p className="spread">
+            <span className="clip" title={label}>
+              {label} <span className="small">{detail}</span>
+            </span>
+            <strong>{figure}</strong>
+          </p>
+          <div className="bar" style={{ width: `${(tokens / top) * 100}%` }} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Jumps({ history }: { history: History }): ReactNode {
+  const rows = biggestJumps(history.points, 5).map(({ cause = 'Unknown', turn, growth = 0 }) => ({
+    label: cause,
+    detail: `turn ${turn}`,
+    tokens: growth,
+    figure: `+${formatTokens(growth)}`,
+  }));
+  return (
+    rows.length > 0 && (
+      <Section title="Biggest jumps">
+        <Bars rows={rows} />
+      </Section>
+    )
+  );
+}
+
+export function Breakdown({ session }: { session: SessionView }): ReactNode {
+  const parts = (session.report?.breakdown ?? []).toSorted((a, b) => b.tokens - a.tokens);
+  return (
+    parts.length > 0 && (
+      <Section title="What fills the context" aside={<span className="small">The client’s estimate</span>}>
+        <Bars rows={parts.map(({ name, tokens }) => ({ label: name, tokens, figure: formatTokens(tokens) }))} />
+      </Section>
+    )
+  );
+}

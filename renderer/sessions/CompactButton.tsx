@@ -1,0 +1,45 @@
+import { Copy, FoldVertical } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { SessionView } from '../../core/api/snapshot';
+import { formatExact } from '../../core/format';
+import { compactBlocker, isBetweenTurns } from '../../core/live/readiness';
+import { isHeavy } from '../../core/nudge/explain';
+import { call } from '../bridge';
+import { Button } from '../ui/Button';
+import { copyText, showToast } from '../ui/toast';
+
+export function CompactButton({ session }: { session: SessionView }): ReactNode {
+  const { id: sessionId, compacting, contextTokens } = session;
+  if (compacting?.phase === 'countdown')
+    return <Button onPress={() => call('compact.cancel', { sessionId })}>Cancel</Button>;
+  if (!contextTokens) return null;
+  const blocker = compactBlocker(session);
+  if (blocker) {
+    return (
+      <Button
+        icon={Copy}
+        look="quiet"
+        hint={blocker}
+        onPress={() => copyText('/compact', `Copied. Paste it into the session. ${blocker}`)}
+      >
+        Copy /compact
+      </Button>
+    );
+  }
+  const isReady = isBetweenTurns(session) && compacting?.phase !== 'running';
+  const compact = (): Promise<void> =>
+    call('compact.now', { sessionId }).then(() =>
+      showToast({ message: `Compacted, from ${formatExact(contextTokens)} tokens.` }),
+    );
+  return (
+    <Button
+      icon={FoldVertical}
+      look={isReady && isHeavy(session) ? 'primary' : 'quiet'}
+      isDisabled={!isReady}
+      hint={isReady ? undefined : 'It can be compacted between turns.'}
+      onPress={compact}
+    >
+      Compact now
+    </Button>
+  );
+}
