@@ -1,50 +1,80 @@
-import { rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { cpSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { queuedKeys } from '../core/capture/job';
+import { sleepSync } from '../core/files/write';
 import { MEMORY_FILES } from '../core/memory/sections';
-import { BIN } from '../testing/sandbox';
+import { program } from '../e2e/rig/programs';
+import { BIN, WORKER } from '../testing/sandbox';
 import { againstNode, grow, MB, printTable, times, verdict } from './measure';
 import { writeNotes } from './notes';
 
-const context_window = { context_window_size: 1e6, current_usage: { input_tokens: 205_000 } };
 const SIZES = { '1 MB': MB, '1 GB': 1000 * MB };
 
-export function hooks(box) {
-  // A full sidecar, as a regular user has.
+function statusLineCall(box) {
+  const current_usage = {
+    input_tokens: 205_000,
+    output_tokens: 50,
+    cache_creation_input_tokens: 0,
+    cache_read_input_tokens: 0,
+  };
+  const { input, env } = box.hookCall('Stop', 'bench', {
+    model: { id: 'claude-opus-4-6', display_name: 'Opus' },
+    workspace: { current_dir: box.project, project_dir: box.project },
+    context_window: { context_window_size: 1e6, total_input_tokens: 205_000, total_output_tokens: 50, current_usage },
+  });
+  return { input, env, check: (output) => output.includes('205') };
+}
+
+/** A regular user's home: a full sidecar, 13 KB of memory, a pin and 5,000 notes. */
+function furnish(box) {
   for (let index = 0; index < 31; index++) box.finishTurn(`other-${index}`, 50_000);
-  const { dir } = box.json('memory');
-  for (const name of MEMORY_FILES)
-    box.write(join(dir, `${name}.md`), `- 2026-01-01 09:00 [bench] ${name} ${'word '.repeat(20)}\n`.repeat(20));
   writeNotes(box, 5000);
-  box.hook('SessionStart', 'bench');
+  box.cli(['pin', 'Never push to main.']);
   box.worker();
+  const { dir } = box.json('memory');
+  for (const name of MEMORY_FILES) box.write(join(dir, `${name}.md`), `- ${name} ${'word '.repeat(24)}\n`.repeat(20));
   box.configure({ thresholds: { handoff_max_redeliveries: 0 } });
-  // So that each run is a new session's start.
-  const forgetStarts = () => rmSync(join(box.home, 'projects', basename(dir), 'starts', 'bench.json'), { force: true });
-  const hook = (event, fields = {}) => box.hookCall(event, 'bench', fields);
+  return basename(dir);
+}
+
+export function hooks(box) {
+  const projectId = furnish(box);
+  const hook = (event, fields = {}, extra = {}) => ({ ...box.hookCall(event, 'bench', fields), ...extra });
+  const forget = (...path) => rmSync(join(box.home, ...path), { force: true, recursive: true });
+  // These start an empty worker. Sixty real ones, each on a gigabyte, would be what was measured.
+  const copy = join(box.root, 'hooks');
+  cpSync(dirname(WORKER), copy, { recursive: true });
+  box.write(join(copy, basename(WORKER)), '');
+  const captureHook = (event, fields) => {
+    const args = hook(event).args.map((arg) => arg.replace(dirname(WORKER), copy));
+    const check = () => queuedKeys(box.home).length === 1;
+    // The pause lets that worker finish before the baseline is timed.
+    return hook(event, fields, { args, before: () => forget('capture'), check, after: () => sleepSync(60) });
+  };
   const cases = [
     [
       'Stop',
       1.25,
-      {
-        ...hook('Stop', { last_assistant_message: 'Done.' }),
-        check: () => box.sidecar().bench.context_tokens === 205_000,
-      },
+      hook(
+        'Stop',
+        { last_assistant_message: 'Done.' },
+        { check: () => box.sidecar().bench.context_tokens === 205_000 },
+      ),
     ],
     [
-      'SessionStart (13 KB of memory, 5,000 notes)',
+      'SessionStart',
       1.3,
-      {
-        ...hook('SessionStart', { source: 'startup' }),
-        before: forgetStarts,
-        check: (output) => output.includes('## Handoff'),
-      },
+      hook(
+        'SessionStart',
+        {},
+        { before: () => forget('projects', projectId, 'starts'), check: (text) => text.includes('## Handoff') },
+      ),
     ],
-    [
-      '`tidemark statusline`',
-      1.25,
-      { ...hook('Stop', { context_window }), args: [BIN, 'statusline'], check: (output) => output.includes('205k') },
-    ],
-    ['UserPromptSubmit', 1.25, hook('UserPromptSubmit')],
+    ['UserPromptSubmit (not waited for)', 1.25, hook('UserPromptSubmit')],
+    ['PreCompact', 1.25, hook('PreCompact', {}, { check: (text) => text.includes('Never push') })],
+    ['`tidemark statusline`', 1.25, { ...statusLineCall(box), args: [BIN, 'statusline'] }],
+    ['PostCompact', 1.25, captureHook('PostCompact', { compact_summary: 'A summary. '.repeat(800) })],
+    ['SessionEnd', 1.25, captureHook('SessionEnd', {})],
   ];
   const results = Object.values(SIZES).map((bytes) => {
     grow(box, 'bench', bytes);
@@ -52,9 +82,7 @@ export function hooks(box) {
   });
   const rows = cases.map(([name, target], index) => {
     const row = results.map((bySize) => bySize[index]);
-    const cells = row.map(
-      ({ ratio, ms, extraMiB }) => `${times(ratio)} (${ms.toFixed(0)} ms, +${extraMiB.toFixed(1)} MiB)`,
-    );
+    const cells = row.map(({ ratio, extraMiB }) => `${times(ratio)}, +${extraMiB.toFixed(0)} MiB`);
     return [name, ...cells, `${times(target)}: ${verdict(row.every(({ ratio }) => ratio <= target))}`];
   });
   printTable(
@@ -62,4 +90,29 @@ export function hooks(box) {
     ['Hook', ...Object.keys(SIZES), 'Target'],
     rows,
   );
+}
+
+export function statusLines(box) {
+  const rival = (name) => program('rivals', 'node_modules', '.bin', name);
+  const tools = {
+    '`tidemark statusline`': [BIN, 'statusline'],
+    '`ccusage statusline`': [rival('ccusage'), 'statusline', '--offline'],
+    '`ccstatusline`': [rival('ccstatusline')],
+  };
+  const sizes = { '1 MB': MB, '100 MB': 100 * MB, '1 GB': 1000 * MB };
+  // The transcript grows before each run, as it does between two real ones.
+  const subject = {
+    ...statusLineCall(box),
+    before: () => box.transcript('bench').reply(205_000),
+    check: (output) => output.trim() !== '',
+  };
+  const results = Object.values(sizes).map((bytes) => {
+    grow(box, 'bench', bytes);
+    return Object.values(tools).map((args) => againstNode({ ...subject, args }, args[0] === BIN ? 41 : 3));
+  });
+  const rows = Object.keys(tools).map((name, index) => [
+    name,
+    ...results.map((row) => `${times(row[index].ratio)}, +${row[index].extraMiB.toFixed(0)} MiB`),
+  ]);
+  printTable('Status lines, against `node -e 0`', ['Tool', ...Object.keys(sizes)], rows);
 }

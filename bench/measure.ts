@@ -5,13 +5,14 @@ export const MB = 1_000_000;
 
 export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
-function runOnce({ command = process.execPath, args, before, check, ...options }) {
+function runOnce({ command = process.execPath, args, before, after, check, ...options }) {
   before?.();
   const start = performance.now();
   const run = spawnSync(command, args, { ...options, encoding: 'utf8' });
   const elapsed = performance.now() - start;
   if (run.status !== 0 || check?.(run.stdout) === false)
     throw new Error(`${args.join(' ')} did not do its job: ${run.stderr}${run.stdout}`);
+  after?.();
   return elapsed;
 }
 
@@ -51,6 +52,7 @@ export function grow(box, id, bytes) {
   for (let size = statSync(path).size; size < bytes; size += turn.length) {
     appendFileSync(path, turn.replace(/("uuid":"|msg_)[0-9a-f]{8}/g, `$1${size.toString(16).padStart(8, '0')}`));
   }
+  box.transcript(id).reply(205_000);
   return path;
 }
 

@@ -14,9 +14,9 @@ export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 export const OUT = join(ROOT, 'out');
 export const BIN = join(OUT, 'bin', 'tidemark.cjs');
 export const WORKER = join(OUT, 'plugin', 'hooks', 'worker.cjs');
-export const withFault = (fault) => ({
-  FAULT: fault,
-  NODE_OPTIONS: `--require ${JSON.stringify(join(ROOT, 'testing', 'fault.cjs'))}`,
+export const killAt = (step) => ({
+  KILL_AT: String(step),
+  NODE_OPTIONS: `--require ${JSON.stringify(join(ROOT, 'testing', 'kill-at.cjs'))}`,
 });
 export const IS_WINDOWS = process.platform === 'win32';
 
@@ -100,10 +100,10 @@ export function createSandbox() {
       );
       return transcript;
     },
-    /** Runs the built worker to its end. `fault` is as in fault.cjs. */
-    worker: ({ fault = '', env: extraEnv = {} } = {}) =>
+    /** Runs the built worker to its end. */
+    worker: (extraEnv = {}) =>
       spawnSync(process.execPath, [WORKER], {
-        env: { ...env, ...extraEnv, ...(fault && withFault(fault)) },
+        env: { ...env, ...extraEnv },
         encoding: 'utf8',
       }),
     cli: (args, options = {}) =>

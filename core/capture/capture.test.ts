@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { aNote, captureSandbox } from '../../testing/capture';
-import { IS_WINDOWS } from '../../testing/sandbox';
+import { IS_WINDOWS, killAt } from '../../testing/sandbox';
 import { startService } from '../../testing/unit';
 
 import { slugOf } from './file-notes';
@@ -187,7 +187,7 @@ describe.skipIf(IS_WINDOWS)('capture', () => {
       turn('a', `turn-${++spans}`);
       drafts(aNote('One topic', { body: `note-${spans}.` }), anAdr(`adr-${spans}`));
       queue('a', spans % 2 ? 'compact' : 'end');
-      if (box.worker({ fault: `kill:${point}` }).signal) kills++;
+      if (box.worker(killAt(point)).signal) kills++;
       box.worker();
     }
     const read = (folder, pattern) =>

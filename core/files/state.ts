@@ -22,7 +22,7 @@ export function readState(path: string): Json | undefined {
     if (errorCode(error) === 'ENOENT') return undefined;
     if (!(error instanceof SyntaxError)) throw error;
   }
-  if (!isObject(state)) throw new DamagedState(`${path} is damaged`);
+  if (!isObject(state)) throw new DamagedState(`${path} is damaged, so what it held is forgotten.`);
   assertKnownVersion(path, state);
   return state;
 }

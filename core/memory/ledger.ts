@@ -2,7 +2,7 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { pathIn } from '../files/home';
 import { listFolder, statIfExists } from '../files/read';
-import { peekState, writeState } from '../files/state';
+import { peekState, readState, writeState } from '../files/state';
 import { removeFile } from '../files/write';
 import type { Project } from '../sessions/session';
 import { DAY } from '../time';
@@ -43,8 +43,13 @@ export function registerProject(home: string, { id, name, root }: Project): void
 
 export function knownProjects(home: string): Project[] {
   return listFolder(pathIn(home, 'projects')).flatMap((id) => {
-    const { name, root } = peekState(projectPath(home, id)) ?? {};
-    return typeof name === 'string' && typeof root === 'string' ? { id, name, root } : [];
+    try {
+      const { name, root } = readState(projectPath(home, id)) ?? {};
+      return typeof name === 'string' && typeof root === 'string' ? { id, name, root } : [];
+    } catch {
+      // One project's file must not hide the others. The service reports it.
+      return [];
+    }
   });
 }
 

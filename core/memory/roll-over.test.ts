@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { killAt } from '../../testing/sandbox';
 import { sandbox } from '../../testing/unit';
 import { EditConflict, readDocument, saveDocument } from '../files/document';
 import { DAY, localDate } from '../time';
@@ -48,11 +49,11 @@ test('roll-over loses and repeats no entry, wherever it is killed', () => {
   });
   let kills = 0;
   fc.assert(
-    fc.property(entries, fc.integer({ min: 1, max: 40 }), (placed, killAt) => {
+    fc.property(entries, fc.integer({ min: 1, max: 40 }), (placed, step) => {
       const lines = placed.map(([tier, age, session], index) => ({ tier, text: entry(age, session, `条目 ${index}`) }));
       for (const tier of TIERS) box.write(path(tier), joinBlocks(lines.filter((line) => line.tier === tier)));
       const copies = () => lines.map(({ text }) => TIERS.map(read).join('').split(text).length - 1);
-      if (box.worker({ fault: `kill:${killAt}` }).status !== 0) kills++;
+      if (box.worker(killAt(step)).status !== 0) kills++;
       expect(copies()).not.toContain(0);
       box.worker();
       expect(copies()).toEqual(lines.map(() => 1));

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { app, dialog, powerMonitor, shell } from 'electron';
 import { pathIn, resolveHome } from '../../core/files/home';
-import { makeFolder } from '../../core/files/write';
+import { writeAtomic } from '../../core/files/write';
 import { causeOf } from '../../core/values';
 import { writeLaunchers } from '../service/agents/launcher';
 import { APP_ID } from '../service/channels/node-notifier';
@@ -49,7 +49,7 @@ async function explainAndQuit(error: unknown): Promise<void> {
 
 // Electron allows one instance for each data folder, so each home has its own.
 try {
-  makeFolder(pathIn(home, 'desktop'));
+  writeAtomic(pathIn(home, 'desktop', 'write-test'), 'Electron quits without a word if it cannot write here.\n');
   app.setPath('userData', pathIn(home, 'desktop'));
 } catch {
   // The service reports a home that it cannot write to.

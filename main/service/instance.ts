@@ -42,7 +42,11 @@ export class AlreadyRunning extends Error {
 export function claimHome(home: string, instance: Pick<Instance, 'kind' | 'startedAt' | 'url'>): Release {
   const release = acquireLock(home, 'service', { waitMs: 200 });
   if (!release) throw new AlreadyRunning(runningInstance(home));
-  writeState(pathIn(home, 'service'), { ...instance, pid: process.pid, pidStart: processStart(process.pid) });
+  try {
+    writeState(pathIn(home, 'service'), { ...instance, pid: process.pid, pidStart: processStart(process.pid) });
+  } catch {
+    // On a full disk the lock still holds, and the service reports the disk.
+  }
   return () => {
     removeFile(pathIn(home, 'service'));
     release();

@@ -3,13 +3,12 @@ import type { Handlers, Reply } from '../../core/api/contract';
 import type { GaugedSession, SessionView, Snapshot } from '../../core/api/snapshot';
 import { pathIn } from '../../core/files/home';
 import type { Release } from '../../core/files/lock';
-import { lastError, openLog } from '../../core/files/log';
+import { openLog } from '../../core/files/log';
 import { statIfExists } from '../../core/files/read';
-import { DAY, localTime, MINUTE } from '../../core/time';
-import { tendProjects } from '../../core/upkeep';
+import { MINUTE } from '../../core/time';
 import { causeOf } from '../../core/values';
 import { agentStatus, connect, disconnect, refreshFiles } from './agents/connections';
-import { captureHandlers, resumeCapture } from './capture';
+import { captureHandlers } from './capture';
 import { Channels } from './channels/channels';
 import { desktopChannel } from './channels/desktop';
 import { Compactions } from './compactions';
@@ -29,6 +28,7 @@ import { Scheduler } from './scheduler';
 import { gauge } from './sessions/gauge';
 import { SessionTracker } from './sessions/tracker';
 import { LiveSettings } from './settings';
+import { Upkeep } from './upkeep';
 import { FolderWatcher } from './watcher';
 
 const RESCAN_EVERY = 10 * MINUTE;
@@ -39,6 +39,7 @@ export class Service {
   private readonly context: Context;
   private readonly settings: LiveSettings;
   private readonly tracker: SessionTracker;
+  private readonly upkeep: Upkeep;
   private readonly reminders: Reminders;
   private readonly histories: Histories;
   private readonly larkSecret: LarkSecret;
@@ -66,7 +67,7 @@ export class Service {
       this.release = claimHome(home, { kind: host.kind, startedAt: clock(), url });
     } catch (error) {
       if (error instanceof AlreadyRunning) throw error;
-      problems.report(`Tidemark cannot write to its home, so nothing will be saved. ${causeOf(error)}`);
+      // Upkeep reports a home that cannot be written to.
       this.release = () => {};
     }
     const settings = new LiveSettings(options, problems);
@@ -80,6 +81,7 @@ export class Service {
     };
     this.settings = settings;
     this.context = context;
+    this.upkeep = new Upkeep(context);
     this.tracker = new SessionTracker(context);
     this.larkSecret = new LarkSecret(context);
     this.histories = new Histories(options.outDir, (id) => this.session(id));
@@ -120,7 +122,7 @@ export class Service {
       this.refresh(isPeriodic);
       if (await this.scanIfDue()) this.refresh(false);
       if (this.isStopped) return undefined;
-      if (isPeriodic) this.problems.guard('capture', () => resumeCapture(this.context));
+      if (isPeriodic) this.upkeep.everyMinute();
       const outcome = await this.reminders.tick(this.sessions);
       this.problems.set('tick', undefined);
       return outcome;
@@ -178,14 +180,12 @@ export class Service {
 
   private refresh(checksAll: boolean): void {
     if (this.isStopped) return;
-    const { home, clock } = this.context;
+    const { home } = this.context;
     this.settings.reload();
     this.sessions = this.tracker.read({ checksAll }).map((session) => gauge(session, this.context));
     if (this.watcher.sync([home, pathIn(home, 'logs'), pathIn(home, 'live'), ...this.tracker.watchedFolders()]))
       this.scheduler.request();
-    const failure = lastError(home, 'hooks');
-    const isRecent = failure && clock() - failure.at < DAY;
-    this.problems.set('hooks', isRecent ? `A hook failed at ${localTime(failure.at)}: ${failure.message}` : undefined);
+    this.upkeep.reportHookFailure();
     this.publish();
   }
 
@@ -195,8 +195,7 @@ export class Service {
     this.lastScan = scan;
     await this.tracker.scan(() => this.isScanning && this.scheduler.request());
     this.isScanning = false;
-    const failures = this.problems.guard('upkeep', () => tendProjects(this.context, scan.at));
-    this.problems.set('roll-over', failures?.join('\n') || undefined);
+    this.upkeep.nowAndThen();
     return true;
   }
 

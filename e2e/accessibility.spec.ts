@@ -1,0 +1,86 @@
+import { join } from 'node:path';
+import AxeBuilder from '@axe-core/playwright';
+import { seedDemo } from '../main/cli/demo/seed';
+import { BIN, OUT } from '../testing/sandbox';
+import { expect, test } from './rig/fixtures';
+
+const open = (page, name) => page.getByRole('link', { name, exact: true }).click();
+
+async function expectSound(page, screen) {
+  for (const [colorScheme, width] of [
+    ['light', 1100],
+    ['dark', 480],
+  ]) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 800 });
+    const { violations } = await new AxeBuilder({ page }).analyze();
+    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+    expect(
+      serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+      `${screen}, ${colorScheme}`,
+    ).toEqual([]);
+    expect(
+      await page.getByRole('main').evaluate((main) => main.scrollWidth - main.clientWidth),
+      `${screen} overflows at ${width}`,
+    ).toBe(0);
+  }
+}
+
+test('axe finds nothing serious and nothing overflows, on full screens', async ({ box, serve }) => {
+  const { env } = seedDemo(join(box.root, 'demo'), OUT);
+  const { page } = await serve(process.execPath, [BIN, 'serve'], {
+    env: { ...box.env, ...env, LARK_SESSION_NUDGE_ENABLED: 'true' },
+  });
+  const screens = {
+    Sessions: 'Speed up the test suite',
+    'Fix the checkout flow': 'May be missing from it',
+    Memory: 'The exact text',
+    Notes: 'From session',
+    Settings: 'App secret',
+  };
+  for (const [screen, landmark] of Object.entries(screens)) {
+    await open(page, screen);
+    await expect(page.getByText(landmark).first()).toBeVisible();
+    await expectSound(page, screen);
+  }
+});
+
+test('and on empty ones', async ({ box, serve }) => {
+  const { page } = await serve(process.execPath, [BIN, 'serve'], { env: box.env });
+  for (const screen of ['Sessions', 'Memory', 'Notes']) {
+    await open(page, screen);
+    await expect(page.getByText(/^No \w+ yet$/)).toBeVisible();
+    await expectSound(page, screen);
+  }
+});
+
+test('the keyboard alone filters, mutes, opens, pins and changes a setting', async ({ box, launch }) => {
+  const { page } = await launch(seedDemo(join(box.root, 'demo'), OUT).env);
+  const { keyboard } = page;
+  const tabTo = async (target) => {
+    await expect(target).toBeVisible();
+    for (
+      let presses = 0;
+      presses < 40 && !(await target.evaluate((element) => element === document.activeElement));
+      presses++
+    )
+      await keyboard.press('Tab');
+    await expect(target).toBeFocused();
+  };
+  const activate = (target, key = 'Enter') => tabTo(target).then(() => keyboard.press(key));
+
+  await expect(page.getByRole('article')).toHaveCount(5);
+  await keyboard.press('Control+f');
+  await keyboard.type('checkout');
+  await activate(page.getByRole('button', { name: 'Mute' }));
+  await expect(page.getByRole('article')).toContainText('muted');
+  await activate(page.getByRole('link', { name: 'Fix the checkout flow' }));
+  await activate(page.getByRole('slider'), 'Home');
+  await expect(page.getByRole('figure')).toContainText('Turn 1 ');
+  await activate(page.getByRole('button', { name: 'Pin', exact: true }).first());
+  await keyboard.press('Control+2');
+  await expect(page.getByRole('region', { name: 'Pins' })).toContainText('production database');
+  await keyboard.press('Control+4');
+  await activate(page.getByRole('switch', { name: 'Remind me to compact' }), 'Space');
+  await expect(page.getByRole('switch', { name: 'Remind me to compact' })).not.toBeChecked();
+});
