@@ -18,15 +18,18 @@ export function writeNotes(box, count) {
 
 export function capture(box) {
   const transcriptPath = grow(box, 'big', 500 * MB);
-  queueCapture(box.home, {
-    trigger: 'end',
-    agent: 'claude-code',
-    sessionId: 'big',
-    transcriptPath,
-    cwd: box.project,
-    at: Date.now(),
-    env: {},
-  });
+  queueCapture(
+    box.home,
+    {
+      trigger: 'end',
+      agent: 'claude-code',
+      sessionId: 'big',
+      transcriptPath,
+      cwd: box.project,
+      at: Date.now(),
+    },
+    box.env,
+  );
   const start = performance.now();
   const peak = peakMiB({ args: [WORKER], env: box.env });
   const seconds = (performance.now() - start) / 1000;

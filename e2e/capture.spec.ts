@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from './rig/fixtures';
 
 test('each real turn reaches the note writer once, and the next session hears of the notes', async ({
@@ -61,6 +62,28 @@ test('each real turn reaches the note writer once, and the next session hears of
   await claude.ask('A new session.');
   for (const title of titles()) expect(api.ofKind('text').at(-1).text).toContain(title);
   expect(box.cli(['doctor']).stdout).toContain('76,200 of 500,000 tokens used today');
+});
+
+test('what the user types when refusing a tool is recorded as their words', async ({ box, api, claude }) => {
+  box.cli(['install']);
+  api.command = () => 'touch file';
+  await claude.start();
+  await claude.send(`Use a tool. ${'Here is why. '.repeat(20)}[[tool]]`);
+  await claude.sees('Do you want to proceed?');
+  for (const key of ['Up', 'Tab']) {
+    claude.press(key);
+    await sleep(300);
+  }
+  await claude.turn('Leave that file alone.');
+  await claude.exit();
+  await expect
+    .poll(() =>
+      box
+        .json('notes', 'list')
+        .notes.map(({ path }) => box.read(path))
+        .join(),
+    )
+    .toContain('> Leave that file alone.\n\n## The last reply');
 });
 
 test('the Notes screen finds a hand-written note, renders it safely, and undoes a delete', async ({ box, launch }) => {

@@ -19,17 +19,20 @@ export function captureSandbox(notes = {}) {
   box.configure({ notes: { use_model: true, ...notes } });
   drafts();
   let time = Date.now();
-  const queue = (id, trigger, fields = {}) =>
-    queueCapture(box.home, {
-      trigger,
-      agent: 'claude-code',
-      sessionId: id,
-      transcriptPath: box.transcriptPath(id),
-      cwd: box.project,
-      at: time++,
-      env: {},
-      ...fields,
-    });
+  const queue = (id, trigger, fields = {}, env = {}) =>
+    queueCapture(
+      box.home,
+      {
+        trigger,
+        agent: 'claude-code',
+        sessionId: id,
+        transcriptPath: box.transcriptPath(id),
+        cwd: box.project,
+        at: time++,
+        ...fields,
+      },
+      { ...box.env, ...env },
+    );
   const texts = (type) => box.json('notes', 'list', '--type', type).notes.map(({ path }) => box.read(path));
   return {
     box,

@@ -56,6 +56,37 @@ describe.skipIf(IS_WINDOWS)('capture', () => {
     expect(turnsIn(calls())).toEqual(['turn-1', 'turn-2']);
   });
 
+  test('a compaction straight after a resume keeps its summary', () => {
+    const { turn, capture, texts } = captureSandbox();
+    turn('a', 'turn-1');
+    capture('a', 'end');
+    capture('a', 'compact', { summary: 'Only this is new.' });
+    expect(texts('record').filter((text) => text.includes('> Only this is new.'))).toHaveLength(1);
+  });
+
+  test('a session’s text goes only through that session’s server and key', () => {
+    const { box, turn, queue, scriptModel } = captureSandbox();
+    const log = join(box.root, 'accounts');
+    scriptModel(`echo "$(grep -o 'turn-[0-9]') $ANTHROPIC_BASE_URL $ANTHROPIC_API_KEY." >>${log}`);
+    const work = { ANTHROPIC_BASE_URL: 'http://work.invalid', ANTHROPIC_API_KEY: 'work-key' };
+    turn('work', 'turn-1');
+    queue('work', 'end', {}, work);
+    turn('plain', 'turn-2');
+    queue('plain', 'end');
+    box.worker({ ANTHROPIC_BASE_URL: 'http://hobby.invalid', ANTHROPIC_API_KEY: 'hobby-key' });
+    box.worker(work);
+    expect(box.read(log)).toBe('turn-2  .\nturn-1 http://work.invalid work-key.\n');
+  });
+
+  test('words typed in refusing a tool are the user’s words', () => {
+    const { box, capture, texts } = captureSandbox();
+    const refusal =
+      "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\nLeave the migrations.";
+    box.transcript('a').toolUse(1000, 'Bash', { command: 'rm x' }, refusal);
+    capture('a', 'compact');
+    expect(texts('record')[0]).toContain('## Your words\n\n> Leave the migrations.\n');
+  });
+
   test('a replaced transcript is captured from its top', () => {
     const { box, turn, capture, calls } = captureSandbox();
     turn('a', 'turn-1');
@@ -112,7 +143,7 @@ describe.skipIf(IS_WINDOWS)('capture', () => {
   test('a topic extends its note, ADRs are numbered, and a title cannot choose a path', () => {
     const { box, turn, drafts, capture } = captureSandbox();
     drafts(
-      aNote('Cache keys'),
+      aNote('Cache keys', { extends: null, tags: ['锁'] }),
       anAdr('Use SQLite'),
       aNote('../../../etc/evil', { type: 'doc', extends: '/etc/passwd' }),
     );

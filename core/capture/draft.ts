@@ -6,10 +6,10 @@ const line = (max: number, description: string): v.GenericSchema<string> =>
 
 const common = {
   title: line(120, 'States the finding, so that it is useful without opening the note.'),
-  extends: v.optional(
+  extends: v.nullish(
     v.pipe(v.string(), v.description('The title of an existing note on the same topic, exactly as listed.')),
   ),
-  tags: v.optional(v.pipe(v.array(line(40, 'A lower-case keyword.')), v.maxLength(8))),
+  tags: v.nullish(v.pipe(v.array(v.string()), v.description('A few lower-case keywords.'))),
 };
 
 const Draft = v.variant('type', [

@@ -57,7 +57,13 @@ export function fileDrafts(
     const { text, revision } = readDocument(path);
     if (text.includes(mark)) continue;
     const title = oneLine(draft.title);
-    const fields = { type: draft.type, repo: place.project.name, date, tags: draft.tags ?? [], session: job.sessionId };
+    const fields = {
+      type: draft.type,
+      repo: place.project.name,
+      date,
+      tags: (draft.tags ?? []).slice(0, 8).map((tag) => oneLine(tag, 40)),
+      session: job.sessionId,
+    };
     const addition = text
       ? `\n## Update, ${date}: ${title}\n\n${draftBody(draft, '###')}\n\nFrom session ${job.sessionId}.`
       : `${frontMatter(fields)}\n# ${title}\n\n${draftBody(draft)}`;

@@ -20,8 +20,10 @@ export interface Job {
   end: number;
   summary?: string;
   model?: string;
-  /** What a tray app lacks to run the agent later: its PATH and its config folder. Never a credential. */
+  /** The session's PATH, and its variables that choose an account or a server. Never a credential. */
   env: Environment;
+  /** A stamp of each of its credential variables. A worker that lacks one would be sending through another account. */
+  credentials?: string[];
   /** Set once the record is on disk. */
   recorded?: { path: string; title: string; gist: string; watermark: Watermark; needsModel: boolean };
   /** Set once the watermark has moved and now.md has its line. */

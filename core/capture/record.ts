@@ -19,7 +19,7 @@ import { localDate, localTime } from '../time';
 import { describe } from '../transcript/describe';
 import { Digest } from './digest';
 import { digestPath, type Job } from './job';
-import { loadSeenRows, saveSeenRows } from './seen-rows';
+import { loadSeenRows, rowNumber, saveSeenRows } from './seen-rows';
 import { type Span, spanEntries, Tally } from './span';
 import { nextSpan, writeWatermark } from './watermark';
 
@@ -55,9 +55,12 @@ export function writeRecord(place: Place, job: Job, report: (message: string) =>
     digest.add(entry);
   }
   const isWorthIt = (tally: Tally): boolean => (job.trigger === 'compact' ? !tally.isEmpty : !tally.isTrivial);
-  if (!isWorthIt(whole)) return undefined;
+  // A compaction straight after a resume has no rows of its own, but its summary is new. A repeated hook's is not.
+  const summary = job.summary ? rowNumber(`${sessionId} ${job.summary}`) : undefined;
+  if (summary !== undefined) taken.add(summary);
+  if (!isWorthIt(whole) && (summary === undefined || span.wasCaptured(summary))) return undefined;
 
-  const gist = oneLine(redact(whole.firstPrompt ?? whole.lastReply ?? ''), 70);
+  const gist = oneLine(redact(whole.firstPrompt ?? whole.lastReply ?? job.summary ?? ''), 70);
   const title = redact(describe(path, statSync(path).size, format).title ?? '') || gist || 'Untitled session';
   const name = `${localDate(job.at)}-${localTime(job.at).replace(':', '')}-${hashOf(key).slice(0, 6)}.md`;
   const recordPath = join(notesDir(place), 'records', project.id, name);

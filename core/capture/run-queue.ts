@@ -88,8 +88,9 @@ function runStage(worker: Worker, name: string, isInStage: (job: Job) => boolean
   const { home, clock, isRetry, report } = worker;
   const failed = new Set<string>();
   const nextJob = (): Job | undefined => {
-    const { settings } = worker.surroundings();
-    const isReady = (job: Job): boolean => isDue(isRetry ? { ...job, attempts: 0, nextAt: 0 } : job, settings, clock());
+    const { settings, env } = worker.surroundings();
+    const isReady = (job: Job): boolean =>
+      isDue(isRetry ? { ...job, attempts: 0, nextAt: 0 } : job, { settings, env }, clock());
     return readJobs(home, report).find((job) => isInStage(job) && !failed.has(job.key) && isReady(job));
   };
   let hasProgressed = false;

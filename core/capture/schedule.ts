@@ -1,6 +1,7 @@
 // When a waiting job is tried again.
-import type { Settings } from '../settings/schema';
+import type { Surroundings } from '../agents/agent';
 import { DAY, HOUR, MINUTE } from '../time';
+import { hasCredentials } from './account';
 import type { Job } from './job';
 
 export const MAX_ATTEMPTS = 8;
@@ -16,8 +17,8 @@ export const isExpired = (job: Job, now: number): boolean => awaitsModel(job) &&
 
 export const hasGivenUp = (job: Job): boolean => awaitsModel(job) && (job.attempts ?? 0) >= MAX_ATTEMPTS;
 
-export function isDue(job: Job, settings: Settings, now: number): boolean {
-  if (awaitsModel(job) && (!settings['notes.use_model'] || hasGivenUp(job))) return false;
+export function isDue(job: Job, { settings, env }: Pick<Surroundings, 'settings' | 'env'>, now: number): boolean {
+  if (awaitsModel(job) && (!settings['notes.use_model'] || hasGivenUp(job) || !hasCredentials(job, env))) return false;
   const wait = (job.nextAt ?? 0) - now;
   // No wait is that long, unless the clock has been set back.
   return wait <= 0 || wait > DAY + HOUR;

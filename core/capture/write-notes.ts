@@ -9,6 +9,7 @@ import { formatExact } from '../format';
 import type { Place } from '../memory/store';
 import type { Note } from '../notes/note';
 import { redactor } from '../notes/redact';
+import { writerEnvironment } from './account';
 import { type Draft, parseDrafts, WriterOutput } from './draft';
 import { digestPath, type Job } from './job';
 import instructions from './prompts/note-writer.md?raw';
@@ -18,10 +19,6 @@ const OUTPUT_ALLOWANCE = 4000;
 
 /** Not a failure: the job waits, and uses up no attempt. */
 export class OverDailyLimit extends Error {}
-
-// The writer is a new session of its own, and has no business with Tidemark's variables.
-const NOT_INHERITED =
-  /^(LARK_|ELECTRON_|CLAUDECODE$|CLAUDE_(PID|PROJECT_DIR|PLUGIN_|ENV_FILE)|CLAUDE_CODE_(ENTRYPOINT|SESSION|CHILD|MESSAGING|SSE_PORT))/;
 
 export function askForDrafts(place: Place, job: Job, known: readonly Note[], now: number): Draft[] {
   const { home, settings } = place;
@@ -42,8 +39,7 @@ export function askForDrafts(place: Place, job: Job, known: readonly Note[], now
   const folder = pathIn(home, 'capture', 'writer');
   const instructionsPath = join(folder, 'instructions.md');
   writeIfChanged(instructionsPath, instructions);
-  const inherited = Object.entries({ ...place.env, ...job.env }).filter(([name]) => !NOT_INHERITED.test(name));
-  const env = { ...Object.fromEntries(inherited), TIDEMARK_NOTE_WRITER: '1' };
+  const env = writerEnvironment(job, place.env);
   const { $schema, ...schema } = toJsonSchema(WriterOutput);
 
   // Counted before the call and corrected after it, so that a killed or timed-out one is not spent unseen.

@@ -6,10 +6,10 @@ const BOM = '\uFEFF';
 const withoutBom = (text: string): string => (text.startsWith(BOM) ? text.slice(1) : text);
 
 /** Parses a file that a person edits. The error names the line. */
-export function parseUserJson(path: string, source: string): Json {
+export function parseUserJson(path: string, source: string, { allowsComments = true } = {}): Json {
   const text = withoutBom(source);
   const errors: ParseError[] = [];
-  const value: unknown = text.trim() ? parse(text, errors) : {};
+  const value: unknown = text.trim() ? parse(text, errors, { disallowComments: !allowsComments }) : {};
   const [error] = errors;
   if (error) {
     const before = text.slice(0, error.offset);

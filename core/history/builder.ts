@@ -97,18 +97,18 @@ export class HistoryBuilder {
       ({ rowId }, index) => keptRowIds.includes(rowId) || (from >= 0 && index >= from),
     );
     this.preserved = kept.map(({ text }) => text).join('\n');
-    this.receipts.push({ at, trigger, position: this.points.length, summary: '', missing: [] });
+    this.receipts.push({ at, trigger, position: this.points.length, summary: '', missing: [], more: [] });
   }
 
   private addSummary(summary: string): void {
     const receipt = this.receipts.at(-1);
     if (!receipt || receipt.summary) return;
-    const { missing, keptRules } = findMissing(
+    const { keptRules, ...lists } = findMissing(
       this.instructions,
       [...this.editedFiles],
       `${summary}\n${this.preserved}`,
     );
-    Object.assign(receipt, { summary, missing });
+    Object.assign(receipt, { summary, ...lists });
     // A rule that survived this summary may be dropped by the next.
     this.instructions = keptRules;
     this.editedFiles.clear();

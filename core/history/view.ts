@@ -18,6 +18,8 @@ export interface Receipt {
   position: number;
   summary: string;
   missing: Missing[];
+  /** What did not make the short list. */
+  more: Missing[];
 }
 
 export interface History {

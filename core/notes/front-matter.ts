@@ -10,7 +10,7 @@ export function splitFrontMatter(text: string): { fields: Json; body: string; fa
   const match = FRONT_MATTER.exec(text);
   if (!match) return { fields: {}, body: text };
   try {
-    const entries = Object.entries(asObject(parse(match[1] ?? '', { logLevel: 'error' })));
+    const entries = Object.entries(asObject(parse((match[1] ?? '').replaceAll('\u00a0', ' '), { logLevel: 'error' })));
     return {
       fields: Object.fromEntries(entries.map(([key, value]) => [key.toLowerCase(), value])),
       body: text.slice(match[0].length),

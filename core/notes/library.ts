@@ -64,7 +64,7 @@ export function readNote(file: NoteFile): { note: Note; body: string } {
   const { fields, fault } = parts;
   const { id, path, modifiedAt } = file;
   const [, project, name] = id.split('/');
-  const heading = /^\s*# +(.+)\n?/.exec(parts.body);
+  const heading = /^\s*#[^\S\n]+(.+)\n?/.exec(parts.body);
   const tags = Array.isArray(fields.tags) ? fields.tags : String(fields.tags ?? '').split(',');
   const note: Note = {
     id,

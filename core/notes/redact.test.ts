@@ -16,6 +16,14 @@ test.each([
   ['DB_PASSWORD=hunter22 run', 'DB_PASSWORD=[redacted] run'],
   ['{"api_key": "no digits here"}', '{"api_key": [redacted]}'],
   ['密码：abc12345', '密码：[redacted]'],
+  [`OPENROUTER=sk-or-v1-${random}`, 'OPENROUTER=[redacted]'],
+  ['DB_PASS=hunter22 SECRET_KEY_BASE=abc123def', 'DB_PASS=[redacted] SECRET_KEY_BASE=[redacted]'],
+  ['**Password**: S3cretPass99', '**Password**: [redacted]'],
+  ["'password'   => 'correct horse'", "'password'   => [redacted]"],
+  ['mysql -u app -pHunter2 && curl -u admin:Hunter2 url', 'mysql -u app -p[redacted] && curl -u admin:[redacted] url'],
+  ['the db password is Hunter2Hunter2', 'the db password is [redacted]'],
+  ['postgres://app:p@ssw0rd@db/shop', 'postgres://app:[redacted]@db/shop'],
+  [`-----BEGIN PRIVATE ${'KEY'}-----\n${random}\nwas cut short`, '[redacted]\nwas cut short'],
   ['ticket ACME-42', 'ticket [redacted]'],
 ])('%j is redacted', (text, expected) => {
   expect(redact(text)).toBe(expected);
@@ -23,6 +31,8 @@ test.each([
 
 test.each([
   'The token: expired again',
+  `It starts with -----BEGIN PRIVATE ${'KEY'}----- and fails. Never log it.`,
+  '报错说密码：长度必须至少8位',
   'const token = getToken();',
   'task-notification-handler-for-workers',
   'commit 9f8e7d6c5b4a39281706',

@@ -2,8 +2,9 @@ const MASK = '[redacted]';
 
 // Each quantifier is bounded or anchored by a prefix, so that a megabyte of pasted text cannot stall it.
 const TOKENS = [
-  /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----[\s\S]*?(?:-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----|$)/,
-  /\b(?:sk|rk)[-_](?:ant-|proj-|live_|test_)[\w-]{16,}|\bsk-[A-Za-z0-9]{20,}/,
+  // A key may be cut short, and its header may only be mentioned, so the match ends where the base64 does.
+  /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:[\s\S]{0,10000}?-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----|(?:(?:\s|\\n)+[\w+/=]{20,})+)/,
+  /\b(?:sk-|[sr]k_(?:live|test)_)[\w-]{20,}/,
   /\b(?:gh[pousr]_|github_pat_|glpat-|npm_|hf_|xox[abeprs]-|xapp-|shpat_|lin_api_|pypi-|AIza)[\w-]{20,}/,
   /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/,
   /\bSG\.[\w-]{16,64}\.[\w-]{16,}/,
@@ -11,11 +12,19 @@ const TOKENS = [
   /https:\/\/(?:hooks\.slack\.com\/services|open\.(?:feishu\.cn|larksuite\.com)\/open-apis\/bot\/v2\/hook)\/[\w/-]+/,
 ];
 
+const LABEL = String.raw`(?:(?:password|passwd|secret|(?:api|access|private|secret)[_-]?key)(?:[_-]\w{1,20})?|token|_(?:key|pass|pwd)|密码|密钥)`;
+const PLAIN = String.raw`[!#-&*+\-./-:<-_a-~]`;
+const QUOTED = String.raw`"[^"\n]{6,}"|'[^'\n]{6,}'|\x60[^\x60\n]{6,}\x60`;
+// A bare word after a label is usually prose or code, so it needs a digit or some length.
+const BARE = String.raw`(?=${PLAIN}{0,200}\d)${PLAIN}{6,}|[\w+/=-]{12,}(?![\w.(])`;
+
 /** The first group says what the secret is, and stays. */
 const LABELLED = [
-  /(:\/\/[^\s:/@]{0,100}:)[^\s/@]{1,200}(?=@)/g,
+  /(:\/\/[^\s:/@]{0,100}:)[^\s/]{1,200}(?=@)/g,
   /(\b(?:Bearer|Authorization: *(?:Basic|token)) +)[\w.~+/=-]{12,}/gi,
-  /((?:password|passwd|secret|token|api[_-]?key|access[_-]?key|private[_-]?key|secret[_-]?key|密码|密钥)["']? ?[:=：] *)(?:"[^"\n]{6,}"|'[^'\n]{6,}'|(?=[^\s"']{0,200}\d)[^\s"',;]{6,}|[^\s"',;.()]{16,})/gi,
+  /(\bcurl [^\n]{0,200}?(?:-u|--user) +[^\s:]{1,100}:|\bmysql\w* [^\n]{0,200}?(?<= )-p|--(?:password|token|secret|api-key) +)[^\s-]\S*/g,
+  new RegExp(String.raw`(${LABEL}["'*\x60]{0,2}[ \t]{0,20}(?:=>|[:=：])\*{0,2}[ \t]{0,20})(?:${QUOTED}|${BARE})`, 'gi'),
+  new RegExp(String.raw`(${LABEL}(?: is | ?是 ?))(?:${QUOTED}|(?=${PLAIN}{0,200}\d)${PLAIN}{8,})`, 'gi'),
 ];
 
 export type Redact = (text: string) => string;

@@ -58,6 +58,7 @@ test('a file with a BOM, CRLF and other letter case is read, and edited in its o
 
 test.each([
   ['{\n "nudge": {},\n}', /trailing comma on line 2/],
+  ['{\n// mine\n}', /comment.* on line 2/],
   ['{"version": 2}', /newer Tidemark/],
   [Buffer.from('\uFEFF{}', 'utf16le'), /not UTF-8/],
 ])('an unreadable file is reported and left alone (%#)', (content, cause) => {

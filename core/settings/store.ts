@@ -10,7 +10,7 @@ import { type ResolvedSettings, storedValues } from './resolve';
 import { parseTyped, type SettingKey } from './schema';
 
 const parseNamingLine: ConfigParser = (path, text) => {
-  parseUserJson(path, text);
+  parseUserJson(path, text, { allowsComments: false });
   return parseConfig(path, text);
 };
 

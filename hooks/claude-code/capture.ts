@@ -11,9 +11,13 @@ function capture({ home, sessionId, transcriptPath, cwd, at, isHeadless, payload
   const raw = asText(payload.compact_summary);
   const summary = raw && (/<summary>(.*)<\/summary>/s.exec(raw)?.[1] ?? raw).trim();
   const trigger = payload.hook_event_name === 'PostCompact' ? 'compact' : 'end';
-  const env = { PATH: process.env.PATH, CLAUDE_CONFIG_DIR: process.env.CLAUDE_CONFIG_DIR };
+
   if (
-    queueCapture(home, { trigger, agent: 'claude-code', sessionId, transcriptPath, cwd, at, summary, env, isHeadless })
+    queueCapture(
+      home,
+      { trigger, agent: 'claude-code', sessionId, transcriptPath, cwd, at, summary, isHeadless },
+      process.env,
+    )
   ) {
     startDetached([process.execPath, join(__dirname, 'worker.cjs'), home], process.env);
   }

@@ -60,7 +60,11 @@ async function report($: Engine): Promise<void> {
 
 async function compact($: Engine): Promise<void> {
   const { skip } = await $.session.compact({}).catch((error) => ({ skip: causeOf(error) }));
-  if (skip && !session.isInTurn) session.lastRejection = `Claude Code refused: ${skip}`;
+  if (skip && !session.isInTurn) {
+    session.lastRejection = `Claude Code refused: ${skip}`;
+    // It may have been a passing fault, and an idle session has no next turn to clear it. The next poll reports again.
+    $.clock.after(MINUTE, () => Object.assign(session, { lastRejection: undefined, reportedId: undefined }));
+  }
   await report($);
   if (skip) throw new Error(skip);
 }

@@ -12,6 +12,8 @@ import { OmpSession } from './session';
 /** The installer writes it above the bundle. */
 declare const TIDEMARK_INSTALL: OmpInstall;
 
+const memoryMessage = (content: string): Json => ({ customType: 'tidemark-memory', content, display: false });
+
 export default function tidemark(api: OmpApi): void {
   if (process.env.TIDEMARK_NOTE_WRITER) return;
   const home = resolveHome(process.env, TIDEMARK_INSTALL.home);
@@ -63,7 +65,7 @@ export default function tidemark(api: OmpApi): void {
 
   on('before_agent_start', (session) => {
     const content = session.takeMemory();
-    return content ? { message: { customType: 'tidemark-memory', content, display: false } } : undefined;
+    return content ? { message: memoryMessage(content) } : undefined;
   });
   on('agent_start', (session) => session.record({ activity: 'working' }));
   on('tool_approval_requested', (session) => session.record({ activity: 'waiting' }));
@@ -95,5 +97,8 @@ export default function tidemark(api: OmpApi): void {
     session.pendingStart = 'compact';
     quietly(() => session.capture('compact', asText(asObject(compactionEntry).summary)));
     session.record({ hasCompacted: true });
+    // A run that goes on by itself has no next prompt to carry its pins.
+    const content = session.isRunning ? session.takeMemory() : '';
+    if (content) api.sendMessage(memoryMessage(content), { deliverAs: 'steer' });
   });
 }

@@ -24,6 +24,7 @@ const SUMMARISER_TITLE_BYTES = 1500;
 export class OmpSession {
   /** The start whose memory has not been given yet. Only a prompt can carry it to the model. */
   pendingStart?: StartSource;
+  isRunning = false;
 
   private constructor(
     readonly host: OmpInstall & { log: Log },
@@ -44,6 +45,7 @@ export class OmpSession {
 
   record(change: Partial<Observation>, { measures = false } = {}): void {
     const { cwd, model, hasUI } = this.context;
+    if (change.activity) this.isRunning = change.activity === 'working' || change.activity === 'waiting';
     recordObservation(this.host.home, this.host.log, this.id, {
       ...(measures && this.isOnDisk ? sizesOf(this.path, ompFormat) : {}),
       ...change,
@@ -103,8 +105,7 @@ export class OmpSession {
   capture(trigger: 'compact' | 'end', summary?: string): void {
     const { home, worker } = this.host;
     const { cwd, model, hasUI } = this.context;
-    const { PATH, PI_CODING_AGENT_DIR, PI_CONFIG_DIR, OMP_PROFILE } = process.env;
-    const env = { PATH, PI_CODING_AGENT_DIR, PI_CONFIG_DIR, OMP_PROFILE };
+
     const session = {
       agent: 'omp',
       sessionId: this.id,
@@ -112,7 +113,7 @@ export class OmpSession {
       cwd,
       model: model && `${model.provider}/${model.id}`,
     };
-    if (queueCapture(home, { ...session, trigger, summary, env, at: Date.now(), isHeadless: !hasUI }))
+    if (queueCapture(home, { ...session, trigger, summary, at: Date.now(), isHeadless: !hasUI }, process.env))
       startDetached([...worker, home], process.env);
   }
 }

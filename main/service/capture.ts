@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Handlers } from '../../core/api/contract';
+import { hasCredentials } from '../../core/capture/account';
 import { type Job, readJobs } from '../../core/capture/job';
 import { awaitsModel, hasGivenUp, isDue, isExpired } from '../../core/capture/schedule';
 import { spentOn } from '../../core/capture/spend';
@@ -16,7 +17,7 @@ const jobsOf = ({ home, problems }: Context): Job[] => readJobs(home, problems.r
 /** Hooks start their own workers. This is for jobs whose worker died or whose wait is over. */
 export function resumeCapture(context: Context): void {
   const now = context.clock();
-  if (jobsOf(context).some((job) => isDue(job, context.settings, now) || isExpired(job, now))) startWorker(context);
+  if (jobsOf(context).some((job) => isDue(job, context, now) || isExpired(job, now))) startWorker(context);
 }
 
 export const captureHandlers = (context: Context): Handlers<'capture.'> => ({
@@ -25,7 +26,12 @@ export const captureHandlers = (context: Context): Handlers<'capture.'> => ({
     jobs: jobsOf(context).map((job) => {
       const { key, sessionId, at, recorded } = job;
       const isOff = awaitsModel(job) && !context.settings['notes.use_model'];
-      const cause = isOff ? 'Drafting is switched off.' : job.cause;
+      const needsSession = awaitsModel(job) && !hasCredentials(job, context.env);
+      const waitsForKey =
+        'It needs its session’s API key, so it is drafted when a session with that key next compacts or ends.';
+      const cause = isOff
+        ? 'Drafting is switched off.'
+        : [job.cause, needsSession && waitsForKey].filter(Boolean).join(' ') || undefined;
       return {
         key,
         sessionId,
@@ -33,7 +39,7 @@ export const captureHandlers = (context: Context): Handlers<'capture.'> => ({
         cause,
         title: recorded?.title,
         isRecorded: recorded !== undefined,
-        nextAt: isOff || hasGivenUp(job) ? undefined : job.nextAt,
+        nextAt: isOff || needsSession || hasGivenUp(job) ? undefined : job.nextAt,
       };
     }),
   }),

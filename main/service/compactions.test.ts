@@ -10,7 +10,7 @@ import { sandbox, startService } from '../../testing/unit';
 const SOON = { timeout: 10_000 };
 
 /** A heavy session, with the agent's end of the protocol answering for it. */
-async function liveSession({ config = {}, report = {}, isAnswering = true } = {}) {
+async function liveSession({ config = {}, report = {}, isAnswering = true, host = {} } = {}) {
   const box = sandbox();
   box.configure(config);
   box.finishTurn('a', 300_000);
@@ -25,7 +25,7 @@ async function liveSession({ config = {}, report = {}, isAnswering = true } = {}
   const answer = () => answerRequest(box.home, 'a', liveFiles, agent);
   const timer = isAnswering && setInterval(answer, 20);
   onTestFinished(() => clearInterval(timer));
-  return { box, agent, answer, ...(await startService(box)) };
+  return { box, agent, answer, ...(await startService(box, { host })) };
 }
 
 test('the agent’s own auto-compact point replaces the estimate', async () => {
@@ -106,6 +106,13 @@ test.each([
   await world.after(MINUTE);
   expect(world.session('a').compacting).toBeUndefined();
   expect(existsSync(livePath(world.box.home, 'a', 'compact.json'))).toBe(false);
+});
+
+test('Cancel holds even while the announcement is still being delivered', async () => {
+  const cancelAtOnce = async ({ actions }) => actions[0].run();
+  const { after, session } = await liveSession({ ...AUTOMATIC, host: { notifiers: [cancelAtOnce] } });
+  expect(await after(HOUR)).toBe('nudged');
+  expect(session('a').compacting).toBeUndefined();
 });
 
 test.each([

@@ -17,7 +17,7 @@ const PROJECTS = 'compact.auto_projects';
 /** Compactions that Tidemark asks for, at a click or after a countdown. A restart forgets, and so cancels, them. */
 export class Compactions {
   /** Each is about the session as it was at `activeAt`, and lapses when that moves. */
-  private readonly states = new Map<string, Compacting & { activeAt: number }>();
+  private readonly states = new Map<string, Compacting & { activeAt: number; isAnnounced?: boolean }>();
 
   constructor(
     private readonly context: Context,
@@ -43,9 +43,18 @@ export class Compactions {
     return this.context.settings[PROJECTS].some((folder) => this.rootOf(folder) === project?.root);
   }
 
-  beginCountdown({ id, activeAt }: Session): void {
+  /** It can be cancelled from the first moment, but cannot fire until some channel has delivered its announcement. */
+  async countDown({ id, activeAt }: Session, announce: () => Promise<boolean>): Promise<boolean> {
     const { clock, settings } = this.context;
-    this.states.set(id, { phase: 'countdown', endsAt: clock() + settings['compact.countdown_ms'], activeAt });
+    const countdown = (): Compacting => ({ phase: 'countdown', endsAt: clock() + settings['compact.countdown_ms'] });
+    const pending = { ...countdown(), activeAt };
+    this.states.set(id, pending);
+    this.context.changed();
+    const isDelivered = await announce();
+    if (this.states.get(id) !== pending) return isDelivered;
+    if (isDelivered) this.states.set(id, { ...countdown(), activeAt, isAnnounced: true });
+    else this.states.delete(id);
+    return isDelivered;
   }
 
   cancel(id: string): void {
@@ -60,7 +69,7 @@ export class Compactions {
       const session = sessions.find((candidate) => candidate.id === id);
       if (state.phase === 'running') continue;
       if (session?.activeAt !== state.activeAt) this.states.delete(id);
-      else if (state.phase !== 'countdown') continue;
+      else if (state.phase !== 'countdown' || !state.isAnnounced) continue;
       else if (!this.isStillWanted(session) || now - state.endsAt > LATEST_START) this.states.delete(id);
       else if (now >= state.endsAt) this.run(session).catch(() => {});
     }

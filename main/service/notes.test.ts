@@ -10,7 +10,7 @@ function library() {
   write('notes/shop-api/body.md', '# Other things\nThe cache is mentioned.');
   write(
     'docs/Shop-API/adr/ADR-0001-x.MD',
-    '\uFEFF\r\n---\r\nType: ADR\r\ntags: a, b\r\n---\r\n\r\n# Cache policy\r\nText',
+    '\uFEFF\r\n---\r\nType:\u00a0ADR\r\ntags: a, b\r\n---\r\n\r\n#\u00a0Cache policy\r\nText',
   );
   write('notes/elsewhere/cache.md', 'No heading, about the cache');
   return { box, write, titles: (...args) => box.json('notes', ...args).notes.map(({ title }) => title) };

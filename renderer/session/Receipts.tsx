@@ -19,7 +19,7 @@ interface Owner {
 
 function MissingList({ missing, projectId, sessionId }: Owner & { missing: Missing[] }): ReactNode {
   const { data: pins = [], refresh } = useQuery('pins.list', { projectId, sessionId });
-  if (missing.length === 0) return <p className="muted">Your rules and the edited files all seem to be mentioned.</p>;
+  if (missing.length === 0) return <p className="muted">Tidemark noticed no rule or edited file that it leaves out.</p>;
   return (
     <ul className="missing">
       {missing.map(({ kind, text: found }) => {
@@ -85,7 +85,8 @@ function Disclosure({
   ...owner
 }: Owner & { receipt: Receipt; sizes: string; isLatest: boolean }): ReactNode {
   const [isOpen, setOpen] = useState(isLatest);
-  const { at, trigger, summary, missing } = receipt;
+  const [showsAll, setShowsAll] = useState(false);
+  const { at, trigger, summary, missing, more } = receipt;
   return (
     <details className="card receipt" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
@@ -94,7 +95,7 @@ function Disclosure({
           {[
             at && `${localDate(at)} ${localTime(at)}`,
             trigger === 'auto' && 'automatic',
-            missing.length > 0 && `${missing.length} may be missing`,
+            missing.length > 0 && `${missing.length + more.length} may be missing`,
           ]
             .filter(Boolean)
             .join(' · ')}
@@ -111,7 +112,12 @@ function Disclosure({
           </div>
           <div className="stack">
             <h3 className="small">May be missing from it</h3>
-            <MissingList missing={missing} {...owner} />
+            <MissingList missing={showsAll ? [...missing, ...more] : missing} {...owner} />
+            {!showsAll && more.length > 0 && (
+              <p>
+                <Button look="quiet" onPress={() => setShowsAll(true)}>{`Show ${more.length} more`}</Button>
+              </p>
+            )}
           </div>
         </div>
       )}

@@ -7,6 +7,10 @@ const EDITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
 const MACHINE_TEXT =
   /^\s*(<(command-|local-command-|task-notification|system-reminder|bash-|ide_)|\[Request interrupted by user)/;
 
+// The client reports a refusal's feedback and a question's answers as the tool's result.
+const TYPED_IN_A_DIALOG =
+  /^(?:The user doesn't want to proceed.{0,400}?the user said:|(?:User has answered your questions|Your questions have been answered):)(.+?)(?:\n\nNote: The user's|\. You can now continue|$)/s;
+
 export function contextTokens(usage: Json): number | undefined {
   // With iterations, the top level is their sum.
   const last = blocksOf(usage.iterations, 'message').at(-1) ?? usage;
@@ -36,7 +40,10 @@ function userEntries(row: Json): Entry[] {
       length: textOf(block.content).length,
     }),
   );
-  return [...results, ...promptEntries(content)];
+  const answers = blocksOf(content, 'tool_result').flatMap(
+    (block) => TYPED_IN_A_DIALOG.exec(textOf(block.content))?.[1] ?? [],
+  );
+  return [...results, ...promptEntries(content), ...answers.flatMap(promptEntries)];
 }
 
 function bareEntries(row: Json): Entry[] {

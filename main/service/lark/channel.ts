@@ -35,7 +35,7 @@ export function larkChannel(context: Context, secret: LarkSecret): Channel {
       const appSecret = (await secret.read()) ?? '';
       const missing = Object.entries({ 'app id': appId, 'app secret': appSecret, owner }).filter(([, value]) => !value);
       if (missing.length > 0)
-        throw new Error(`Set the ${missing.map(([name]) => name).join(' and the ')} in Settings.`);
+        throw new Error(`Set the ${new Intl.ListFormat('en-GB').format(missing.map(([name]) => name))} in Settings.`);
       await client.send(
         { baseUrl, appId, appSecret, owner },
         larkText(message),

@@ -67,9 +67,8 @@ export class Reminders {
     const views = sessions.map((session) => this.view(session));
     this.compactions.advance(views);
     const outcome = await this.monitor.tick(sessions, async (message, session) => {
-      const isDelivered = await this.channels.deliver(message);
-      if (isDelivered && message.offer === 'cancel') this.compactions.beginCountdown(session);
-      return isDelivered;
+      const deliver = (): Promise<boolean> => this.channels.deliver(message);
+      return message.offer === 'cancel' ? this.compactions.countDown(session, deliver) : deliver();
     });
     await this.remindOfCache(views);
     return outcome;
