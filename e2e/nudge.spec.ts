@@ -65,3 +65,19 @@ test('the real client’s permission prompt, interrupt, failure and death all sh
   process.kill(claude.pid(), 'SIGKILL');
   await expect.poll(activity).toBe('ended');
 });
+
+test('a session that is already open starts reporting once connected, and is undisturbed by uninstalling', async ({
+  box,
+  claude,
+}) => {
+  await claude.start();
+  await claude.turn('Before. [[ctx=30000]]');
+  box.cli(['install']);
+  await expect(async () => {
+    await claude.turn('After. [[ctx=40000]]');
+    expect(Object.values(box.sidecar())).toMatchObject([{ context_tokens: 40_000 }]);
+  }).toPass({ timeout: 15_000 });
+  box.cli(['uninstall']);
+  await claude.turn('Afterwards.');
+  expect(claude.screen()).not.toMatch(/error/i);
+});

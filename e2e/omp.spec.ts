@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from './rig/fixtures';
 
 const filler = 'It explains a decision at some length. '.repeat(6);
@@ -62,4 +63,23 @@ test('OMP is connected from Settings and nudged, and a new session ends the old 
   await expect.poll(shown).toMatchObject([{ body: expect.stringContaining('150,000 tokens') }]);
   await omp.send({ type: 'new_session' });
   await expect(session).toContainText('Ended');
+});
+
+test('pins come back after OMP compacts by itself, and cost no request of their own', async ({ box, omp }) => {
+  box.cli(['install', '--omp']);
+  const requestsAround = async () => {
+    const before = omp.model.ofKind('text').length;
+    await omp.start();
+    await omp.turn(`First. ${filler}`);
+    await omp.send({ type: 'prompt', message: `Overflow. ${filler}[[ctx=199000]]` }, { type: 'auto_compaction_end' });
+    await sleep(1500);
+    await omp.turn('Next. [[ctx=5000]]');
+    await omp.exit();
+    return omp.model.ofKind('text').length - before;
+  };
+  box.cli(['pin', 'Never touch the billing tables.']);
+  const withTidemark = await requestsAround();
+  for (const request of omp.model.ofKind('text')) expect(request).toContain('Never touch the billing tables.');
+  box.cli(['uninstall']);
+  expect(withTidemark).toBe(await requestsAround());
 });

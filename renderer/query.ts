@@ -14,15 +14,21 @@ export interface Query<Data> {
   refresh(): void;
 }
 
+interface Options {
+  every?: number;
+  /** For a costly question: ask again when this changes, instead of on each snapshot. */
+  version?: string;
+}
+
 /** Asks the service, and again on each snapshot and now and then, because people edit files behind its back. */
 export function useQuery<Name extends Method>(
   method: Name,
   input: Input<Name>,
-  every = REFRESH_EVERY,
+  { every = REFRESH_EVERY, version }: Options = {},
 ): Query<Output<Name>> {
   const [answer, setAnswer] = useState<{ data?: Output<Name>; error?: string }>({});
   const [round, setRound] = useState(0);
-  const snapshot = useStore((state) => state.snapshot);
+  const trigger = useStore((state) => version ?? state.snapshot);
   const question = JSON.stringify(input);
 
   useEffect(() => {
@@ -44,7 +50,7 @@ export function useQuery<Name extends Method>(
       isCurrent = false;
       clearTimeout(timer);
     };
-  }, [method, question, round, snapshot, every]);
+  }, [method, question, round, trigger, every]);
 
   return { ...answer, refresh: () => setRound((count) => count + 1) };
 }

@@ -4,7 +4,7 @@ import { DAY, HOUR, MINUTE } from '../time';
 import { hasCredentials } from './account';
 import type { Job } from './job';
 
-export const MAX_ATTEMPTS = 8;
+const MAX_ATTEMPTS = 8;
 const LONGEST_BACKOFF = 6 * HOUR;
 const WAIT_FOR_MODEL = 14 * DAY;
 

@@ -22,6 +22,7 @@ const ENTRIES = {
   backups: 'backups',
   memory: 'memory',
   projects: 'projects',
+  // Named in core/live/protocol.ts too, which cannot import this file.
   live: 'live',
   larkSecret: 'lark-secret.json',
   bin: 'bin',

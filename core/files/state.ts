@@ -4,7 +4,7 @@ import { writeAtomic } from './write';
 
 const FORMAT_VERSION = 1;
 
-export class DamagedState extends Error {}
+class DamagedState extends Error {}
 
 export function assertKnownVersion(path: string, state: Json): void {
   if (typeof state.version === 'number' && state.version > FORMAT_VERSION) {

@@ -46,7 +46,7 @@ export interface Compactor {
   compact(): Promise<unknown>;
 }
 
-export const DURING_TURN = 'The session is in the middle of a turn.';
+const DURING_TURN = 'The session is in the middle of a turn.';
 
 /** Runs a waiting request, at most once and never late. */
 export async function answerRequest(

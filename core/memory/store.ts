@@ -61,7 +61,7 @@ export const textSection = (name: SectionName, path: string | null, text: string
 });
 
 /** Never throws, and never reads a file that is far over the cap. */
-export function readSection(name: SectionName, path: string, cap: number): Section {
+function readSection(name: SectionName, path: string, cap: number): Section {
   let bytes = 0;
   try {
     bytes = statIfExists(path)?.size ?? 0;

@@ -5,7 +5,7 @@ import { isOpen } from '../sessions/session';
 import { localTime, MINUTE } from '../time';
 import { RUNGS } from './episode';
 
-export function explainActivity({ activity, activeAt }: SessionView, now: number): string {
+function explainActivity({ activity, activeAt }: SessionView, now: number): string {
   const phrases: Record<SessionView['activity'], string> = {
     idle: now - activeAt < MINUTE ? 'Idle' : `Idle ${formatDuration(now - activeAt)}`,
     working: 'Working',
@@ -23,7 +23,7 @@ function explainMissingSize({ state }: SessionView): string {
   return state === 'unmeasured' ? 'no reply to measure yet' : 'untouched for over a day, so no reminders';
 }
 
-export function explainNudge(session: SessionView, now: number): string {
+function explainNudge(session: SessionView, now: number): string {
   const { reason, rungs, until = now, resumesAtTokens = 0 } = session.nudge;
   const reminded = rungs > 0 ? `reminded ${rungs} of ${RUNGS}, ` : '';
   const wait = formatDuration(until - now);

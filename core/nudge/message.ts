@@ -15,9 +15,9 @@ export interface Message {
 }
 
 /** Messages may leave the machine, so a session without a title is not named by its first prompt. */
-export const quotedTitle = ({ id, title }: Session): string => `“${oneLine(sessionLabel({ id, title }), 60)}”`;
+const quotedTitle = ({ id, title }: Session): string => `“${oneLine(sessionLabel({ id, title }), 60)}”`;
 
-export const inProject = ({ project }: Session): string => (project ? ` in ${oneLine(project.name, 40)}` : '');
+const inProject = ({ project }: Session): string => (project ? ` in ${oneLine(project.name, 40)}` : '');
 
 export function nudgeMessage(session: Session, rung: number, cooldownMs: number, now: number): Message {
   const gap = Math.max(gapAfter(rung, cooldownMs), ATTEMPT_SPACING);

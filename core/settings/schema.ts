@@ -39,7 +39,7 @@ const setting = <Value>(
 
 export const LARK_HOSTS = { feishu: 'https://open.feishu.cn', lark: 'https://open.larksuite.com' };
 
-export const SCHEMA = {
+const SCHEMA = {
   'nudge.enabled': setting(flag, true, 'Remind me to compact', 'When a session is heavy and has gone quiet.'),
   'nudge.token_threshold': setting(
     orAuto(tokens),

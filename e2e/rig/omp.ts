@@ -17,7 +17,7 @@ function kindOf(system) {
   return system.startsWith('Summarize') ? 'compact' : 'text';
 }
 
-/** `[[ctx=N]]` in the latest prompt that has one sets the reported size. */
+/** `[[ctx=N]]` in a prompt sets the size that its reply reports. */
 async function startModel() {
   const model = { requests: [], write: (_input) => ({ insights: [], notes: [] }) };
   const server = createServer(async (request, response) => {
@@ -27,7 +27,7 @@ async function startModel() {
     // OMP's loop detector rejects a reply that repeats.
     const content =
       kind === 'writer' ? `\`\`\`json\n${JSON.stringify(model.write(text))}\n\`\`\`` : `Mock ${kind} number ${id}.`;
-    const prompt_tokens = Number([...text.matchAll(/\[\[ctx=(\d+)]]/g)].at(-1)?.[1] ?? 2000);
+    const prompt_tokens = Number(/\[\[ctx=(\d+)]]/.exec(text.split(/Mock text number/).at(-1))?.[1] ?? 2000);
     const usage = {
       prompt_tokens,
       completion_tokens: 5,
@@ -79,7 +79,7 @@ export async function ompClient(box) {
   let child = { exitCode: 0 };
   let events = [];
   const sees = (wanted) =>
-    expect.poll(() => events, { timeout: 40_000, intervals: [50] }).toContainEqual(expect.objectContaining(wanted));
+    expect.poll(() => events, { timeout: 25_000, intervals: [50] }).toContainEqual(expect.objectContaining(wanted));
   const send = (command, wanted = { type: 'response', command: command.type, success: true }) => {
     events = [];
     child.stdin.write(`${JSON.stringify(command)}\n`);
@@ -100,7 +100,7 @@ export async function ompClient(box) {
     },
     async turn(message) {
       await send({ type: 'prompt', message }, { type: 'agent_end' });
-      await expect.poll(() => box.json('status').sessions[0].activity).toBe('idle');
+      await expect.poll(() => box.json('status').sessions[0].activity).not.toBe('working');
     },
     async exit() {
       if (child.exitCode !== null) return;

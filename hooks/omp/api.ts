@@ -14,7 +14,6 @@ export interface OmpContext {
 }
 
 export interface OmpApi {
-  sendMessage(message: Json, options: { deliverAs: 'steer' }): void;
   registerCommand(
     name: string,
     command: { description: string; handler(args: string, context: OmpContext): void },

@@ -3,8 +3,10 @@ import type { OmpInstall } from '../../core/agents/omp/install';
 import { resolveHome } from '../../core/files/home';
 import { openLog } from '../../core/files/log';
 import type { StartSource } from '../../core/memory/sections';
+import { readPinsSection } from '../../core/memory/store';
+import { sectionBlock } from '../../core/memory/wording';
 import { SECOND } from '../../core/time';
-import { asObject, asText, causeOf, type Json } from '../../core/values';
+import { asList, asObject, asText, causeOf, type Json } from '../../core/values';
 import { pinFromCommand } from '../pin-command';
 import type { OmpApi, OmpContext } from './api';
 import { OmpSession } from './session';
@@ -97,8 +99,12 @@ export default function tidemark(api: OmpApi): void {
     session.pendingStart = 'compact';
     quietly(() => session.capture('compact', asText(asObject(compactionEntry).summary)));
     session.record({ hasCompacted: true });
-    // A run that goes on by itself has no next prompt to carry its pins.
-    const content = session.isRunning ? session.takeMemory() : '';
-    if (content) api.sendMessage(memoryMessage(content), { deliverAs: 'steer' });
+  });
+  // A run that goes on after compacting has no prompt to carry its pins, and sending a message would cost a request.
+  on('context', (session, { messages }) => {
+    const pins = session.pendingStart === 'compact' && readPinsSection(session.place, session.id).text?.trim();
+    if (!pins) return undefined;
+    const message = { ...memoryMessage(sectionBlock('pins', pins).trim()), role: 'custom', timestamp: Date.now() };
+    return { messages: [...asList(messages), message] };
   });
 }

@@ -24,7 +24,6 @@ const SUMMARISER_TITLE_BYTES = 1500;
 export class OmpSession {
   /** The start whose memory has not been given yet. Only a prompt can carry it to the model. */
   pendingStart?: StartSource;
-  isRunning = false;
 
   private constructor(
     readonly host: OmpInstall & { log: Log },
@@ -45,7 +44,7 @@ export class OmpSession {
 
   record(change: Partial<Observation>, { measures = false } = {}): void {
     const { cwd, model, hasUI } = this.context;
-    if (change.activity) this.isRunning = change.activity === 'working' || change.activity === 'waiting';
+
     recordObservation(this.host.home, this.host.log, this.id, {
       ...(measures && this.isOnDisk ? sizesOf(this.path, ompFormat) : {}),
       ...change,

@@ -26,7 +26,7 @@ export function runningInstance(home: string): Instance | undefined {
   }
 }
 
-export function describeInstance(instance: Instance | undefined): string {
+function describeInstance(instance: Instance | undefined): string {
   if (!instance) return 'Another Tidemark is already running for this home.';
   return instance.url
     ? `Tidemark is already running as a server (process ${instance.pid}). Its dashboard: ${instance.url}`

@@ -9,10 +9,6 @@ export class FolderWatcher {
 
   constructor(private readonly onChange: (folder: string, name: string | null) => void) {}
 
-  get size(): number {
-    return this.watchers.size;
-  }
-
   /** Returns whether a watch began, before which changes may have been missed. */
   sync(folders: Iterable<string>): boolean {
     const wanted = new Set(folders);

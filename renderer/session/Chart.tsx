@@ -57,9 +57,14 @@ export function Chart({
       .x(([at]) => x(at))
       .y0(y(0))
       .y1(([, { tokens }]) => y(tokens));
+    // More than a couple of points to a pixel would only slow the drawing.
+    const stride = Math.ceil(last / (width * 2)) || 1;
     const cuts = [...new Set([0, ...receipts.map(({ position }) => position)])];
     const stretches = cuts.map((from, nth) => {
-      const data = points.slice(from, cuts[nth + 1]).map((each, step): [number, Point] => [from + step, each]);
+      const data = points
+        .slice(from, cuts[nth + 1])
+        .map((each, step): [number, Point] => [from + step, each])
+        .filter((_, step, all) => step % stride === 0 || step === all.length - 1);
       return { from, fill: shape(data) ?? '', edge: shape.lineY1()(data) ?? '' };
     });
     return { x, y, stretches };

@@ -21,7 +21,11 @@ import './session.css';
 function Details({ session }: { session: SessionView }): ReactNode {
   const { id: sessionId, project } = session;
   const [isReading, setReading] = useState(true);
-  const { data: history, error } = useQuery('history.read', { sessionId }, isReading ? 100 : MINUTE);
+  const { data: history, error } = useQuery(
+    'history.read',
+    { sessionId },
+    { every: isReading ? 100 : MINUTE, version: `${session.repliedAt} ${session.activity}` },
+  );
   if (history && isReading !== history.progress < 1) setReading(history.progress < 1);
   const reminders = useSnapshot((snapshot) => snapshot.reminders).filter(
     (reminder) => reminder.sessionId === sessionId,

@@ -20,7 +20,8 @@ export function FirstRun(): ReactNode {
       </Notice>
     ) : (
       <Notice tone="info">
-        <strong>Connected.</strong> Send any prompt in {agent.label}, and its first report is confirmed here.
+        <strong>Connected.</strong> Send any prompt in {agent.label}, and its first report is confirmed here. If it is
+        not, type /reload-plugins there.
       </Notice>
     );
   }

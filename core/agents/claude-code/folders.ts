@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expandPath, pathIn } from '../../files/home';
 import type { Surroundings } from '../agent';
 
@@ -8,3 +9,5 @@ export function configDirs({ env, settings }: Surroundings): string[] {
 
 /** A local marketplace with one plugin, which the client runs in place. */
 export const marketplaceDir = (home: string): string => pathIn(home, 'agents', 'claude-code', 'marketplace');
+
+export const pluginDir = (home: string): string => join(marketplaceDir(home), 'tidemark');

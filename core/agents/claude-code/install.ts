@@ -10,8 +10,9 @@ import { shellQuote } from '../../files/shell';
 import { readSidecar } from '../../sessions/sidecar';
 import { causeOf, type Environment } from '../../values';
 import type { Installer, Runtime, Surroundings } from '../agent';
-import { configDirs, marketplaceDir } from './folders';
+import { configDirs, marketplaceDir, pluginDir } from './folders';
 import { hookFiles } from './manifest';
+import { listPlugin } from './plugin-lists';
 import { registry } from './registry';
 import {
   planRegistration,
@@ -24,7 +25,6 @@ import {
 
 const Undo = v.fallback(v.record(v.string(), SettingsUndo), {});
 
-const pluginDir = (home: string): string => join(marketplaceDir(home), 'tidemark');
 const eventHook = (home: string): string => join(pluginDir(home), 'hooks', 'event.cjs');
 const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
@@ -56,7 +56,7 @@ export const installer: Installer = {
   changes: (where) => [
     `Copies Tidemark’s plugin to ${marketplaceDir(where.home)}`,
     ...configDirs(where).map(
-      (folder) => `Backs up ${settingsPath(folder)} and adds two entries that enable the plugin`,
+      (folder) => `Backs up ${settingsPath(folder)} and enables the plugin there and in Claude Code’s plugin lists`,
     ),
   ],
 
@@ -84,6 +84,7 @@ export const installer: Installer = {
       (folder) => [folder, planRegistration(folder, wanted, undo[folder])] as const,
     );
     selfTest(home, runtime, where.env);
+    for (const [folder] of plans) listPlugin(folder, home);
     return Object.fromEntries(plans.map(([folder, apply]) => [folder, apply()]));
   },
 

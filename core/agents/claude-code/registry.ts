@@ -3,7 +3,7 @@ import { isAlive } from '../../files/process';
 import { listFolder, readText } from '../../files/read';
 import { type Activity, isSessionId } from '../../sessions/record';
 import type { LiveSession } from '../../sessions/session';
-import { asCount, asObject, asText, type Json } from '../../values';
+import { asCount, asText, type Json, parseObject } from '../../values';
 
 const ACTIVITIES: Record<string, Activity> = { idle: 'idle', waiting: 'waiting' };
 
@@ -11,7 +11,7 @@ const folder = (transcriptRoot: string): string => join(dirname(transcriptRoot),
 
 function readEntry(path: string): Json {
   try {
-    return asObject(JSON.parse(readText(path) ?? ''));
+    return parseObject(readText(path) ?? '') ?? {};
   } catch {
     // Caught mid-write. Finishing it sets off another read.
     return {};

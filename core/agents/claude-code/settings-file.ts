@@ -11,6 +11,7 @@ import { hashOf } from '../../hash';
 import { localDate } from '../../time';
 import { asObject, isObject, type Json } from '../../values';
 import { marketplaceDir } from './folders';
+import { marketplaceListPath, pluginListPath } from './plugin-lists';
 
 const MARKETPLACE = ['extraKnownMarketplaces', 'tidemark'] as const;
 const PLUGIN = ['enabledPlugins', 'tidemark@tidemark'] as const;
@@ -104,9 +105,8 @@ export function unregister(configDir: string, { installed, backup }: SettingsUnd
       true,
     );
 
-  // The client copies what it finds in the settings into lists of its own.
-  removeKeys(join(configDir, 'plugins', 'known_marketplaces.json'), [[MARKETPLACE[1]]]);
-  removeKeys(join(configDir, 'plugins', 'installed_plugins.json'), [['plugins', PLUGIN[1]]]);
+  removeKeys(marketplaceListPath(configDir), [[MARKETPLACE[1]]]);
+  removeKeys(pluginListPath(configDir), [['plugins', PLUGIN[1]]]);
 }
 
 export function registrationFault(configDir: string): string | undefined {
