@@ -57,6 +57,7 @@ test('/pin costs no request, and reaches the summariser of /compact and of an au
   const before = api.requests.length;
   await claude.send(`/pin ${RULE}`);
   await claude.sees('Pinned for this session.');
+  expect(claude.screen()).not.toContain('blocked');
   expect(api.requests).toHaveLength(before);
   expect(box.json('status').sessions[0].activity).toBe('idle');
 

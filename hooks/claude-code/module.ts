@@ -8,8 +8,9 @@ const session: { home?: string; refusal?: string; lastRejection?: string; isInTu
   {};
 
 /** What the installer left. A plugin that is loaded straight from the build has none. */
-const readInstall = async ($: Engine): Promise<Json> =>
-  parseObject(await $.fs.read(`${$.plugin.root}/install.json`).catch(() => '')) ?? {};
+async function readInstall($: Engine): Promise<Json> {
+  return parseObject(await $.fs.read(`${$.plugin.root}/install.json`).catch(() => '')) ?? {};
+}
 
 async function findHome($: Engine): Promise<string> {
   const user = (await $.env.get('HOME')) ?? (await $.env.get('USERPROFILE'));
@@ -97,7 +98,7 @@ async function pin($: Engine, args: string): Promise<string | undefined> {
 // There is nowhere to log from here, and the app notices a missing report.
 const ignore = (): undefined => undefined;
 
-// The client reads this file's source: `register` must be a declaration, and `$` must keep its name.
+// The client reads this file's source, and loads it only if `register` and whatever takes `$` are function declarations.
 export function register(on: On): void {
   on('session.start', async ($, event, next) => {
     const isFirst = session.home === undefined;
