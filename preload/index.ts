@@ -1,8 +1,8 @@
 import { contextBridge, type IpcRendererEvent, ipcRenderer } from 'electron';
-import type { Bridge, Push } from '../core/api/contract';
+import type { DesktopBridge, Push } from '../core/api/contract';
 import { CALL_CHANNEL, PUSH_CHANNEL } from '../core/api/routes';
 
-const bridge: Bridge = {
+const bridge: DesktopBridge = {
   call: (method, input) => ipcRenderer.invoke(CALL_CHANNEL, method, input),
   subscribe(listener) {
     const relay = (_: IpcRendererEvent, push: Push): void => listener(push);

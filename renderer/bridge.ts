@@ -1,7 +1,11 @@
-import type { Bridge, Input, Method, Output } from '../core/api/contract';
+import type { Bridge, DesktopBridge, Input, Method, Output } from '../core/api/contract';
 import { httpBridge } from './http-bridge';
 
-export const bridge = (window as { tidemark?: Bridge }).tidemark ?? httpBridge;
+const { tidemark: desktop } = window as { tidemark?: DesktopBridge };
+
+export const bridge: Bridge = desktop
+  ? { subscribe: desktop.subscribe, call: async (method, input) => JSON.parse(await desktop.call(method, input)) }
+  : httpBridge;
 
 /** Rejects with a message that is fit to show. */
 export async function call<Name extends Method>(

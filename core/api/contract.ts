@@ -96,3 +96,8 @@ export interface Bridge {
   call(method: Method, input: unknown): Promise<Reply>;
   subscribe(listener: (push: Push) => void): () => void;
 }
+
+/** Replies cross Electron's context bridge as JSON, which is several times quicker than copying a large object. */
+export interface DesktopBridge extends Omit<Bridge, 'call'> {
+  call(method: Method, input: unknown): Promise<string>;
+}

@@ -6,10 +6,10 @@ import { APP_URL } from './protocol';
 import type { MainWindow } from './window';
 
 export function connectIpc(service: Service, window: MainWindow): void {
-  ipcMain.handle(CALL_CHANNEL, (event, method: unknown, input: unknown): Reply | Promise<Reply> =>
-    event.senderFrame?.url.startsWith(APP_URL)
-      ? service.call(method, input)
-      : { isOk: false, error: 'Unknown sender.' },
-  );
+  ipcMain.handle(CALL_CHANNEL, async (event, method: unknown, input: unknown): Promise<string> => {
+    const isOurs = event.senderFrame?.url.startsWith(APP_URL);
+    const reply: Reply = isOurs ? await service.call(method, input) : { isOk: false, error: 'Unknown sender.' };
+    return JSON.stringify(reply);
+  });
   service.subscribe((snapshot) => window.push({ snapshot }));
 }
