@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { LARK_SECRET } from '../testing/lark-mock';
 import { BIN } from '../testing/sandbox';
 import { desktopEnv } from './rig/desktop';
@@ -22,6 +22,15 @@ test('in the app, the secret goes into the real keyring', async ({ box, lark, la
   keyring.stdin.end('password');
   try {
     box.configure({ lark: { base_url: lark.url } });
+    // Started any earlier, the app would have the bus start a second, locked keyring.
+    const owner = [
+      '--print-reply',
+      '--dest=org.freedesktop.DBus',
+      '/',
+      'org.freedesktop.DBus.GetNameOwner',
+      'string:org.freedesktop.secrets',
+    ];
+    await expect.poll(() => spawnSync('dbus-send', owner).status).toBe(0);
     const { page } = await launch();
     await setUpLark(page);
     await expect(page.getByText('Saved in the system keyring.')).toBeVisible();

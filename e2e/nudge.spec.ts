@@ -5,6 +5,8 @@ test('a real 300k turn is shown exactly, nudged when idle, and then compacted', 
   expect(box.cli(['install']).status).toBe(0);
   const { page, shown } = await launch();
   await claude.start();
+  // A session that is huge from its very first turn makes the client raise its auto-compact point.
+  await claude.turn('Begin.');
   await claude.turn('Fill the context. [[ctx=300000]]');
 
   const session = page.getByRole('article', { name: 'Mock session title' });

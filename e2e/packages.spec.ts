@@ -26,6 +26,7 @@ test('a fresh clone’s npm start serves without a display, and one DM arrives t
   await page.getByRole('button', { name: 'Connect Claude Code' }).click();
   await expect(page.getByText('Send any prompt')).toBeVisible();
   await claude.start();
+  await claude.turn('Begin.');
   await claude.turn('Private words. [[ctx=300000]]');
   await claude.sees('300k of');
   await expect(page.getByRole('article')).toContainText('300,000');
@@ -44,6 +45,7 @@ for (const form of ['pack', 'git']) {
     const app = spawn(tidemark, { env: { ...box.env, ...desktopEnv() }, stdio: 'ignore' });
     try {
       await claude.start();
+      await claude.turn('Begin.');
       await claude.turn('Fill. [[ctx=300000]]');
       await expect.poll(shown).toMatchObject([{ body: expect.stringContaining('300,000 tokens') }]);
       expect(JSON.parse(box.read(box.home, 'service.json')).kind).toBe('desktop');
@@ -82,6 +84,7 @@ test('the packaged app connects and nudges without Node, and still does after it
   const { page, quit } = await startPackaged(box, installed('app', 'moved here'));
   await expect(page.getByText('No sessions yet')).toBeVisible();
   await claude.start();
+  await claude.turn('Begin.');
   await claude.turn('Fill. [[ctx=300000]]');
   await expect.poll(shown).toMatchObject([{ body: expect.stringContaining('300,000 tokens'), app: 'Tidemark' }]);
   expect(Object.values(box.sidecar())).toMatchObject([{ context_tokens: 300_000 }]);
