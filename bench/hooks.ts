@@ -1,8 +1,8 @@
 import { cpSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { queuedKeys } from '../core/capture/job';
-import { sleepSync } from '../core/files/write';
-import { MEMORY_FILES } from '../core/memory/sections';
+import { MEMORY_FILES } from '../core/rules/memory/sections';
+import { sleepSync } from '../core/store/files/write';
+import { queuedKeys } from '../core/store/queue/jobs';
 import { program } from '../e2e/rig/programs';
 import { BIN, WORKER } from '../testing/sandbox';
 import { againstNode, grow, MB, printTable, times, verdict } from './measure';

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { queueCapture } from '../hooks/queue-capture';
+import { queueCapture } from '../core/jobs/capture/queue';
 import { Service } from '../main/service/service';
 import { OUT, WORKER } from '../testing/sandbox';
 import { grow, MB, median, peakMiB, printTable, verdict } from './measure';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listFolder } from '../core/files/read';
+import { listFolder } from '../core/store/files/read';
 import { desktopEnv, xdotool } from '../e2e/rig/desktop';
 import { program } from '../e2e/rig/programs';
 import { recordObservation } from '../hooks/record';

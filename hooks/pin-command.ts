@@ -1,5 +1,5 @@
-import { addPin } from '../core/memory/pins';
-import { causeOf } from '../core/values';
+import { causeOf } from '../core/rules/values';
+import { addPin } from '../core/store/memory/pins';
 import { findPlace } from './place';
 
 /** `/pin [--project] TEXT`, in any agent. Returns what to tell the user. */

@@ -1,7 +1,7 @@
-import type { Log } from '../core/files/log';
-import type { Place } from '../core/memory/store';
-import { projectOf } from '../core/sessions/project';
-import { loadSettings } from '../core/settings/load';
+import type { Log } from '../core/store/files/log';
+import type { Place } from '../core/store/memory/files';
+import { projectOf } from '../core/store/projects/identify';
+import { loadSettings } from '../core/store/settings/load';
 
 export function findPlace({ home, log, cwd }: { home: string; log: Log; cwd?: string }): Place {
   if (!cwd) throw new Error('The hook was given no cwd');

@@ -1,6 +1,6 @@
 import { writeSync } from 'node:fs';
-import { sleepSync } from '../core/files/write';
-import { errorCode } from '../core/values';
+import { errorCode } from '../core/rules/values';
+import { sleepSync } from '../core/store/files/write';
 
 /** Writes to standard output, all of it, before returning. Setting up `process.stdout` would cost 2 ms. */
 export function print(text: string): void {

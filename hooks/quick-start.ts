@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
-import { pathIn, resolveHome } from '../core/files/home';
-import { writeAtomic } from '../core/files/write';
+import { pathIn, resolveHome } from '../core/store/files/home';
+import { writeAtomic } from '../core/store/files/write';
 
 /** Set by the build. V8 checks only a source's length, so the cache starts with the source's hash. */
 declare const BUNDLE: { file: string; hash: string };

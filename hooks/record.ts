@@ -1,6 +1,6 @@
-import type { Log } from '../core/files/log';
-import { type Observation, observe } from '../core/sessions/record';
-import { updateSidecar } from '../core/sessions/sidecar';
+import { type Observation, observe } from '../core/rules/sessions/record';
+import type { Log } from '../core/store/files/log';
+import { updateSidecar } from '../core/store/sessions/sidecar';
 
 export function recordObservation(home: string, log: Log, sessionId: string, observation: Observation): void {
   updateSidecar(

@@ -1,14 +1,14 @@
 // Slow work that a hook leaves behind. It runs detached, because agents kill hooks that take their time.
 import { setFlagsFromString } from 'node:v8';
-import type { Surroundings } from '../core/agents/agent';
-import { draftQueued, recordQueued, type Worker } from '../core/capture/run-queue';
-import { resolveHome } from '../core/files/home';
-import { openLog } from '../core/files/log';
-import { notesDir } from '../core/notes/library';
-import { refreshQmd } from '../core/notes/qmd';
-import { loadSettings } from '../core/settings/load';
-import { tendProjects } from '../core/upkeep';
-import { causeOf } from '../core/values';
+import type { Surroundings } from '../core/agents/common/agent';
+import { draftQueued, recordQueued, type Worker } from '../core/jobs/capture/run-queue';
+import { tendProjects } from '../core/jobs/upkeep/projects';
+import { refreshQmd } from '../core/jobs/upkeep/qmd';
+import { causeOf } from '../core/rules/values';
+import { resolveHome } from '../core/store/files/home';
+import { openLog } from '../core/store/files/log';
+import { notesDir } from '../core/store/notes/library';
+import { loadSettings } from '../core/store/settings/load';
 
 // Parsing a long transcript would otherwise grow the young heap for garbage alone.
 setFlagsFromString('--semi-space-growth-factor=1');

@@ -1,6 +1,6 @@
 import { contextBridge, type IpcRendererEvent, ipcRenderer } from 'electron';
-import type { DesktopBridge, Push } from '../core/api/contract';
-import { CALL_CHANNEL, PUSH_CHANNEL } from '../core/api/routes';
+import type { DesktopBridge, Push } from '../core/rules/api/contract';
+import { CALL_CHANNEL, PUSH_CHANNEL } from '../core/rules/api/routes';
 
 const bridge: DesktopBridge = {
   call: (method, input) => ipcRenderer.invoke(CALL_CHANNEL, method, input),

@@ -1,4 +1,4 @@
-import type { Bridge, DesktopBridge, Input, Method, Output } from '../core/api/contract';
+import type { Bridge, DesktopBridge, Input, Method, Output } from '../core/rules/api/contract';
 import { httpBridge } from './http-bridge';
 
 const { tidemark: desktop } = window as { tidemark?: DesktopBridge };

@@ -1,4 +1,4 @@
-import type { Bridge } from '../core/api/contract';
+import type { Bridge } from '../core/rules/api/contract';
 
 const UNREACHABLE =
   'The connection to "tidemark serve" is lost. If it was restarted, open the address that it printed.';

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
-import type { Input, Method, Output } from '../core/api/contract';
-import { SECOND } from '../core/time';
-import { causeOf } from '../core/values';
+import type { Input, Method, Output } from '../core/rules/api/contract';
+import { SECOND } from '../core/rules/time';
+import { causeOf } from '../core/rules/values';
 import { bridge } from './bridge';
 import { useStore } from './store';
 

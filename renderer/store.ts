@@ -1,7 +1,7 @@
 import { create } from 'zustand';
-import type { Snapshot } from '../core/api/snapshot';
-import { SECOND } from '../core/time';
-import { causeOf } from '../core/values';
+import type { Snapshot } from '../core/rules/api/snapshot';
+import { SECOND } from '../core/rules/time';
+import { causeOf } from '../core/rules/values';
 import { bridge, call } from './bridge';
 
 interface State {

@@ -3,7 +3,7 @@ import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } fro
 import { basename, dirname } from 'node:path';
 import { build } from 'vite';
 import { hookFiles, NEWER_HOOKS_FILE } from '../core/agents/claude-code/manifest';
-import { hashOf } from '../core/hash';
+import { hashOf } from '../core/rules/hash';
 import manifest from '../package.json';
 
 const HOOKS = 'out/plugin/hooks';

@@ -1,4 +1,4 @@
-import { SETTING_KEYS, settingOf } from '../core/settings/schema';
+import { SETTING_KEYS, settingOf } from '../core/rules/settings/schema';
 
 /** The table in docs/settings.md. A test keeps the two equal, and `npx vitest run -u` rewrites the page. */
 export function settingsTable(): string {

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { readJobs } from '../core/capture/job';
-import { queueCapture } from '../hooks/queue-capture';
+import { queueCapture } from '../core/jobs/capture/queue';
+import { readJobs } from '../core/store/queue/jobs';
 import { sandbox } from './unit';
 
 export const aNote = (title, fields = {}) => ({ type: 'note', title, body: `About ${title}.`, ...fields });

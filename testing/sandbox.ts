@@ -8,7 +8,7 @@ import { text as readAll } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { hookFiles } from '../core/agents/claude-code/manifest';
-import { TranscriptBuilder } from '../main/cli/demo/transcript-builder';
+import { TranscriptBuilder } from '../core/agents/claude-code/transcript-builder';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 export const OUT = join(ROOT, 'out');

@@ -1,5 +1,5 @@
-import type { Agent } from './agent';
 import { claudeCode } from './claude-code';
+import type { Agent } from './common/agent';
 import { omp } from './omp';
 
 export const DEFAULT_AGENT = claudeCode;

@@ -1,8 +1,8 @@
 // PostCompact and SessionEnd.
 import { join } from 'node:path';
-import { startDetached } from '../../core/files/detach';
-import { asText } from '../../core/values';
-import { queueCapture } from '../queue-capture';
+import { queueCapture } from '../../core/jobs/capture/queue';
+import { asText } from '../../core/rules/values';
+import { startDetached } from '../../core/store/files/detach';
 import { type HookCall, runHook } from './run-hook';
 import { trackSession } from './track';
 

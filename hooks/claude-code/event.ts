@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-
-import { pathIn } from '../../core/files/home';
-import { makeFolder } from '../../core/files/write';
-import { takeFile } from '../../core/live/files';
-import { livePath } from '../../core/live/protocol';
+import { livePath } from '../../core/rules/live/protocol';
+import { pathIn } from '../../core/store/files/home';
+import { makeFolder } from '../../core/store/files/write';
+import { takeFile } from '../../core/store/sessions/live';
 import { print } from '../print';
 import { type HookCall, runHook } from './run-hook';
 import { trackSession } from './track';

@@ -1,12 +1,12 @@
 // Started by a Stop hook that came before its reply. Nobody waits for this process.
 import { claudeCodeFormat } from '../../core/agents/claude-code/format';
-import { openLog } from '../../core/files/log';
-import { statIfExists } from '../../core/files/read';
-import { sleepSync } from '../../core/files/write';
-import { observe, type SessionRecord } from '../../core/sessions/record';
-import { updateSidecar } from '../../core/sessions/sidecar';
-import { sizesOf } from '../../core/transcript/measure';
-import { causeOf } from '../../core/values';
+import { sizesOf } from '../../core/agents/jsonl/measure';
+import { observe, type SessionRecord } from '../../core/rules/sessions/record';
+import { causeOf } from '../../core/rules/values';
+import { openLog } from '../../core/store/files/log';
+import { statIfExists } from '../../core/store/files/read';
+import { sleepSync } from '../../core/store/files/write';
+import { updateSidecar } from '../../core/store/sessions/sidecar';
 import { type AwaitedReply, hasLanded } from './reply';
 
 const POLL_MS = 25;

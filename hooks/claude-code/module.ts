@@ -1,7 +1,7 @@
 // The plugin module. It runs inside Claude Code, without Node, and sends no requests.
-import { answerRequest, type LiveFiles, livePath, type Report, serialize } from '../../core/live/protocol';
-import { HOUR, MINUTE, SECOND } from '../../core/time';
-import { asList, asText, causeOf, type Json, parseObject } from '../../core/values';
+import { answerRequest, type LiveFiles, livePath, type Report, serialize } from '../../core/rules/live/protocol';
+import { HOUR, MINUTE, SECOND } from '../../core/rules/time';
+import { asList, asText, causeOf, type Json, parseObject } from '../../core/rules/values';
 import type { Engine, On } from './module-api';
 
 const session: { home?: string; refusal?: string; lastRejection?: string; isInTurn?: boolean; reportedId?: string } =

@@ -1,10 +1,10 @@
 // /remember. The agent writes the handoff in its reply and a hook saves it, so no tool needs permission.
 
-import { peekState, writeState } from '../../core/files/state';
-import { removeFile } from '../../core/files/write';
-import { livePath } from '../../core/live/protocol';
-import { saveHandoff } from '../../core/memory/handoff';
-import { asText, causeOf } from '../../core/values';
+import { livePath } from '../../core/rules/live/protocol';
+import { asText, causeOf } from '../../core/rules/values';
+import { peekState, writeState } from '../../core/store/files/state';
+import { removeFile } from '../../core/store/files/write';
+import { saveHandoff } from '../../core/store/memory/handoff';
 import { findPlace } from '../place';
 import { print } from '../print';
 import type { HookCall } from './run-hook';

@@ -1,7 +1,7 @@
 import { claudeCodeFormat } from '../../core/agents/claude-code/format';
-import { statIfExists } from '../../core/files/read';
-import { rowsBackward } from '../../core/transcript/rows';
-import { asText } from '../../core/values';
+import { asText } from '../../core/rules/values';
+import { statIfExists } from '../../core/store/files/read';
+import { rowsBackward } from '../../core/store/files/rows';
 import type { HookCall } from './run-hook';
 
 const ENDING_LENGTH = 80;

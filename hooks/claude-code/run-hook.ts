@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { resolveHome } from '../../core/files/home';
-import { type Log, openLog } from '../../core/files/log';
-import { isSessionId } from '../../core/sessions/record';
-import { asObject, asText, causeOf, type Json } from '../../core/values';
+import { isSessionId } from '../../core/rules/sessions/record';
+import { asObject, asText, causeOf, type Json } from '../../core/rules/values';
+import { resolveHome } from '../../core/store/files/home';
+import { type Log, openLog } from '../../core/store/files/log';
 
 export interface HookCall {
   home: string;

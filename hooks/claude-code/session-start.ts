@@ -1,5 +1,5 @@
-import { CLIENT_CAP, START_SOURCES } from '../../core/memory/sections';
-import { previewStart, recordStart } from '../../core/memory/start';
+import { CLIENT_CAP, START_SOURCES } from '../../core/rules/memory/sections';
+import { previewStart, recordStart } from '../../core/store/memory/start';
 import { findPlace } from '../place';
 import { print } from '../print';
 import { type HookCall, runHook } from './run-hook';

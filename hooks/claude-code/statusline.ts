@@ -1,15 +1,15 @@
 import { claudeCodeFormat, contextTokens } from '../../core/agents/claude-code/format';
 import { autoCompactPoint } from '../../core/agents/claude-code/limits';
-import { pathIn } from '../../core/files/home';
-import { statIfExists } from '../../core/files/read';
-import { readReport } from '../../core/live/files';
-import { statusLine } from '../../core/nudge/status-line';
-import { autoCompactOf, thresholdFor } from '../../core/nudge/threshold';
-import { readSidecar } from '../../core/sessions/sidecar';
-import { loadSettings } from '../../core/settings/load';
-import { measure } from '../../core/transcript/measure';
-import { afterCompaction, type Measurement } from '../../core/transcript/size';
-import { asCount, asObject } from '../../core/values';
+import { measure } from '../../core/agents/jsonl/measure';
+import { afterCompaction, type Measurement } from '../../core/rules/sessions/size';
+import { autoCompactOf, thresholdFor } from '../../core/rules/sessions/threshold';
+import { asCount, asObject } from '../../core/rules/values';
+import { statusLine } from '../../core/rules/wording/status-line';
+import { pathIn } from '../../core/store/files/home';
+import { statIfExists } from '../../core/store/files/read';
+import { readReport } from '../../core/store/sessions/live';
+import { readSidecar } from '../../core/store/sessions/sidecar';
+import { loadSettings } from '../../core/store/settings/load';
 import { print } from '../print';
 import { type HookCall, runHook } from './run-hook';
 

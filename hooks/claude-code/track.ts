@@ -1,13 +1,13 @@
 // Keeps a session's record true as its events arrive.
 import { join } from 'node:path';
 import { claudeCodeFormat } from '../../core/agents/claude-code/format';
-import { startDetached } from '../../core/files/detach';
-import { processStart } from '../../core/files/process';
-import { statIfExists } from '../../core/files/read';
-import { oneLine } from '../../core/format';
-import type { Observation } from '../../core/sessions/record';
-import { sizesOf } from '../../core/transcript/measure';
-import { asCount, asList, asObject, asText, type Json } from '../../core/values';
+import { sizesOf } from '../../core/agents/jsonl/measure';
+import { oneLine } from '../../core/rules/format';
+import type { Observation } from '../../core/rules/sessions/record';
+import { asCount, asList, asObject, asText, type Json } from '../../core/rules/values';
+import { startDetached } from '../../core/store/files/detach';
+import { processStart } from '../../core/store/files/process';
+import { statIfExists } from '../../core/store/files/read';
 import { recordObservation } from '../record';
 import { type AwaitedReply, awaitedReply, hasLanded } from './reply';
 import type { HookCall } from './run-hook';

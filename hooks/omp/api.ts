@@ -1,5 +1,5 @@
 // The part of OMP's extension API that Tidemark uses.
-import type { Json } from '../../core/values';
+import type { Json } from '../../core/rules/values';
 
 export interface OmpContext {
   cwd: string;

@@ -1,9 +1,9 @@
 import type { ParseArgsOptionsConfig } from 'node:util';
-import type { Surroundings } from '../../core/agents/agent';
-import { type Place, placeOf } from '../../core/memory/store';
-import { projectOf } from '../../core/sessions/project';
-import type { Clock } from '../../core/time';
-import type { Problems } from '../service/problems';
+import type { Surroundings } from '../../core/agents/common/agent';
+import type { Clock } from '../../core/rules/time';
+import { type Place, placeOf } from '../../core/store/memory/files';
+import { projectOf } from '../../core/store/projects/identify';
+import type { Problems } from '../service/runtime/problems';
 
 export interface Invocation extends Surroundings {
   words: string[];

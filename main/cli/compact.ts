@@ -1,6 +1,6 @@
-import { formatExact } from '../../core/format';
-import { requestCompaction } from '../../core/live/request';
-import { sessionLabel } from '../../core/sessions/session';
+import { formatExact } from '../../core/rules/format';
+import { sessionLabel } from '../../core/rules/sessions/session';
+import { requestCompaction } from '../../core/store/sessions/request';
 import type { Command } from './command';
 import { findSession } from './sessions';
 

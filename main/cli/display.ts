@@ -1,4 +1,4 @@
-import type { Environment } from '../../core/values';
+import type { Environment } from '../../core/rules/values';
 
 export function hasDisplay(env: Environment): boolean {
   if (process.platform === 'darwin' || process.platform === 'win32') return !env.SSH_CONNECTION;

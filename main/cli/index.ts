@@ -1,10 +1,10 @@
 import { dirname } from 'node:path';
 import { parseArgs } from 'node:util';
-import { resolveHome } from '../../core/files/home';
-import { readSettings } from '../../core/settings/store';
-import { causeOf } from '../../core/values';
+import { causeOf } from '../../core/rules/values';
+import { resolveHome } from '../../core/store/files/home';
+import { readSettings } from '../../core/store/settings/save';
 import { version } from '../../package.json';
-import { Problems } from '../service/problems';
+import { Problems } from '../service/runtime/problems';
 import { type Command, type Result, table } from './command';
 import { compact } from './compact';
 import { demo } from './demo';

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { AGENTS, DEFAULT_AGENT } from '../../core/agents';
-import { formatTokens } from '../../core/format';
-import { saveSetting } from '../../core/settings/store';
+import { formatTokens } from '../../core/rules/format';
+import { saveSetting } from '../../core/store/settings/save';
 import { connect, disconnect } from '../service/agents/connections';
 import type { Command, Invocation } from './command';
 

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { AGENTS } from '../../core/agents';
-import { formatExact } from '../../core/format';
-import { measure as measureTranscript } from '../../core/transcript/measure';
-import { rowsForward } from '../../core/transcript/rows';
+import { measure as measureTranscript } from '../../core/agents/jsonl/measure';
+import { formatExact } from '../../core/rules/format';
+import { rowsForward } from '../../core/store/files/rows';
 import type { Command } from './command';
 
 const WITHOUT_SIZE = {

@@ -1,10 +1,10 @@
-import { decodeText } from '../../core/files/read';
-import { formatExact } from '../../core/format';
-import { MAX_HANDOFF_BYTES, saveHandoff } from '../../core/memory/handoff';
-import { recentStarts } from '../../core/memory/ledger';
-import { CLIENT_CAP, explainReason, type PlannedSection, START_SOURCES } from '../../core/memory/sections';
-import { previewStart } from '../../core/memory/start';
-import { memoryDir } from '../../core/memory/store';
+import { formatExact } from '../../core/rules/format';
+import { CLIENT_CAP, explainReason, type PlannedSection, START_SOURCES } from '../../core/rules/memory/sections';
+import { decodeText } from '../../core/store/files/read';
+import { memoryDir } from '../../core/store/memory/files';
+import { MAX_HANDOFF_BYTES, saveHandoff } from '../../core/store/memory/handoff';
+import { recentStarts } from '../../core/store/memory/ledger';
+import { previewStart } from '../../core/store/memory/start';
 import { type Command, currentPlace, table } from './command';
 
 const fateOf = ({ injected, listed }: PlannedSection): string => (injected ? 'injected' : listed ? 'listed' : '-');

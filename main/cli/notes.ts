@@ -1,9 +1,9 @@
-import { readJobs } from '../../core/capture/job';
-import { spentOn } from '../../core/capture/spend';
-import { formatExact, plural } from '../../core/format';
-import { notesDir } from '../../core/notes/library';
-import { belongsTo, NOTE_TYPES, type Note } from '../../core/notes/note';
-import { NoteShelf } from '../../core/notes/search';
+import { formatExact, plural } from '../../core/rules/format';
+import { belongsTo, NOTE_TYPES, type Note } from '../../core/rules/notes/note';
+import { notesDir } from '../../core/store/notes/library';
+import { NoteShelf } from '../../core/store/notes/search';
+import { readJobs } from '../../core/store/queue/jobs';
+import { spentOn } from '../../core/store/queue/spend';
 import { type Command, currentPlace, type Invocation } from './command';
 
 /** One line on what capture has spent and has waiting. */

@@ -1,6 +1,6 @@
-import { oneLine } from '../../core/format';
-import { addPin, listPins, removePin } from '../../core/memory/pins';
-import { placeOf } from '../../core/memory/store';
+import { oneLine } from '../../core/rules/format';
+import { placeOf } from '../../core/store/memory/files';
+import { addPin, listPins, removePin } from '../../core/store/memory/pins';
 import { type Command, currentPlace } from './command';
 import { findSession } from './sessions';
 

@@ -1,8 +1,8 @@
+import { Dashboard } from '../server/dashboard';
+import { systemKeyring } from '../service/channels/lark/secret';
 import { nodeNotifier } from '../service/channels/node-notifier';
-import type { Host } from '../service/context';
-import { Dashboard } from '../service/http';
-import { AlreadyRunning, runningInstance } from '../service/instance';
-import { systemKeyring } from '../service/lark/secret';
+import type { Host } from '../service/runtime/context';
+import { AlreadyRunning, runningInstance } from '../service/runtime/instance';
 import { Service } from '../service/service';
 import type { Command, Invocation } from './command';
 import { canNotify } from './display';

@@ -1,8 +1,8 @@
-import type { SessionView } from '../../core/api/snapshot';
-import { byFullness } from '../../core/nudge/explain';
-import { runningInstance } from '../service/instance';
-import { NudgeMonitor } from '../service/nudge/monitor';
-import { NudgeState } from '../service/nudge/state';
+import type { SessionView } from '../../core/rules/api/snapshot';
+import { byFullness } from '../../core/rules/wording/session';
+import { NudgeMonitor } from '../service/reminders/monitor';
+import { NudgeState } from '../service/reminders/state';
+import { runningInstance } from '../service/runtime/instance';
 import { gauge } from '../service/sessions/gauge';
 import { SessionTracker } from '../service/sessions/tracker';
 import type { Invocation } from './command';

@@ -1,9 +1,9 @@
-import type { SessionView } from '../../core/api/snapshot';
-import { formatExact, oneLine, plural } from '../../core/format';
-import { explainSession, sizeLabel, thresholdWarning } from '../../core/nudge/explain';
-import { isOpen, sessionLabel } from '../../core/sessions/session';
-import { toIso } from '../../core/time';
-import { runningInstance } from '../service/instance';
+import type { SessionView } from '../../core/rules/api/snapshot';
+import { formatExact, oneLine, plural } from '../../core/rules/format';
+import { isOpen, sessionLabel } from '../../core/rules/sessions/session';
+import { toIso } from '../../core/rules/time';
+import { explainSession, sizeLabel, thresholdWarning } from '../../core/rules/wording/session';
+import { runningInstance } from '../service/runtime/instance';
 import type { Command } from './command';
 import { readSessions } from './sessions';
 

@@ -1,8 +1,8 @@
 // Login items as files. Electron has none for Linux, and on macOS its own cannot pass arguments.
 import { join } from 'node:path';
-import { userHome } from '../../core/files/home';
-import { removeFile, writeAtomic } from '../../core/files/write';
-import type { Environment } from '../../core/values';
+import type { Environment } from '../../core/rules/values';
+import { userHome } from '../../core/store/files/home';
+import { removeFile, writeAtomic } from '../../core/store/files/write';
 import { APP_ID } from '../service/channels/node-notifier';
 
 const withHome = ({ TIDEMARK_HOME: home }: Environment, command: readonly string[]): readonly string[] =>

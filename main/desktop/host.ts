@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { app, Notification, powerMonitor, shell } from 'electron';
-import { pathIn } from '../../core/files/home';
-import { statIfExists } from '../../core/files/read';
-import { SECOND } from '../../core/time';
+import { SECOND } from '../../core/rules/time';
+import { pathIn } from '../../core/store/files/home';
+import { statIfExists } from '../../core/store/files/read';
+import { systemKeyring } from '../service/channels/lark/secret';
 import { nodeNotifier } from '../service/channels/node-notifier';
 import { escapeBody, type Notifier } from '../service/channels/notifier';
-import type { Host } from '../service/context';
-import { systemKeyring } from '../service/lark/secret';
+import type { Host } from '../service/runtime/context';
 import { setStartAtLogin } from './login-item';
 import type { MainWindow } from './window';
 

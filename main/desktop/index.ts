@@ -1,11 +1,11 @@
 import { dirname } from 'node:path';
 import { app, dialog, powerMonitor, shell } from 'electron';
-import { pathIn, resolveHome } from '../../core/files/home';
-import { writeAtomic } from '../../core/files/write';
-import { causeOf } from '../../core/values';
+import { causeOf } from '../../core/rules/values';
+import { pathIn, resolveHome } from '../../core/store/files/home';
+import { writeAtomic } from '../../core/store/files/write';
 import { writeLaunchers } from '../service/agents/launcher';
 import { APP_ID } from '../service/channels/node-notifier';
-import { AlreadyRunning } from '../service/instance';
+import { AlreadyRunning } from '../service/runtime/instance';
 import { Service } from '../service/service';
 import { desktopHost } from './host';
 import { connectIpc } from './ipc';

@@ -1,6 +1,6 @@
 import { ipcMain } from 'electron';
-import type { Reply } from '../../core/api/contract';
-import { CALL_CHANNEL } from '../../core/api/routes';
+import type { Reply } from '../../core/rules/api/contract';
+import { CALL_CHANNEL } from '../../core/rules/api/routes';
 import type { Service } from '../service/service';
 import { APP_URL } from './protocol';
 import type { MainWindow } from './window';

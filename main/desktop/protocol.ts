@@ -1,5 +1,5 @@
 import { protocol, session } from 'electron';
-import { readPage } from '../service/pages';
+import { readPage } from '../server/pages';
 
 const SCHEME = 'tidemark';
 

@@ -1,12 +1,12 @@
 // What the tray shows for a snapshot, apart from Electron.
-import type { Input, Method } from '../../core/api/contract';
-import { sessionRoute } from '../../core/api/routes';
-import type { SessionView, Snapshot } from '../../core/api/snapshot';
-import { formatDuration, oneLine } from '../../core/format';
-import { canCompactNow } from '../../core/live/readiness';
-import { byFullness, fullness, isHeavy, sizeLabel } from '../../core/nudge/explain';
-import { isOpen, sessionLabel } from '../../core/sessions/session';
-import { DAY, HOUR, localTime } from '../../core/time';
+import type { Input, Method } from '../../core/rules/api/contract';
+import { sessionRoute } from '../../core/rules/api/routes';
+import type { SessionView, Snapshot } from '../../core/rules/api/snapshot';
+import { formatDuration, oneLine } from '../../core/rules/format';
+import { canCompactNow } from '../../core/rules/live/readiness';
+import { isOpen, sessionLabel } from '../../core/rules/sessions/session';
+import { DAY, HOUR, localTime } from '../../core/rules/time';
+import { byFullness, fullness, isHeavy, sizeLabel } from '../../core/rules/wording/session';
 
 const TOP_SESSIONS = 5;
 const LEVELS = 16;

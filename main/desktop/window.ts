@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { app, BrowserWindow, nativeImage, nativeTheme, shell } from 'electron';
-import type { Push } from '../../core/api/contract';
-import { PUSH_CHANNEL } from '../../core/api/routes';
-import { SECOND } from '../../core/time';
+import type { Push } from '../../core/rules/api/contract';
+import { PUSH_CHANNEL } from '../../core/rules/api/routes';
+import { SECOND } from '../../core/rules/time';
 import { drawAppIcon } from './icon';
 import { APP_URL } from './protocol';
 

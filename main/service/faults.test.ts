@@ -1,7 +1,7 @@
 import { existsSync, renameSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { DAY, HOUR, MINUTE } from '../../core/time';
+import { DAY, HOUR, MINUTE } from '../../core/rules/time';
 import { filesUnder, restoreUser, SAMPLE_SESSION } from '../../testing/released-home';
 import { IS_WINDOWS, killAt, ROOT } from '../../testing/sandbox';
 import { sandbox, startService } from '../../testing/unit';

@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { explainSession, thresholdWarning } from '../../core/nudge/explain';
-import { DAY, HOUR, localTime, MINUTE } from '../../core/time';
+import { DAY, HOUR, localTime, MINUTE } from '../../core/rules/time';
+import { explainSession, thresholdWarning } from '../../core/rules/wording/session';
 import { sandbox, startService } from '../../testing/unit';
 
 const SOON = { timeout: 10_000 };

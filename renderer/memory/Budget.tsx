@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { formatExact } from '../../core/format';
-import { CLIENT_CAP, DEFAULT_BUDGET, type Plan, SECTION_TITLES } from '../../core/memory/sections';
+import { formatExact } from '../../core/rules/format';
+import { CLIENT_CAP, DEFAULT_BUDGET, type Plan, SECTION_TITLES } from '../../core/rules/memory/sections';
 import { call } from '../bridge';
 import { useSetting } from '../settings/fields';
 import { Button } from '../ui/Button';

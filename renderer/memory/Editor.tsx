@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { plural } from '../../core/format';
-import type { MemoryFile } from '../../core/memory/sections';
+import { plural } from '../../core/rules/format';
+import type { MemoryFile } from '../../core/rules/memory/sections';
 import { call } from '../bridge';
 import { Button } from '../ui/Button';
 import { Notice } from '../ui/Notice';

@@ -1,6 +1,6 @@
 import { Layers } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { StartSource } from '../../core/memory/sections';
+import type { StartSource } from '../../core/rules/memory/sections';
 import { call } from '../bridge';
 import { useQuery } from '../query';
 import { navigate } from '../store';

@@ -1,6 +1,6 @@
 import { PinOff } from 'lucide-react';
 import { type FormEvent, type ReactNode, useState } from 'react';
-import type { Pin } from '../../core/memory/view';
+import type { Pin } from '../../core/rules/memory/view';
 import { call } from '../bridge';
 import { useQuery } from '../query';
 import { Button } from '../ui/Button';

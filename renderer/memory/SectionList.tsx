@@ -1,8 +1,8 @@
 import { Pencil } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { plural } from '../../core/format';
-import { explainReason, isMemoryFile, type PlannedSection, SECTION_TITLES } from '../../core/memory/sections';
-import type { MemoryView } from '../../core/memory/view';
+import { plural } from '../../core/rules/format';
+import { explainReason, isMemoryFile, type PlannedSection, SECTION_TITLES } from '../../core/rules/memory/sections';
+import type { MemoryView } from '../../core/rules/memory/view';
 import { call } from '../bridge';
 import { useSetting } from '../settings/fields';
 import { Button } from '../ui/Button';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { formatAgo, plural } from '../../core/format';
-import { SECTION_TITLES, type SectionName, type StartSource } from '../../core/memory/sections';
-import type { StartRecord } from '../../core/memory/view';
+import { formatAgo, plural } from '../../core/rules/format';
+import { SECTION_TITLES, type SectionName, type StartSource } from '../../core/rules/memory/sections';
+import type { StartRecord } from '../../core/rules/memory/view';
 import { useNow } from '../store';
 import { Section } from '../ui/layout';
 

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import type { Output } from '../../core/api/contract';
-import type { MemoryFile } from '../../core/memory/sections';
+import type { Output } from '../../core/rules/api/contract';
+import type { MemoryFile } from '../../core/rules/memory/sections';
 import { call } from '../bridge';
 
 export type Draft = Output<'memory.read'>;

@@ -1,7 +1,7 @@
 import { Copy, SquarePen, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { sessionRoute } from '../../core/api/routes';
-import type { NoteType } from '../../core/notes/note';
+import { sessionRoute } from '../../core/rules/api/routes';
+import type { NoteType } from '../../core/rules/notes/note';
 import { call } from '../bridge';
 import { useQuery } from '../query';
 import { navigate, useSnapshot } from '../store';

@@ -1,8 +1,8 @@
 import { NotebookText, SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { formatExact } from '../../core/format';
-import type { NoteType } from '../../core/notes/note';
-import { localDate } from '../../core/time';
+import { formatExact } from '../../core/rules/format';
+import type { NoteType } from '../../core/rules/notes/note';
+import { localDate } from '../../core/rules/time';
 import { call } from '../bridge';
 import { useQuery } from '../query';
 import { useSetting } from '../settings/fields';

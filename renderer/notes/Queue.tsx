@@ -1,6 +1,6 @@
 import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatAgo, formatDuration, formatExact, plural } from '../../core/format';
+import { formatAgo, formatDuration, formatExact, plural } from '../../core/rules/format';
 import { call } from '../bridge';
 import { useQuery } from '../query';
 import { useSetting } from '../settings/fields';

@@ -1,10 +1,10 @@
 import { scaleLinear } from 'd3-scale';
 import { area } from 'd3-shape';
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useMemo, useState } from 'react';
-import type { Reminder, SessionView } from '../../core/api/snapshot';
-import { formatExact, formatTokens } from '../../core/format';
-import type { History, Point } from '../../core/history/view';
-import { localDate, localTime } from '../../core/time';
+import type { Reminder, SessionView } from '../../core/rules/api/snapshot';
+import { formatExact, formatTokens } from '../../core/rules/format';
+import type { History, Point } from '../../core/rules/history/view';
+import { localDate, localTime } from '../../core/rules/time';
 
 const HEIGHT = 190;
 const MARGIN = { top: 18, right: 8, bottom: 8, left: 40 };

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { SessionView } from '../../core/api/snapshot';
-import { formatTokens, plural } from '../../core/format';
-import { biggestJumps, growthPerTurn, type History } from '../../core/history/view';
+import type { SessionView } from '../../core/rules/api/snapshot';
+import { formatTokens, plural } from '../../core/rules/format';
+import { biggestJumps, growthPerTurn, type History } from '../../core/rules/history/view';
 import { Section } from '../ui/layout';
 
 export function Outlook({ session, history }: { session: SessionView; history: History }): ReactNode {

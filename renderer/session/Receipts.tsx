@@ -1,9 +1,9 @@
 import { Check, Pin } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { formatExact } from '../../core/format';
-import type { History, Receipt } from '../../core/history/view';
-import type { Missing } from '../../core/receipts/receipt';
-import { localDate, localTime } from '../../core/time';
+import { formatExact } from '../../core/rules/format';
+import type { History, Receipt } from '../../core/rules/history/view';
+import type { Missing } from '../../core/rules/receipts/receipt';
+import { localDate, localTime } from '../../core/rules/time';
 import { call } from '../bridge';
 import { useQuery } from '../query';
 import { Button } from '../ui/Button';

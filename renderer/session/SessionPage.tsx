@@ -1,9 +1,9 @@
 import { ChevronLeft, SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { SessionView } from '../../core/api/snapshot';
-import { compactBlocker } from '../../core/live/readiness';
-import { isOpen } from '../../core/sessions/session';
-import { localDate, localTime, MINUTE } from '../../core/time';
+import type { SessionView } from '../../core/rules/api/snapshot';
+import { compactBlocker } from '../../core/rules/live/readiness';
+import { isOpen } from '../../core/rules/sessions/session';
+import { localDate, localTime, MINUTE } from '../../core/rules/time';
 import { call } from '../bridge';
 import { Pins } from '../memory/Pins';
 import { useQuery } from '../query';

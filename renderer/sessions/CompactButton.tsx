@@ -1,9 +1,9 @@
 import { Copy, FoldVertical } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { SessionView } from '../../core/api/snapshot';
-import { formatExact } from '../../core/format';
-import { compactBlocker, isBetweenTurns } from '../../core/live/readiness';
-import { isHeavy } from '../../core/nudge/explain';
+import type { SessionView } from '../../core/rules/api/snapshot';
+import { formatExact } from '../../core/rules/format';
+import { compactBlocker, isBetweenTurns } from '../../core/rules/live/readiness';
+import { isHeavy } from '../../core/rules/wording/session';
 import { call } from '../bridge';
 import { Button } from '../ui/Button';
 import { copyText, showToast } from '../ui/toast';

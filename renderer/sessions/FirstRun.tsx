@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { formatTokens } from '../../core/format';
+import { formatTokens } from '../../core/rules/format';
 import { call } from '../bridge';
 import { useSnapshot } from '../store';
 import { Button } from '../ui/Button';

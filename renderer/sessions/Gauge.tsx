@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { SessionView } from '../../core/api/snapshot';
+import type { SessionView } from '../../core/rules/api/snapshot';
 
 const HEADROOM = 1.04;
 

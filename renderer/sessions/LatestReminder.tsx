@@ -1,8 +1,8 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { sessionRoute } from '../../core/api/routes';
-import { isHeavy } from '../../core/nudge/explain';
-import { localTime } from '../../core/time';
+import { sessionRoute } from '../../core/rules/api/routes';
+import { localTime } from '../../core/rules/time';
+import { isHeavy } from '../../core/rules/wording/session';
 import { call } from '../bridge';
 import { useSnapshot } from '../store';
 import { Button } from '../ui/Button';

@@ -1,8 +1,10 @@
 import { AlarmClock, Bell, BellOff, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { sessionRoute } from '../../core/api/routes';
-import type { SessionView } from '../../core/api/snapshot';
-import { formatExact } from '../../core/format';
+import { sessionRoute } from '../../core/rules/api/routes';
+import type { SessionView } from '../../core/rules/api/snapshot';
+import { formatExact } from '../../core/rules/format';
+import { isOpen, sessionLabel } from '../../core/rules/sessions/session';
+import { HOUR } from '../../core/rules/time';
 import {
   explainAutoCompact,
   explainSession,
@@ -10,9 +12,7 @@ import {
   isHeavy,
   sizeLabel,
   thresholdWarning,
-} from '../../core/nudge/explain';
-import { isOpen, sessionLabel } from '../../core/sessions/session';
-import { HOUR } from '../../core/time';
+} from '../../core/rules/wording/session';
 import { call } from '../bridge';
 import { useStore } from '../store';
 import { Button } from '../ui/Button';

@@ -1,8 +1,8 @@
 import { BellOff, SearchX, Waves } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { SessionView } from '../../core/api/snapshot';
-import { isOpen } from '../../core/sessions/session';
-import { localTime } from '../../core/time';
+import type { SessionView } from '../../core/rules/api/snapshot';
+import { isOpen } from '../../core/rules/sessions/session';
+import { localTime } from '../../core/rules/time';
 import { call } from '../bridge';
 import { SessionPage } from '../session/SessionPage';
 import { useSnapshot } from '../store';

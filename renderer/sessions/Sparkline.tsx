@@ -1,6 +1,6 @@
 import { line } from 'd3-shape';
 import { type ReactNode, useEffect, useState } from 'react';
-import type { SessionView } from '../../core/api/snapshot';
+import type { SessionView } from '../../core/rules/api/snapshot';
 import { call } from '../bridge';
 
 const [WIDTH, HEIGHT] = [96, 20];

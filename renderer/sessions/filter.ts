@@ -1,7 +1,7 @@
 import { create } from 'zustand';
-import type { SessionView } from '../../core/api/snapshot';
-import { byFullness, isHeavy } from '../../core/nudge/explain';
-import { isOpen, sessionLabel } from '../../core/sessions/session';
+import type { SessionView } from '../../core/rules/api/snapshot';
+import { isOpen, sessionLabel } from '../../core/rules/sessions/session';
+import { byFullness, isHeavy } from '../../core/rules/wording/session';
 
 export const SCOPES = { all: 'All', open: 'Open', heavy: 'Heavy' };
 export const ORDERS = {

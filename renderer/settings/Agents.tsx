@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { AgentStatus } from '../../core/api/snapshot';
-import { formatAgo } from '../../core/format';
+import type { AgentStatus } from '../../core/rules/api/snapshot';
+import { formatAgo } from '../../core/rules/format';
 import { call } from '../bridge';
 import { useNow, useSnapshot } from '../store';
 import { Button } from '../ui/Button';

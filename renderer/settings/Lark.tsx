@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import type { SecretPlace } from '../../core/api/snapshot';
-import { LARK_HOSTS } from '../../core/settings/schema';
+import type { SecretPlace } from '../../core/rules/api/snapshot';
+import { LARK_HOSTS } from '../../core/rules/settings/schema';
 import { call } from '../bridge';
 import { useSnapshot } from '../store';
 import { Button } from '../ui/Button';

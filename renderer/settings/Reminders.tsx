@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { formatDuration } from '../../core/format';
-import { RUNGS, schedule } from '../../core/nudge/episode';
+import { formatDuration } from '../../core/rules/format';
+import { RUNGS, schedule } from '../../core/rules/nudge/episode';
 import { call } from '../bridge';
 import { Button } from '../ui/Button';
 import { Section, Segmented } from '../ui/layout';

@@ -1,6 +1,6 @@
 import { type ChangeEvent, type KeyboardEvent, type ReactNode, useId, useState } from 'react';
-import { parseTyped, type SettingKey, type Settings, settingOf } from '../../core/settings/schema';
-import { causeOf } from '../../core/values';
+import { parseTyped, type SettingKey, type Settings, settingOf } from '../../core/rules/settings/schema';
+import { causeOf } from '../../core/rules/values';
 import { call } from '../bridge';
 import { useSnapshot } from '../store';
 import { showError } from '../ui/toast';

@@ -1,4 +1,4 @@
-import type { Project } from '../../core/sessions/session';
+import type { Project } from '../../core/rules/sessions/session';
 
 /** Names for a menu, by id. Projects that share a name also show where they are. */
 export function projectOptions(projects: readonly Project[]): Record<string, string> {

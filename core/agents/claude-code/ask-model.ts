@@ -1,7 +1,7 @@
-import { oneLine } from '../../format';
-import { asCount, asObject, parseObject } from '../../values';
-import type { ModelAnswer, ModelRequest } from '../agent';
-import { runModel } from '../run-model';
+import { oneLine } from '../../rules/format';
+import { asCount, asObject, parseObject } from '../../rules/values';
+import type { ModelAnswer, ModelRequest } from '../common/agent';
+import { runModel } from '../common/run-model';
 import { contextTokens } from './format';
 
 // No hooks, tools, servers, project files or saved session. Not --bare, which would break signing in with an account.

@@ -1,7 +1,7 @@
-import { parseTime } from '../../time';
-import { blocksOf, textOf, textsOf, toolCall } from '../../transcript/content';
-import type { Entry, TranscriptFormat } from '../../transcript/entry';
-import { asCount, asList, asObject, asText, type Json } from '../../values';
+import type { Entry, TranscriptFormat } from '../../rules/sessions/entry';
+import { parseTime } from '../../rules/time';
+import { asCount, asList, asObject, asText, type Json } from '../../rules/values';
+import { blocksOf, textOf, textsOf, toolCall } from '../common/content';
 
 const EDITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
 const MACHINE_TEXT =

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Agent } from '../agent';
+import type { Agent } from '../common/agent';
 import { askModel } from './ask-model';
 import { configDirs } from './folders';
 import { claudeCodeFormat } from './format';

@@ -1,4 +1,4 @@
-import type { Runtime } from '../agent';
+import type { Runtime } from '../common/agent';
 
 interface Registration {
   script: string;

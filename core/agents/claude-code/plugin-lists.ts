@@ -1,11 +1,11 @@
 // The client's own lists of marketplaces and plugins. It fills them from the settings only when it starts.
 import { join } from 'node:path';
 import { version } from '../../../package.json';
-import { editJson, parseUserJson } from '../../files/json-edit';
-import { readText } from '../../files/read';
-import { writeAtomic } from '../../files/write';
-import { toIso } from '../../time';
-import { asObject } from '../../values';
+import { toIso } from '../../rules/time';
+import { asObject } from '../../rules/values';
+import { editJson, parseUserJson } from '../../store/files/json-edit';
+import { readText } from '../../store/files/read';
+import { writeAtomic } from '../../store/files/write';
 import { marketplaceDir, pluginDir } from './folders';
 
 export const marketplaceListPath = (configDir: string): string => join(configDir, 'plugins', 'known_marketplaces.json');

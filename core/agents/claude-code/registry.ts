@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path';
-import { isAlive } from '../../files/process';
-import { listFolder, readText } from '../../files/read';
-import { type Activity, isSessionId } from '../../sessions/record';
-import type { LiveSession } from '../../sessions/session';
-import { asCount, asText, type Json, parseObject } from '../../values';
+import { type Activity, isSessionId } from '../../rules/sessions/record';
+import type { LiveSession } from '../../rules/sessions/session';
+import { asCount, asText, type Json, parseObject } from '../../rules/values';
+import { isAlive } from '../../store/files/process';
+import { listFolder, readText } from '../../store/files/read';
 
 const ACTIVITIES: Record<string, Activity> = { idle: 'idle', waiting: 'waiting' };
 

@@ -2,14 +2,14 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
-import type { StatusLineOwner } from '../../api/snapshot';
-import { pathIn } from '../../files/home';
-import { editJson, parseUserJson } from '../../files/json-edit';
-import { readText } from '../../files/read';
-import { removeFile, uniqueSuffix, writeAtomic } from '../../files/write';
-import { hashOf } from '../../hash';
-import { localDate } from '../../time';
-import { asObject, isObject, type Json } from '../../values';
+import type { StatusLineOwner } from '../../rules/api/snapshot';
+import { hashOf } from '../../rules/hash';
+import { localDate } from '../../rules/time';
+import { asObject, isObject, type Json } from '../../rules/values';
+import { pathIn } from '../../store/files/home';
+import { editJson, parseUserJson } from '../../store/files/json-edit';
+import { readText } from '../../store/files/read';
+import { removeFile, uniqueSuffix, writeAtomic } from '../../store/files/write';
 import { marketplaceDir } from './folders';
 import { marketplaceListPath, pluginListPath } from './plugin-lists';
 

@@ -1,8 +1,8 @@
-import { oneLine } from '../../format';
-import { textOf } from '../../transcript/content';
-import { asCount, asObject, parseObject } from '../../values';
-import type { ModelAnswer, ModelRequest } from '../agent';
-import { runModel } from '../run-model';
+import { oneLine } from '../../rules/format';
+import { asCount, asObject, parseObject } from '../../rules/values';
+import type { ModelAnswer, ModelRequest } from '../common/agent';
+import { textOf } from '../common/content';
+import { runModel } from '../common/run-model';
 
 const ISOLATED = [
   '--no-session',

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { expandPath } from '../../files/home';
-import type { Environment } from '../../values';
+import type { Environment } from '../../rules/values';
+import { expandPath } from '../../store/files/home';
 
 export const agentDir = (env: Environment): string =>
   expandPath(env.PI_CODING_AGENT_DIR || `~/${env.PI_CONFIG_DIR || '.omp'}/agent`, env);

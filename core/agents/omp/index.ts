@@ -1,4 +1,4 @@
-import type { Agent } from '../agent';
+import type { Agent } from '../common/agent';
 import { askModel } from './ask-model';
 import { sessionRoots } from './folders';
 import { ompFormat, sessionIdOf } from './format';

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeIfChanged } from '../../files/copy';
-import { pathIn } from '../../files/home';
-import { readText, statIfExists } from '../../files/read';
-import { removeFile } from '../../files/write';
-import { asText } from '../../values';
-import type { Installation, Installer, Surroundings } from '../agent';
+import { asText } from '../../rules/values';
+import { writeIfChanged } from '../../store/files/copy';
+import { pathIn } from '../../store/files/home';
+import { readText, statIfExists } from '../../store/files/read';
+import { removeFile } from '../../store/files/write';
+import type { Installation, Installer, Surroundings } from '../common/agent';
 import { agentDir } from './folders';
 
 const HEADER = '// Installed by Tidemark, which keeps it up to date. "tidemark uninstall" removes it.';

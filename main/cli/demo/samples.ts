@@ -1,8 +1,8 @@
 // Invented sessions for the demo.
 
-import type { Draft } from '../../../core/capture/draft';
-import type { MemoryFile } from '../../../core/memory/sections';
-import { DAY, localDate } from '../../../core/time';
+import type { Draft } from '../../../core/rules/capture/draft';
+import type { MemoryFile } from '../../../core/rules/memory/sections';
+import { DAY, localDate } from '../../../core/rules/time';
 
 const HANDOFF = `Goal: stop double charges at checkout.
 

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
-import { fileDrafts } from '../../../core/capture/file-notes';
-import { pathIn } from '../../../core/files/home';
-import { writeAtomic } from '../../../core/files/write';
-import { memoryDir, placeOf } from '../../../core/memory/store';
-import { updateNoteIndex } from '../../../core/notes/recall';
-import { projectOf } from '../../../core/sessions/project';
-import { DEFAULTS } from '../../../core/settings/schema';
-import { saveSetting } from '../../../core/settings/store';
-import { MINUTE } from '../../../core/time';
+import { DEFAULTS } from '../../../core/rules/settings/schema';
+import { MINUTE } from '../../../core/rules/time';
+import { pathIn } from '../../../core/store/files/home';
+import { writeAtomic } from '../../../core/store/files/write';
+import { memoryDir, placeOf } from '../../../core/store/memory/files';
+import { fileDrafts } from '../../../core/store/notes/file-notes';
+import { updateNoteIndex } from '../../../core/store/notes/note-index';
+import { projectOf } from '../../../core/store/projects/identify';
+import { saveSetting } from '../../../core/store/settings/save';
 import { SAMPLES } from './samples';
 import { type DemoEnvironment, SampleSession } from './session';
 

@@ -1,13 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { makeFolder, writeAtomic } from '../../../core/files/write';
-import { liveFiles } from '../../../core/live/files';
-import { answerRequest, livePath, type Report, serialize } from '../../../core/live/protocol';
-import { HOUR, MINUTE } from '../../../core/time';
-import type { Json } from '../../../core/values';
+import { TranscriptBuilder } from '../../../core/agents/claude-code/transcript-builder';
+import { answerRequest, livePath, type Report, serialize } from '../../../core/rules/live/protocol';
+import { HOUR, MINUTE } from '../../../core/rules/time';
+import type { Json } from '../../../core/rules/values';
+import { makeFolder, writeAtomic } from '../../../core/store/files/write';
+import { liveFiles } from '../../../core/store/sessions/live';
 import type { Sample } from './samples';
-import { TranscriptBuilder } from './transcript-builder';
 
 const STEPS = 24;
 const BASE_TOKENS = 18_000;

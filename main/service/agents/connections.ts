@@ -1,12 +1,12 @@
-import type { Agent, Surroundings } from '../../../core/agents/agent';
-import { readConnection, writeConnection } from '../../../core/agents/connection';
-import type { AgentStatus } from '../../../core/api/snapshot';
-import { withLock } from '../../../core/files/lock';
-import { statIfExists } from '../../../core/files/read';
-import type { Session } from '../../../core/sessions/session';
-import { type Clock, SECOND } from '../../../core/time';
-import { causeOf } from '../../../core/values';
-import type { Problems } from '../problems';
+import type { Agent, Surroundings } from '../../../core/agents/common/agent';
+import type { AgentStatus } from '../../../core/rules/api/snapshot';
+import type { Session } from '../../../core/rules/sessions/session';
+import { type Clock, SECOND } from '../../../core/rules/time';
+import { causeOf } from '../../../core/rules/values';
+import { readConnection, writeConnection } from '../../../core/store/connections/connection';
+import { withLock } from '../../../core/store/files/lock';
+import { statIfExists } from '../../../core/store/files/read';
+import type { Problems } from '../runtime/problems';
 import { findRuntime } from './runtime';
 
 const HOOK_GRACE = 30 * SECOND;

@@ -1,9 +1,9 @@
 // For users who have no Node: scripts that run the app's own binary as Node.
 import { join } from 'node:path';
-import type { Runtime } from '../../../core/agents/agent';
-import { writeIfChanged } from '../../../core/files/copy';
-import { pathIn } from '../../../core/files/home';
-import { shellQuote } from '../../../core/files/shell';
+import type { Runtime } from '../../../core/agents/common/agent';
+import { writeIfChanged } from '../../../core/store/files/copy';
+import { pathIn } from '../../../core/store/files/home';
+import { shellQuote } from '../../../core/store/files/shell';
 
 const IS_WINDOWS = process.platform === 'win32';
 

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import which from 'which';
-import type { Runtime, Surroundings } from '../../../core/agents/agent';
-import type { Environment } from '../../../core/values';
+import type { Runtime, Surroundings } from '../../../core/agents/common/agent';
+import type { Environment } from '../../../core/rules/values';
 import { launcherRuntime, writeLaunchers } from './launcher';
 
 // Folders that a version manager or npm puts on PATH for one shell only.

@@ -1,6 +1,6 @@
-import type { Message } from '../../../core/nudge/message';
-import { causeOf } from '../../../core/values';
-import type { Problems } from '../problems';
+import { causeOf } from '../../../core/rules/values';
+import type { Message } from '../../../core/rules/wording/reminders';
+import type { Problems } from '../runtime/problems';
 
 export interface Channel {
   id: string;

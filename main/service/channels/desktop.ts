@@ -1,7 +1,7 @@
-import { sessionRoute } from '../../../core/api/routes';
-import type { Message } from '../../../core/nudge/message';
-import type { Compactions } from '../compactions';
-import type { Context } from '../context';
+import { sessionRoute } from '../../../core/rules/api/routes';
+import type { Message } from '../../../core/rules/wording/reminders';
+import type { Compactions } from '../compaction';
+import type { Context } from '../runtime/context';
 import type { Channel } from './channels';
 import type { Notice } from './notifier';
 

@@ -1,5 +1,5 @@
-import { ATTEMPT_SPACING } from '../../../core/nudge/episode';
-import { SECOND } from '../../../core/time';
+import { ATTEMPT_SPACING } from '../../../core/rules/nudge/episode';
+import { SECOND } from '../../../core/rules/time';
 import { escapeBody, type Notifier } from './notifier';
 
 // With buttons, the helper program answers only once the user does. If it has not failed by now, it is showing.

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import type { Handlers } from '../../../core/api/contract';
-import type { History } from '../../../core/history/view';
-import type { Session } from '../../../core/sessions/session';
-import { MINUTE } from '../../../core/time';
+import type { Handlers } from '../../../core/rules/api/contract';
+import type { History } from '../../../core/rules/history/view';
+import type { Session } from '../../../core/rules/sessions/session';
+import { MINUTE } from '../../../core/rules/time';
 import type { Answer, Question } from './thread';
 
 /** The thread starts when a page asks, and ends when none has for a while. */

@@ -3,9 +3,9 @@ import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parentPort } from 'node:worker_threads';
 import { agentById } from '../../../core/agents';
-import { HistoryReader, recentSizes } from '../../../core/history/reader';
-import type { History } from '../../../core/history/view';
-import { causeOf } from '../../../core/values';
+import { HistoryReader, recentSizes } from '../../../core/jobs/history/reader';
+import type { History } from '../../../core/rules/history/view';
+import { causeOf } from '../../../core/rules/values';
 
 const KEPT_READERS = 4;
 const PATIENCE_MS = 150;

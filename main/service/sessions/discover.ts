@@ -1,7 +1,7 @@
 import { join, sep } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Agent } from '../../../core/agents/agent';
-import { listFolder, statIfExists } from '../../../core/files/read';
+import type { Agent } from '../../../core/agents/common/agent';
+import { listFolder, statIfExists } from '../../../core/store/files/read';
 
 const FILES_PER_TURN = 500;
 

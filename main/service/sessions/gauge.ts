@@ -1,10 +1,10 @@
 import { AGENTS, DEFAULT_AGENT } from '../../../core/agents';
-import type { Surroundings } from '../../../core/agents/agent';
-import type { GaugedSession } from '../../../core/api/snapshot';
-import { readReport } from '../../../core/live/files';
-import { autoCompactOf, thresholdFor } from '../../../core/nudge/threshold';
-import { isOpen, type Session } from '../../../core/sessions/session';
-import type { Problems } from '../problems';
+import type { Surroundings } from '../../../core/agents/common/agent';
+import type { GaugedSession } from '../../../core/rules/api/snapshot';
+import { isOpen, type Session } from '../../../core/rules/sessions/session';
+import { autoCompactOf, thresholdFor } from '../../../core/rules/sessions/threshold';
+import { readReport } from '../../../core/store/sessions/live';
+import type { Problems } from '../runtime/problems';
 
 /** Adds a session's limits, from its agent's own report where there is one. */
 export function gauge(

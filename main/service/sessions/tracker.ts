@@ -1,16 +1,16 @@
 import { dirname, extname, isAbsolute, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { AGENTS } from '../../../core/agents';
-import type { Agent, Surroundings } from '../../../core/agents/agent';
-import { expandPath, pathIn } from '../../../core/files/home';
-import { isAlive } from '../../../core/files/process';
-import { projectOf } from '../../../core/sessions/project';
-import type { SessionRecord, SessionRecords } from '../../../core/sessions/record';
-import { mergeSession, type Project, type Session, type Sources } from '../../../core/sessions/session';
-import { readSidecar } from '../../../core/sessions/sidecar';
-import { type Clock, DAY } from '../../../core/time';
-import { causeOf } from '../../../core/values';
-import type { Problems } from '../problems';
+import type { Agent, Surroundings } from '../../../core/agents/common/agent';
+import type { SessionRecord, SessionRecords } from '../../../core/rules/sessions/record';
+import { mergeSession, type Project, type Session, type Sources } from '../../../core/rules/sessions/session';
+import { type Clock, DAY } from '../../../core/rules/time';
+import { causeOf } from '../../../core/rules/values';
+import { expandPath, pathIn } from '../../../core/store/files/home';
+import { isAlive } from '../../../core/store/files/process';
+import { projectOf } from '../../../core/store/projects/identify';
+import { readSidecar } from '../../../core/store/sessions/sidecar';
+import type { Problems } from '../runtime/problems';
 import { discover, type TranscriptFile } from './discover';
 import { Transcripts } from './transcripts';
 

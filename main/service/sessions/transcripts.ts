@@ -1,8 +1,8 @@
-import { statIfExists } from '../../../core/files/read';
-import type { Compaction, TranscriptFacts } from '../../../core/sessions/session';
-import { describe } from '../../../core/transcript/describe';
-import { measure } from '../../../core/transcript/measure';
-import type { Measurement } from '../../../core/transcript/size';
+import { describe } from '../../../core/agents/jsonl/describe';
+import { measure } from '../../../core/agents/jsonl/measure';
+import type { Compaction, TranscriptFacts } from '../../../core/rules/sessions/session';
+import type { Measurement } from '../../../core/rules/sessions/size';
+import { statIfExists } from '../../../core/store/files/read';
 import type { TranscriptFile } from './discover';
 
 export type KnownTranscript = TranscriptFile & TranscriptFacts & { inode: number };

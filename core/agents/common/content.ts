@@ -1,0 +1,26 @@
+// Message content as agents store it: a string, or a list of typed blocks.
+
+import type { ToolCall } from '../../rules/sessions/entry';
+import { asList, asObject, asText, type Json } from '../../rules/values';
+
+const TARGET_FIELDS = ['file_path', 'notebook_path', 'path', 'command', 'pattern', 'url', 'query', 'description'];
+
+export const blocksOf = (content: unknown, type: string): Json[] =>
+  asList(content)
+    .map(asObject)
+    .filter((block) => block.type === type);
+
+export const textsOf = (content: unknown): string[] =>
+  typeof content === 'string' ? [content] : blocksOf(content, 'text').map((block) => asText(block.text) ?? '');
+
+export const textOf = (content: unknown): string => textsOf(content).join('\n');
+
+export function toolCall(block: Json, input: unknown, editingTools: readonly string[]): ToolCall {
+  const name = asText(block.name) ?? 'tool';
+  const target = TARGET_FIELDS.map((field) => asText(asObject(input)[field])).find(Boolean);
+  const inputLength = Object.values(asObject(input)).reduce<number>(
+    (sum, value) => sum + (asText(value)?.length ?? 0),
+    0,
+  );
+  return { id: String(block.id), name, target, inputLength, editsFile: editingTools.includes(name) };
+}

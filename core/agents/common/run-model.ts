@@ -1,0 +1,33 @@
+import spawn from 'cross-spawn';
+import { formatDuration, oneLine } from '../../rules/format';
+import { causeOf, errorCode } from '../../rules/values';
+import type { ModelAnswer, ModelRequest } from './agent';
+
+/** Runs an agent's non-interactive mode. The input goes by stdin, since it is too long for an argument. */
+export function runModel(
+  [command = '', ...args]: readonly string[],
+  { input, folder, env, settings }: ModelRequest,
+  read: (stdout: string) => ModelAnswer | undefined,
+): ModelAnswer {
+  const timeout = settings['notes.timeout_ms'];
+  const run = spawn.sync(command, args, {
+    input,
+    cwd: folder,
+    env,
+    timeout,
+    killSignal: 'SIGKILL',
+    maxBuffer: 64e6,
+    encoding: 'utf8',
+    windowsHide: true,
+  });
+  const code = errorCode(run.error);
+  if (code === 'ENOENT') return { tokens: 0, failure: `${command} is not on PATH.` };
+  if (code === 'ETIMEDOUT') return { failure: `The model gave no answer within ${formatDuration(timeout)}.` };
+  const detail = oneLine(run.stderr || run.stdout || (run.error ? causeOf(run.error) : 'no output'), 200);
+  return (
+    read(run.stdout ?? '') ?? {
+      tokens: run.status === 0 ? undefined : 0,
+      failure: `${command} gave no usable answer: ${detail}`,
+    }
+  );
+}

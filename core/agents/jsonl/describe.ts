@@ -1,0 +1,58 @@
+import { oneLine } from '../../rules/format';
+import type { TranscriptFormat } from '../../rules/sessions/entry';
+import { rowsBackward, rowsForward } from '../../store/files/rows';
+
+const SEARCH_BYTES = 256 * 1024;
+// Agents repeat their titles in a small cluster of rows, in which the user's own may come first.
+const TITLE_CLUSTER_BYTES = 2048;
+
+export interface Description {
+  title?: string;
+  isCustomTitle?: boolean;
+  /** The first prompt, which names a session that has no title. */
+  opening?: string;
+  cwd?: string;
+  branch?: string;
+  lastMessageAt?: number;
+}
+
+function describeHead(path: string, format: TranscriptFormat): Description {
+  const found: Description = {};
+  for (const { row } of rowsForward(path, { to: SEARCH_BYTES, chunkBytes: 16 * 1024 })) {
+    for (const entry of format.entries(row)) {
+      found.cwd ??= entry.cwd;
+      if (entry.kind === 'title') found.title = oneLine(entry.text);
+      if (entry.kind === 'prompt') return { ...found, opening: oneLine(entry.text, 80) };
+    }
+  }
+  return found;
+}
+
+/** Names and places a session from the two ends of its transcript. `known` is the result for its earlier rows. */
+export function describe(path: string, size: number, format: TranscriptFormat, known?: Description): Description {
+  const earlier = known?.opening ? known : { ...known, ...describeHead(path, format) };
+  const latest: Description = {};
+  let titleStart: number | undefined;
+  for (const { row, start } of rowsBackward(path, { from: size - SEARCH_BYTES, chunkBytes: 16 * 1024 })) {
+    for (const entry of format.entries(row)) {
+      if (entry.kind !== 'title') {
+        latest.lastMessageAt ??= entry.at;
+        latest.branch ??= entry.branch;
+        latest.cwd ??= entry.cwd;
+      } else if (!latest.title || (entry.isCustom && !latest.isCustomTitle)) {
+        Object.assign(latest, { title: oneLine(entry.text), isCustomTitle: entry.isCustom });
+        titleStart ??= start;
+      }
+    }
+    if (latest.lastMessageAt && titleStart !== undefined && titleStart - start > TITLE_CLUSTER_BYTES) break;
+  }
+  const named = !latest.title || (earlier.isCustomTitle && !latest.isCustomTitle) ? earlier : latest;
+  return {
+    title: named.title,
+    isCustomTitle: named.isCustomTitle,
+    opening: earlier.opening,
+    cwd: earlier.cwd ?? latest.cwd,
+    branch: latest.branch ?? earlier.branch,
+    lastMessageAt: latest.lastMessageAt ?? earlier.lastMessageAt,
+  };
+}

@@ -1,0 +1,101 @@
+// The model-free half of a capture: the record, the watermark and the line in now.md.
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { agentById } from '../../agents';
+import { describe } from '../../agents/jsonl/describe';
+import { Digest } from '../../rules/capture/digest';
+import { oneLine } from '../../rules/format';
+import { hashOf } from '../../rules/hash';
+import { sessionTag } from '../../rules/memory/blocks';
+import { TIERS } from '../../rules/memory/sections';
+import { type Redact, redactor } from '../../rules/notes/redact';
+import { localDate, localTime } from '../../rules/time';
+import { readConnection } from '../../store/connections/connection';
+import { readDocument, saveDocument, withLines } from '../../store/files/document';
+import { withLock } from '../../store/files/lock';
+import { writeAtomic } from '../../store/files/write';
+import { memoryLock, memoryPaths, type Place } from '../../store/memory/files';
+import { registerProject } from '../../store/memory/ledger';
+import { frontMatter } from '../../store/notes/front-matter';
+import { notesDir } from '../../store/notes/library';
+import { digestPath, type Job } from '../../store/queue/jobs';
+import { loadSeenRows, rowNumber, saveSeenRows } from '../../store/queue/seen-rows';
+import { nextSpan, writeWatermark } from '../../store/sessions/watermark';
+import { type Span, spanEntries, Tally } from './span';
+
+type Recorded = NonNullable<Job['recorded']>;
+
+const quoted = (text: string): string => `${text.replace(/^/gm, '> ')}\n\n`;
+
+function* recordBody(span: Span, tally: Tally, summary: string | undefined, redact: Redact): Generator<string> {
+  if (summary) yield `## The agent’s summary\n\n${quoted(summary)}`;
+  if (tally.firstPrompt) yield '## Your words\n\n';
+  for (const entry of spanEntries(span)) if (entry.kind === 'prompt') yield quoted(redact(entry.text));
+  if (tally.editedFiles.size > 0)
+    yield `## Files edited\n\n${[...tally.editedFiles].map((file) => `- \`${redact(file)}\`\n`).join('')}\n`;
+  if (tally.lastReply) yield `## The last reply\n\n${quoted(redact(tally.lastReply))}`;
+}
+
+/** Returns undefined if there is nothing worth a record. Such rows stay ahead of the watermark, for the next span. */
+export function writeRecord(place: Place, job: Job, report: (message: string) => void): Recorded | undefined {
+  const { home, project } = place;
+  const { key, transcriptPath: path, sessionId } = job;
+  const { format } = agentById(job.agent);
+  const redact = redactor(place.settings['notes.redact_patterns']);
+  const { from, to } = nextSpan(home, sessionId, path, job.end);
+  const span = { path, format, from: from.bytes, to: to.bytes, wasCaptured: loadSeenRows(home, project.id, key) };
+
+  // History from before Tidemark was connected is recorded, but never sent to a model.
+  const connectedAt = readConnection(home, job.agent, report)?.connectedAt ?? 0;
+  const [whole, sinceConnecting, digest, taken] = [new Tally(), new Tally(), new Digest(redact), new Set<number>()];
+  for (const entry of spanEntries(span, taken)) {
+    whole.add(entry);
+    if ((entry.at ?? job.at) < connectedAt) continue;
+    sinceConnecting.add(entry);
+    digest.add(entry);
+  }
+  const isWorthIt = (tally: Tally): boolean => (job.trigger === 'compact' ? !tally.isEmpty : !tally.isTrivial);
+  // A compaction straight after a resume has no rows of its own, but its summary is new. A repeated hook's is not.
+  const summary = job.summary ? rowNumber(`${sessionId} ${job.summary}`) : undefined;
+  if (summary !== undefined) taken.add(summary);
+  if (!isWorthIt(whole) && (summary === undefined || span.wasCaptured(summary))) return undefined;
+
+  const gist = oneLine(redact(whole.firstPrompt ?? whole.lastReply ?? job.summary ?? ''), 70);
+  const title = redact(describe(path, statSync(path).size, format).title ?? '') || gist || 'Untitled session';
+  const name = `${localDate(job.at)}-${localTime(job.at).replace(':', '')}-${hashOf(key).slice(0, 6)}.md`;
+  const recordPath = join(notesDir(place), 'records', project.id, name);
+  const fields = {
+    type: 'record',
+    repo: project.name,
+    date: localDate(job.at),
+    tags: [],
+    session: sessionId,
+    lines: `${from.lines + 1}-${to.lines}`,
+  };
+  const heading = `# ${title} (${job.trigger === 'compact' ? 'compacted' : 'ended'} at ${localTime(job.at)})\n\n`;
+  function* record(): Generator<string> {
+    yield `${frontMatter(fields)}\n${heading}`;
+    yield* recordBody(span, whole, job.summary, redact);
+  }
+
+  writeAtomic(recordPath, record(), { durable: true });
+  const needsModel = isWorthIt(sinceConnecting);
+  if (needsModel) writeAtomic(digestPath(home, key), digest.text(job.summary), { durable: true });
+  saveSeenRows(home, project.id, key, taken);
+  return { path: recordPath, title, gist, watermark: to, needsModel };
+}
+
+/** Safe to repeat. */
+export function announce(place: Place, job: Job, { path, title, gist, watermark }: Recorded): void {
+  writeWatermark(place.home, job.sessionId, watermark);
+  registerProject(place.home, place.project);
+  const about = title === gist ? gist : `${oneLine(title, 50)}: ${gist}`;
+  const line = `- ${localDate(job.at)} ${localTime(job.at)} [${sessionTag(job.sessionId)}] ${about} (${path})`;
+  withLock(place.home, memoryLock(place), () => {
+    const paths = memoryPaths(place);
+    // After a kill, the line may be there already, and may have rolled over since.
+    const isRepeat = job.attempts && TIERS.some((tier) => readDocument(paths[tier]).text.includes(path));
+    const now = readDocument(paths.now);
+    if (!isRepeat) saveDocument(paths.now, withLines(now.text, line), now.revision);
+  });
+}

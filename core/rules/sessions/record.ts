@@ -1,0 +1,130 @@
+// One session's entry in session-stats.json.
+import { CLOCK_SKEW, HOUR, parseTime, toIso } from '../time';
+import { asCount, asObject, asText, type Json } from '../values';
+import { afterCompaction, type Measurement, type SizeState } from './size';
+
+const MAX_AGE = 48 * HOUR;
+const MAX_RECORDS = 32;
+const ACTIVITIES = ['idle', 'working', 'waiting', 'compacting', 'background', 'ended'] as const;
+
+export type Activity = (typeof ACTIVITIES)[number];
+
+export interface SessionRecord {
+  /** When a hook last ran. */
+  at: number;
+  activity: Activity;
+  state: SizeState;
+  contextTokens: number | null;
+  agent?: string;
+  transcriptPath?: string;
+  cwd?: string;
+  title?: string;
+  window?: number;
+  pid?: number;
+  pidStart?: string;
+  isHeadless?: boolean;
+  /** Only some events say, so it stands until the next one that does. */
+  hasBackgroundTask?: boolean;
+  compactedAt?: number;
+  /** The first exact size after that compaction. */
+  tokensAfterCompaction?: number;
+}
+
+export type SessionRecords = Map<string, SessionRecord>;
+
+export const isSessionId = (id: unknown): id is string => typeof id === 'string' && /^\w[\w.-]{0,127}$/.test(id);
+
+/** Only `context_tokens` and `ts` are required, so that the Lark plugin's sidecar reads too. */
+export function parseRecord(value: unknown): SessionRecord | undefined {
+  const stored = asObject(value);
+  const at = parseTime(stored.ts);
+  if (at === undefined) return undefined;
+  const contextTokens = asCount(stored.context_tokens) ?? null;
+  const withoutSize = stored.state === 'compacted' ? 'compacted' : 'unmeasured';
+  return {
+    at,
+    activity: ACTIVITIES.find((activity) => activity === stored.activity) ?? 'idle',
+    state: contextTokens ? 'measured' : withoutSize,
+    contextTokens,
+    agent: asText(stored.agent),
+    transcriptPath: asText(stored.transcript_path),
+    cwd: asText(stored.cwd),
+    title: asText(stored.title),
+    window: asCount(stored.context_window),
+    pid: asCount(stored.pid),
+    pidStart: asText(stored.pid_start),
+    isHeadless: stored.headless === true,
+    hasBackgroundTask: stored.background_task === true,
+    compactedAt: parseTime(stored.compacted_at),
+    tokensAfterCompaction: asCount(stored.tokens_after_compaction),
+  };
+}
+
+export const serializeRecord = (record: SessionRecord): Json => ({
+  context_tokens: record.contextTokens,
+  ts: toIso(record.at),
+  state: record.state,
+  activity: record.activity,
+  agent: record.agent,
+  transcript_path: record.transcriptPath,
+  cwd: record.cwd,
+  title: record.title,
+  context_window: record.window,
+  pid: record.pid,
+  pid_start: record.pidStart,
+  headless: record.isHeadless || undefined,
+  background_task: record.hasBackgroundTask || undefined,
+  compacted_at: record.compactedAt && toIso(record.compactedAt),
+  tokens_after_compaction: record.tokensAfterCompaction,
+});
+
+/** Works on entries as they are stored, because a hook has no time to parse the ones that it does not change. */
+export function prune(sessions: Json, keepId: string, now: number): Json {
+  const fresh = [];
+  for (const id in sessions) {
+    const { ts, activity, headless } = asObject(sessions[id]);
+    const age = now - (parseTime(ts) ?? 0);
+    const worth = id === keepId ? 3 : activity === 'ended' ? 0 : headless ? 1 : 2;
+    if (age <= MAX_AGE && age >= -CLOCK_SKEW) fresh.push({ id, age, worth });
+  }
+  if (fresh.length > MAX_RECORDS) fresh.sort((a, b) => b.worth - a.worth || a.age - b.age);
+  return Object.fromEntries(fresh.slice(0, MAX_RECORDS).map(({ id }) => [id, sessions[id]]));
+}
+
+/** What one hook learned. */
+export type Observation = Pick<SessionRecord, 'agent' | 'transcriptPath' | 'cwd' | 'title' | 'window'> &
+  Pick<SessionRecord, 'pid' | 'pidStart' | 'isHeadless' | 'hasBackgroundTask'> & {
+    at: number;
+    activity?: Activity;
+    measurement?: Measurement;
+    firstSizeSince?(time: number): number | undefined;
+    hasCompacted?: boolean;
+  };
+
+export function observe(previous: SessionRecord | undefined, observation: Observation): SessionRecord {
+  const { at, activity, measurement, hasCompacted, firstSizeSince, ...facts } = observation;
+  const known = Object.fromEntries(Object.entries(facts).filter(([, value]) => value !== undefined));
+  const record: SessionRecord = {
+    at,
+    activity: 'idle',
+    state: 'unmeasured',
+    contextTokens: null,
+    ...previous,
+    ...known,
+  };
+
+  // Hooks that the agent does not wait for can finish out of order. A record from the future is the clock's fault.
+  const isOvertaken = record.at > at && record.at - at <= CLOCK_SKEW;
+  if (!isOvertaken) Object.assign(record, { at, activity: activity ?? record.activity });
+  if (record.activity === 'idle' && record.hasBackgroundTask) record.activity = 'background';
+  if ((record.compactedAt ?? 0) > at + CLOCK_SKEW) record.compactedAt = undefined;
+
+  if (hasCompacted) {
+    return { ...record, state: 'compacted', contextTokens: null, compactedAt: at, tokensAfterCompaction: undefined };
+  }
+  if (!measurement) return record;
+  const { state, contextTokens } = afterCompaction(measurement, record.compactedAt);
+  if (record.compactedAt && contextTokens)
+    record.tokensAfterCompaction ??= firstSizeSince?.(record.compactedAt) ?? contextTokens;
+  return { ...record, state, contextTokens };
+}

@@ -1,0 +1,118 @@
+import type { Activity, SessionRecord } from './record';
+import { afterCompaction, type Measurement, type SizeState } from './size';
+
+export interface Project {
+  /** Safe as a folder name. */
+  id: string;
+  name: string;
+  root: string;
+}
+
+/** A session in an agent's own list of running ones. */
+export interface LiveSession {
+  id: string;
+  pid: number;
+  activity: Activity;
+  at: number;
+  cwd?: string;
+  transcriptPath?: string;
+}
+
+export interface TranscriptFacts {
+  path: string;
+  size: number;
+  modifiedAt: number;
+  measurement: Measurement;
+  /** The latest compaction seen while the file was being watched. */
+  compaction?: Compaction;
+  title?: string;
+  opening?: string;
+  cwd?: string;
+  branch?: string;
+  lastMessageAt?: number;
+}
+
+export interface Compaction {
+  at: number;
+  /** The first exact size after it. */
+  nextTokens?: number;
+}
+
+export interface Session {
+  id: string;
+  agent?: string;
+  title?: string;
+  opening?: string;
+  project?: Project;
+  branch?: string;
+  transcriptPath?: string;
+  state: SizeState;
+  contextTokens: number | null;
+  /** `unknown`: there is only a transcript, which does not show whether the session is open. */
+  activity: Activity | 'unknown';
+  activeAt: number;
+  measuredAt: number;
+  window?: number;
+  compaction?: Compaction;
+  /** When a hook last ran for it. */
+  hookAt?: number;
+  repliedAt?: number;
+}
+
+export interface Sources {
+  agent?: string;
+  record?: SessionRecord;
+  /** Whether the process in the record has died or moved on to another session. */
+  isGone?: boolean;
+  live?: LiveSession;
+  transcript?: TranscriptFacts;
+}
+
+export const isOpen = ({ activity }: Pick<Session, 'activity'>): boolean =>
+  activity !== 'ended' && activity !== 'unknown';
+
+export const sessionLabel = (session: Pick<Session, 'id' | 'title' | 'opening'>): string =>
+  session.title ?? session.opening ?? `Session ${session.id.slice(0, 8)}`;
+
+function activityOf({ record, isGone, live }: Sources): Session['activity'] {
+  if (!record) return live?.activity ?? 'unknown';
+  if (isGone) return live?.activity ?? 'ended';
+  if (!live || live.at <= record.at) return record.activity;
+  // The agent's list is newer, and so catches what fires no hook. It only knows busy from idle.
+  if (record.activity === 'background' && live.activity === 'idle') return 'background';
+  if (record.activity === 'ended' && live.pid === record.pid) return 'ended';
+  return live.activity;
+}
+
+function compactionOf({ record, transcript }: Sources): Compaction | undefined {
+  const watched = transcript?.compaction;
+  if (!record?.compactedAt || (watched && watched.at > record.compactedAt)) return watched;
+  return { at: record.compactedAt, nextTokens: record.tokensAfterCompaction };
+}
+
+/** One session from all that is known of it. Its transcript has the last word on size. */
+export function mergeSession(id: string, sources: Sources, projectOf: (cwd: string) => Project): Session {
+  const { record, live, transcript } = sources;
+  const size = transcript ? afterCompaction(transcript.measurement, record?.compactedAt) : record;
+  const activeAt =
+    Math.max(record?.at ?? 0, live?.at ?? 0, transcript?.lastMessageAt ?? 0) || transcript?.modifiedAt || 0;
+  const cwd = record?.cwd ?? live?.cwd ?? transcript?.cwd;
+  return {
+    id,
+    agent: sources.agent,
+    title: transcript?.title ?? record?.title,
+    opening: transcript?.opening,
+    project: cwd ? projectOf(cwd) : undefined,
+    branch: transcript?.branch,
+    transcriptPath: transcript?.path,
+    state: size?.state ?? 'unmeasured',
+    contextTokens: size?.contextTokens ?? null,
+    activity: activityOf(sources),
+    activeAt,
+    measuredAt: activeAt,
+    window: record?.window,
+    compaction: compactionOf(sources),
+    hookAt: record?.agent ? record.at : undefined,
+    repliedAt: transcript?.measurement.at,
+  };
+}

@@ -1,0 +1,99 @@
+// A session's state in the user's words, for the window, the tray and the command line alike.
+import type { SessionView } from '../api/snapshot';
+import { formatAgo, formatDuration, formatTokens } from '../format';
+import { RUNGS } from '../nudge/episode';
+import { isOpen } from '../sessions/session';
+import { localTime, MINUTE } from '../time';
+
+function explainActivity({ activity, activeAt }: SessionView, now: number): string {
+  const phrases: Record<SessionView['activity'], string> = {
+    idle: now - activeAt < MINUTE ? 'Idle' : `Idle ${formatDuration(now - activeAt)}`,
+    working: 'Working',
+    waiting: 'Waiting for you',
+    compacting: 'Compacting',
+    background: 'Running a background task',
+    ended: `Ended ${formatAgo(activeAt, now)}`,
+    unknown: `Last active ${formatAgo(activeAt, now)}`,
+  };
+  return phrases[activity];
+}
+
+function explainMissingSize({ state }: SessionView): string {
+  if (state === 'compacted') return 'its new size comes with the next reply';
+  return state === 'unmeasured' ? 'no reply to measure yet' : 'untouched for over a day, so no reminders';
+}
+
+function explainNudge(session: SessionView, now: number): string {
+  const { reason, rungs, until = now, resumesAtTokens = 0 } = session.nudge;
+  const reminded = rungs > 0 ? `reminded ${rungs} of ${RUNGS}, ` : '';
+  const wait = formatDuration(until - now);
+  const afterWork = `${reminded}reminder once it has gone quiet`;
+  const regrowth = formatTokens(Math.max(resumesAtTokens, session.threshold.tokens));
+  const countdown = `${reminded}${rungs > 0 ? 'next' : 'reminder'} in ${wait}`;
+  const phrases: Record<typeof reason, string> = {
+    disabled: 'reminders are off',
+    'not-open': session.activity === 'ended' ? 'no reminders' : 'not known to be open, so no reminders',
+    'no-stats': explainMissingSize(session),
+    'below-threshold': `under its threshold of ${formatTokens(session.threshold.tokens)}`,
+    'episode-closed': `it shrank, so reminders resume at ${regrowth}`,
+    'rearm-floor': `it shrank, so reminders resume at ${regrowth}`,
+    'episode-exhausted': `${reminded}no more today unless it reaches ${regrowth}`,
+    muted: 'muted',
+    snoozed: `snoozed for ${wait}`,
+    'quiet-hours': `quiet hours until ${localTime(until)}`,
+    cooldown: countdown,
+    'not-idle': session.activity === 'idle' ? countdown : afterWork,
+    'retry-wait': countdown,
+    busy: afterWork,
+    due: 'a reminder is due',
+  };
+  return phrases[reason];
+}
+
+export function explainSession(session: SessionView, now: number): string {
+  const { compacting, report, activity, state } = session;
+  if (compacting?.phase === 'running') return 'Compacting…';
+  const plan =
+    compacting?.phase === 'countdown'
+      ? `compacting in ${formatDuration(compacting.endsAt - now)}`
+      : explainNudge(session, now);
+  const warmFor = (report?.cacheExpiresAt ?? 0) - now;
+  const cache = activity === 'idle' && state === 'measured' && warmFor > 0 && `cache warm ${formatDuration(warmFor)}`;
+  return [explainActivity(session, now), plan, cache].filter(Boolean).join(' · ');
+}
+
+export function explainThreshold({ threshold, autoCompact }: SessionView): string {
+  const share = autoCompact ? Math.round((threshold.tokens / autoCompact.tokens) * 100) : 0;
+  const origins = {
+    fixed: 'set by you',
+    share: `${share}% of ${autoCompact?.isOff ? 'the window' : 'auto-compact'}`,
+    ceiling: 'the automatic maximum',
+    default: 'the default until its auto-compact point is known',
+  };
+  return `Threshold ${formatTokens(threshold.tokens)}, ${origins[threshold.source]}`;
+}
+
+export function explainAutoCompact({ autoCompact }: SessionView): string | undefined {
+  if (autoCompact?.isOff) return `Auto-compact is off; full at ${formatTokens(autoCompact.tokens)}`;
+  return autoCompact && `Auto-compacts at ${autoCompact.isEstimate ? 'about ' : ''}${formatTokens(autoCompact.tokens)}`;
+}
+
+export function thresholdWarning(session: SessionView): string | undefined {
+  const { threshold, autoCompact, contextTokens } = session;
+  const comesFirst = autoCompact && Math.max(autoCompact.tokens, contextTokens ?? 0) < threshold.tokens;
+  if (!comesFirst || !isOpen(session)) return undefined;
+  return `It will ${autoCompact.isOff ? 'be full' : 'auto-compact'} before it reaches your threshold of ${formatTokens(threshold.tokens)}.`;
+}
+
+export const sizeLabel = ({ state, contextTokens }: SessionView, format = formatTokens): string =>
+  contextTokens ? format(contextTokens) : state === 'compacted' ? 'Compacted' : 'No size yet';
+
+export const isHeavy = (session: SessionView): boolean =>
+  isOpen(session) && (session.contextTokens ?? 0) >= session.threshold.tokens;
+
+/** Progress toward auto-compaction or, where that point is unknown, toward the threshold. */
+export const fullness = ({ contextTokens, autoCompact, threshold }: SessionView): number =>
+  (contextTokens ?? 0) / (autoCompact ?? threshold).tokens;
+
+export const byFullness = (a: SessionView, b: SessionView): number =>
+  Number(isOpen(b)) - Number(isOpen(a)) || (isOpen(a) ? fullness(b) - fullness(a) : 0) || b.activeAt - a.activeAt;

@@ -1,0 +1,11 @@
+import type { Environment } from '../../rules/values';
+
+/** Starts a program that outlives this process and holds none of its pipes, so that nobody waits for it. */
+export function startDetached([command = '', ...args]: readonly string[], env: Environment): void {
+  // Loaded only when needed: the import alone is a tenth of a hook's run time.
+  const { spawn } = process.getBuiltinModule('node:child_process');
+  const child = spawn(command, args, { detached: true, stdio: 'ignore', windowsHide: true, env });
+  // The error event would come after a hook has exited, so failure is read from the missing pid.
+  child.on('error', () => {}).unref();
+  if (child.pid === undefined) throw new Error(`${command} could not be started`);
+}

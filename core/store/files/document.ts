@@ -1,0 +1,37 @@
+// Markdown that a person may be editing at the same time.
+import { hashOf } from '../../rules/hash';
+import { readText } from './read';
+import { writeAtomic } from './write';
+
+export interface Document {
+  /** With LF line ends and no BOM, however it is saved. Empty if there is no file. */
+  text: string;
+  revision: string;
+}
+
+export class EditConflict extends Error {}
+
+export const normalizeText = (text: string): string => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+
+const readSource = (path: string): string => readText(path, { keepBom: true }) ?? '';
+
+export function readDocument(path: string): Document {
+  const source = readSource(path);
+  return { text: normalizeText(source), revision: hashOf(source) };
+}
+
+/** Saves in the file's own style, unless it has changed since `revision` was read. */
+export function saveDocument(path: string, text: string, revision: string): void {
+  const source = readSource(path);
+  const styled = source.includes('\r\n') ? normalizeText(text).replaceAll('\n', '\r\n') : normalizeText(text);
+  writeAtomic(path, (source.startsWith('\uFEFF') ? '\uFEFF' : '') + styled, {
+    durable: true,
+    beforeReplacing() {
+      if (hashOf(readSource(path)) !== revision) throw new EditConflict(`${path} has changed on disk meanwhile.`);
+    },
+  });
+}
+
+/** Adds whole lines at the end. */
+export const withLines = (text: string, lines: string): string =>
+  `${text}${text === '' || text.endsWith('\n') ? '' : '\n'}${lines}${lines.endsWith('\n') ? '' : '\n'}`;

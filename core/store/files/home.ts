@@ -1,0 +1,42 @@
+import { join, resolve } from 'node:path';
+import type { Environment } from '../../rules/values';
+
+export const userHome = (env: Environment): string =>
+  env.HOME || env.USERPROFILE || process.getBuiltinModule('node:os').homedir();
+
+/** A path as a user typed it: `~` is their home folder. */
+export const expandPath = (path: string, env: Environment): string =>
+  resolve(path.replace(/^~(?=$|[\\/])/, () => userHome(env)));
+
+/** `installedFor` is the home that a hook was installed from: an agent may not have the user's variables. */
+export const resolveHome = (env: Environment, installedFor?: string): string =>
+  expandPath(env.TIDEMARK_HOME || installedFor || '~/.tidemark', env);
+
+const ENTRIES = {
+  config: 'config.json',
+  sidecar: 'session-stats.json',
+  nudges: 'nudges.json',
+
+  service: 'service.json',
+  sampleMarker: 'sample-data',
+  backups: 'backups',
+  memory: 'memory',
+  projects: 'projects',
+  // Named in core/live/protocol.ts too, which cannot import this file.
+  live: 'live',
+  larkSecret: 'lark-secret.json',
+  bin: 'bin',
+  library: 'library',
+  trash: 'trash',
+  capture: 'capture',
+  watermarks: '.compact-watermark',
+  cache: 'cache',
+  locks: 'locks',
+  logs: 'logs',
+  desktop: 'desktop',
+  agents: 'agents',
+} as const;
+
+/** The one map of what lives in Tidemark's home. */
+export const pathIn = (home: string, entry: keyof typeof ENTRIES, ...inside: string[]): string =>
+  join(home, ENTRIES[entry], ...inside);

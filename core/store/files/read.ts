@@ -1,0 +1,40 @@
+import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { errorCode } from '../../rules/values';
+
+const DEFAULT_MAX_BYTES = 16 * 1024 * 1024;
+
+export const statIfExists = (path: string): Stats | undefined => statSync(path, { throwIfNoEntry: false });
+
+/** `isPartial` bytes may stop in the middle of a character. */
+export function decodeText(bytes: Uint8Array, name: string, { keepBom = false, isPartial = false } = {}): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: keepBom }).decode(bytes, { stream: isPartial });
+  } catch {
+    throw new Error(`${name} is not UTF-8 text; save it as UTF-8`);
+  }
+}
+
+/** A UTF-8 file's text, or undefined if there is none. Anything else throws, so that it is never overwritten. */
+export function readText(path: string, { maxBytes = DEFAULT_MAX_BYTES, keepBom = false } = {}): string | undefined {
+  const stats = statIfExists(path);
+  if (!stats) return undefined;
+  if (!stats.isFile()) throw new Error(`${path} is not a regular file`);
+  if (stats.size > maxBytes) throw new Error(`${path} has ${stats.size} bytes, over the limit of ${maxBytes}`);
+  try {
+    return decodeText(readFileSync(path), path, { keepBom });
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return undefined;
+
+    throw error;
+  }
+}
+
+/** The names in a folder, which may not exist yet. */
+export function listFolder(path: string): string[] {
+  try {
+    return readdirSync(path);
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return [];
+    throw error;
+  }
+}

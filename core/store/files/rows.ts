@@ -1,0 +1,115 @@
+// JSON lines from a file of any size, in bounded memory. Blank and half-written lines are passed over.
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { type Json, parseObject } from '../../rules/values';
+import { readAbridged } from './abridge';
+
+const NEWLINE = 0x0a;
+const MAX_ROW_BYTES = 4 * 1024 * 1024;
+
+export interface Line {
+  row: Json;
+  /** Byte offsets. `end` is past the newline, where there is one. */
+  start: number;
+  end: number;
+}
+
+export interface ReadOptions {
+  from?: number;
+  to?: number;
+  /** Only lines that contain one of these are parsed. */
+  marks?: readonly string[];
+  chunkBytes?: number;
+}
+
+class ChunkedFile {
+  readonly size: number;
+  /** The part of the file that is in memory, and where it starts. */
+  chunk: Buffer = Buffer.alloc(0);
+  offset = 0;
+  private readonly file: number;
+  private readonly buffer: Buffer;
+
+  constructor(
+    path: string,
+    private readonly options: ReadOptions,
+  ) {
+    this.file = openSync(path, 'r');
+    this.size = Math.min(fstatSync(this.file).size, options.to ?? Number.POSITIVE_INFINITY);
+    this.buffer = Buffer.allocUnsafe(options.chunkBytes ?? 64 * 1024);
+  }
+
+  loadFrom(start: number, end = this.size): void {
+    const count = readSync(this.file, this.buffer, 0, Math.min(this.buffer.length, end - start), start);
+    this.chunk = this.buffer.subarray(0, count);
+    this.offset = start;
+  }
+
+  loadUntil(end: number): void {
+    this.loadFrom(Math.max(0, end - this.buffer.length), end);
+  }
+
+  parse(start: number, end: number): Line | undefined {
+    const bytes = this.bytes(start, end);
+    if (!bytes || this.options.marks?.some((mark) => bytes.includes(mark)) === false) return undefined;
+    const row = parseObject(bytes.toString());
+    return row && { row, start, end };
+  }
+
+  close(): void {
+    closeSync(this.file);
+  }
+
+  private bytes(start: number, end: number): Buffer | undefined {
+    if (start >= this.offset && end <= this.offset + this.chunk.length) {
+      return this.chunk.subarray(start - this.offset, end - this.offset);
+    }
+    if (end - start > MAX_ROW_BYTES) return readAbridged(this.file, start, end, MAX_ROW_BYTES);
+    const bytes = Buffer.allocUnsafe(end - start);
+    return bytes.subarray(0, readSync(this.file, bytes, 0, bytes.length, start));
+  }
+}
+
+/** Newest first, down to the line that holds byte `from`. */
+export function* rowsBackward(path: string, options: ReadOptions = {}): Generator<Line> {
+  const file = new ChunkedFile(path, options);
+  const from = options.from ?? 0;
+  try {
+    let end = file.size;
+    for (let unread = end; unread > 0 && end > from; unread = file.offset) {
+      file.loadUntil(unread);
+      for (let index = file.chunk.length; index > 0 && end > from; ) {
+        index = file.chunk.lastIndexOf(NEWLINE, index - 1);
+        const start = file.offset + index + 1;
+        if (index < 0 || start === end) continue;
+        const line = file.parse(start, end);
+        if (line) yield line;
+        end = start;
+      }
+    }
+    const first = end > from ? file.parse(0, end) : undefined;
+    if (first) yield first;
+  } finally {
+    file.close();
+  }
+}
+
+/** Oldest first. `from` is the start of a line. */
+export function* rowsForward(path: string, options: ReadOptions = {}): Generator<Line> {
+  const file = new ChunkedFile(path, options);
+  try {
+    let start = options.from ?? 0;
+    for (let position = start; position < file.size; position += file.chunk.length) {
+      file.loadFrom(position);
+      if (file.chunk.length === 0) return;
+      for (let index = file.chunk.indexOf(NEWLINE); index >= 0; index = file.chunk.indexOf(NEWLINE, index + 1)) {
+        const line = file.parse(start, position + index + 1);
+        if (line) yield line;
+        start = position + index + 1;
+      }
+    }
+    const last = start < file.size ? file.parse(start, file.size) : undefined;
+    if (last) yield last;
+  } finally {
+    file.close();
+  }
+}

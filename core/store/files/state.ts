@@ -1,0 +1,61 @@
+import { existsSync, readFileSync, renameSync } from 'node:fs';
+import { errorCode, isObject, type Json } from '../../rules/values';
+import { writeAtomic } from './write';
+
+const FORMAT_VERSION = 1;
+
+class DamagedState extends Error {}
+
+export function assertKnownVersion(path: string, state: Json): void {
+  if (typeof state.version === 'number' && state.version > FORMAT_VERSION) {
+    throw new Error(`${path} was written by a newer Tidemark and is left alone. Update Tidemark.`);
+  }
+}
+
+/** Tidemark's own JSON, or undefined if there is none yet. */
+export function readState(path: string): Json | undefined {
+  let state: unknown;
+  try {
+    if (!existsSync(path)) return undefined;
+    state = JSON.parse(readFileSync(path, 'utf8').trim());
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return undefined;
+    if (!(error instanceof SyntaxError)) throw error;
+  }
+  if (!isObject(state)) throw new DamagedState(`${path} is damaged, so what it held is forgotten.`);
+  assertKnownVersion(path, state);
+  return state;
+}
+
+/** For state that is only bookkeeping: a damaged file reads as none, and the next write replaces it. */
+export function peekState(path: string): Json | undefined {
+  try {
+    return readState(path);
+  } catch (error) {
+    if (error instanceof DamagedState) return undefined;
+    throw error;
+  }
+}
+
+/** For a file's writer: a damaged file is set aside and reported, and the state starts afresh. */
+export function recoverState<State = Json>(
+  path: string,
+  report: (message: string) => void,
+  parse: (state: Json) => State | undefined = (state) => state as State,
+): State | undefined {
+  try {
+    const stored = readState(path);
+    if (!stored) return undefined;
+    const state = parse(stored);
+    if (state) return state;
+  } catch (error) {
+    if (!(error instanceof DamagedState)) throw error;
+  }
+  renameSync(path, `${path}.damaged`);
+  report(`${path} was damaged. It is kept as ${path}.damaged, and a new one has been started.`);
+  return undefined;
+}
+
+export function writeState(path: string, state: object, options?: { durable: boolean }): void {
+  writeAtomic(path, `${JSON.stringify({ version: FORMAT_VERSION, ...state }, null, 1)}\n`, options);
+}

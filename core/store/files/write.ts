@@ -1,0 +1,95 @@
+import {
+  closeSync,
+  fchmodSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { DAY } from '../../rules/time';
+import { errorCode } from '../../rules/values';
+import { listFolder, statIfExists } from './read';
+
+const PRIVATE_FILE = 0o600;
+
+export function makeFolder(path: string): void {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+}
+
+export function removeFile(path: string): void {
+  try {
+    unlinkSync(path);
+  } catch (error) {
+    if (errorCode(error) !== 'ENOENT') throw error;
+  }
+}
+
+export function sleepSync(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}
+
+export const uniqueSuffix = (): string => `${process.pid}-${Math.random().toString(36).slice(2, 10)}`;
+
+interface WriteOptions {
+  /** Flush before renaming. For words that a power cut must not lose; state can be rebuilt. */
+  durable?: boolean;
+  mode?: number;
+  /** A last check, made as late as it can be. Throwing leaves the file as it is. */
+  beforeReplacing?(): void;
+}
+
+/**
+ * Replaces a file in one step, keeping its mode and any symlink to it.
+ * Hooks share this function, and cannot afford the 40 ms import of a library that does the same.
+ */
+export function writeAtomic(
+  path: string,
+  content: string | Uint8Array | Generator<string>,
+  options: WriteOptions = {},
+): void {
+  const existing = statIfExists(path);
+  const target = existing ? realpathSync.native(path) : path;
+  if (!existing) makeFolder(dirname(target));
+  const temporary = `${target}.${uniqueSuffix()}.tmp`;
+  try {
+    const file = openSync(temporary, 'wx', PRIVATE_FILE);
+    try {
+      for (const piece of typeof content === 'string' || content instanceof Uint8Array ? [content] : content)
+        writeFileSync(file, piece);
+      fchmodSync(file, options.mode ?? existing?.mode ?? PRIVATE_FILE);
+      if (options.durable) fsyncSync(file);
+    } finally {
+      closeSync(file);
+    }
+    options.beforeReplacing?.();
+    renameOver(temporary, target);
+  } catch (error) {
+    removeFile(temporary);
+    throw Object.assign(error as Error, { path });
+  }
+}
+
+// Windows refuses to replace a file while a reader or a virus scanner has it open.
+function renameOver(from: string, to: string, triesLeft = process.platform === 'win32' ? 20 : 0): void {
+  try {
+    renameSync(from, to);
+  } catch (error) {
+    if (triesLeft === 0) throw error;
+    sleepSync(10);
+    renameOver(from, to, triesLeft - 1);
+  }
+}
+
+/** Removes what killed writers left. A younger file may belong to a live one. */
+export function sweepTemporaryFiles(folder: string, now: number): void {
+  for (const name of listFolder(folder)) {
+    // The folder may be the user's, so only Tidemark's own pattern is touched.
+    if (!/\.json\..*tmp$|\.\d+-\w+\.tmp$/.test(name)) continue;
+    const stats = statIfExists(join(folder, name));
+    if (stats?.isFile() && now - stats.mtimeMs > DAY) removeFile(join(folder, name));
+  }
+}

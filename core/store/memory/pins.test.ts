@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest';
+import { sandbox } from '../../../testing/unit';
+
+function twoSessions() {
+  const box = sandbox();
+  for (const id of ['a', 'b']) box.finishTurn(id, 1000);
+  return {
+    box,
+    slash: (id, command_args) =>
+      JSON.parse(box.hook('UserPromptExpansion', id, { command_name: 'tidemark:pin', command_args }).stdout).reason,
+  };
+}
+
+test('pins go to the summariser and come back after it, each for its own audience', () => {
+  const { box, slash } = twoSessions();
+  expect(slash('a', 'Only for a')).toBe('Pinned for this session.');
+  slash('b', '--project For\r\n everyone');
+  box.cli(['pin', 'For everyone']);
+  expect(box.hook('PreCompact', 'a').stdout).toMatch(/word for word:\n- For everyone\n- Only for a$/);
+  expect(box.hook('SessionStart', 'a', { source: 'compact' }).stdout).toContain('- For everyone\n- Only for a');
+  for (const output of [box.hook('PreCompact', 'b').stdout, box.hook('SessionStart', 'c').stdout]) {
+    expect([output.includes('For everyone'), output.includes('Only for a')]).toEqual([true, false]);
+  }
+});
+
+test('without the module, a new pin still reaches the session once, and a removed one does not', () => {
+  const { box } = twoSessions();
+  for (const args of [['Kept'], ['Regretted'], ['Regretted', '--remove']]) box.cli(['pin', ...args, '--session', 'a']);
+  const prompt = (id) => box.hook('UserPromptSubmit', id, { prompt: 'Go on' }).stdout;
+  expect(JSON.parse(prompt('a')).hookSpecificOutput.additionalContext).toMatch(/:\n- Kept$/);
+  expect([prompt('a'), prompt('b')]).toEqual(['', '']);
+});
+
+test('pinning past what fits is refused with the reason, counting each open session’s own pins', () => {
+  const { box } = twoSessions();
+  box.configure({ thresholds: { session_start_max_bytes: 1000 } });
+  expect(box.cli(['pin', 'a'.repeat(600), '--session', 'a']).status).toBe(0);
+  expect(box.cli(['pin', 'b'.repeat(600)])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('does not fit a budget of 1,000'),
+  });
+  expect(box.json('pin').pins).toHaveLength(1);
+});

@@ -1,0 +1,11 @@
+import { writeIfChanged } from '../files/copy';
+import { noteIndexPath, type Place } from '../memory/files';
+import { notesDir, recentNotes } from './library';
+
+const INDEXED_NOTES = 8;
+
+/** Prepares the note index, so that a starting session reads one small file however many notes there are. */
+export function updateNoteIndex(place: Place): void {
+  const notes = recentNotes(notesDir(place), place.project, INDEXED_NOTES);
+  writeIfChanged(noteIndexPath(place), notes.map(({ title, path }) => `- ${title}: ${path}\n`).join(''));
+}

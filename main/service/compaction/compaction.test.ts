@@ -1,0 +1,128 @@
+import { existsSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { answerRequest, livePath } from '../../../core/rules/live/protocol';
+import { HOUR, MINUTE, SECOND } from '../../../core/rules/time';
+import { explainSession } from '../../../core/rules/wording/session';
+import { liveFiles } from '../../../core/store/sessions/live';
+import { requestCompaction } from '../../../core/store/sessions/request';
+import { sandbox, startService } from '../../../testing/unit';
+
+const SOON = { timeout: 10_000 };
+
+/** A heavy session, with the agent's end of the protocol answering for it. */
+async function liveSession({ config = {}, report = {}, isAnswering = true, host = {} } = {}) {
+  const box = sandbox();
+  box.configure(config);
+  box.finishTurn('a', 300_000);
+  box.write(livePath(box.home, 'a', 'report.json'), report);
+  const agent = {
+    compactions: 0,
+    busy: false,
+    now: Date.now,
+    isBusy: () => agent.busy,
+    compact: async () => agent.compactions++,
+  };
+  const answer = () => answerRequest(box.home, 'a', liveFiles, agent);
+  const timer = isAnswering && setInterval(answer, 20);
+  onTestFinished(() => clearInterval(timer));
+  return { box, agent, answer, ...(await startService(box, { host })) };
+}
+
+test('the agent’s own auto-compact point replaces the estimate', async () => {
+  const { session } = await liveSession({ report: { autoCompactTokens: 967_000 } });
+  expect(session('a')).toMatchObject({
+    autoCompact: { tokens: 967_000, isEstimate: false },
+    threshold: { tokens: 400_000 },
+  });
+});
+
+test('a request runs once, however many ask or listen', async () => {
+  const { call, agent, answer } = await liveSession({ isAnswering: false });
+  const first = call('compact.now', { sessionId: 'a' });
+  await expect(call('compact.now', { sessionId: 'a' })).rejects.toThrow('already');
+  await Promise.all([answer(), answer(), first]);
+  await answer();
+  expect(agent.compactions).toBe(1);
+});
+
+test('a request is refused during a turn, by whichever end knows of it', async () => {
+  const { box, call, agent, session } = await liveSession();
+  agent.busy = true;
+  await expect(call('compact.now', { sessionId: 'a' })).rejects.toThrow('middle of a turn');
+  expect(session('a').compacting.phase).toBe('failed');
+  agent.busy = false;
+  box.hook('UserPromptSubmit', 'a');
+  expect(box.cli(['compact', 'a'])).toMatchObject({ status: 1, stderr: expect.stringContaining('middle of a turn') });
+  expect(agent.compactions).toBe(0);
+});
+
+test('an unanswered request is withdrawn, and one left behind expires', async () => {
+  const { box, agent, answer, session } = await liveSession({ isAnswering: false });
+  const path = livePath(box.home, 'a', 'compact.json');
+  await expect(requestCompaction(box.home, session('a'), { expiresMs: 100, longestMs: HOUR })).rejects.toThrow(
+    'withdrawn',
+  );
+  expect(existsSync(path)).toBe(false);
+  box.write(path, { id: 'old', expiresAt: Date.now() - 1 });
+  await answer();
+  expect(agent.compactions).toBe(0);
+});
+
+test('the notification offers Compact now only where it would work', async () => {
+  const refusing = await liveSession({ report: { refusal: 'Not here.' } });
+  await refusing.after(HOUR);
+  expect(refusing.notices[0].actions).toEqual([]);
+  await expect(refusing.call('compact.now', { sessionId: 'a' })).rejects.toThrow('Not here.');
+
+  const { after, notices, agent } = await liveSession();
+  await after(HOUR);
+  await notices[0].actions[0].run();
+  expect(agent.compactions).toBe(1);
+});
+
+const AUTOMATIC = { config: { compact: { auto_projects: ['~/shop-api'] } } };
+
+test('in an opted-in project a due reminder is a countdown, and then a compaction', async () => {
+  const { after, notices, agent, session, time } = await liveSession(AUTOMATIC);
+  await after(HOUR);
+  expect(notices).toMatchObject([{ title: 'Compacting in shop-api in 1 min' }]);
+  await after(30 * SECOND);
+  expect(explainSession(session('a'), Date.now() + time.ahead)).toMatch(/compacting in \d+ s/);
+  expect(agent.compactions).toBe(0);
+  await after(30 * SECOND);
+  await expect.poll(() => agent.compactions, SOON).toBe(1);
+});
+
+test.each([
+  ['a click', ({ notices }) => notices[0].onClick()],
+  ['a turn', ({ box }) => box.finishTurn('a', 301_000)],
+  ['a snooze', ({ call }) => call('nudge.snooze', { ms: HOUR })],
+  ['sleeping through it', ({ time }) => Object.assign(time, { ahead: time.ahead + 10 * MINUTE })],
+])('%s cancels the countdown', async (_, disturb) => {
+  const world = await liveSession({ ...AUTOMATIC, isAnswering: false });
+  await world.after(HOUR);
+  expect(world.session('a').compacting.phase).toBe('countdown');
+  await disturb(world);
+  await world.after(MINUTE);
+  expect(world.session('a').compacting).toBeUndefined();
+  expect(existsSync(livePath(world.box.home, 'a', 'compact.json'))).toBe(false);
+});
+
+test('Cancel holds even while the announcement is still being delivered', async () => {
+  const cancelAtOnce = async ({ actions }) => actions[0].run();
+  const { after, session } = await liveSession({ ...AUTOMATIC, host: { notifiers: [cancelAtOnce] } });
+  expect(await after(HOUR)).toBe('nudged');
+  expect(session('a').compacting).toBeUndefined();
+});
+
+test.each([
+  [true, ['Compact in shop-api while it is cheap']],
+  [false, []],
+])('with the cache reminder %s, it comes at most once, shortly before expiry', async (isOn, titles) => {
+  const report = { cacheExpiresAt: Date.now() + 5 * MINUTE, cacheTtlMs: 5 * MINUTE };
+  const { after, notices } = await liveSession({ report, config: { nudge: { before_cache_expiry: isOn } } });
+  await after(3 * MINUTE);
+  expect(notices).toEqual([]);
+  for (const wait of [MINUTE, 10 * SECOND]) await after(wait);
+  expect(notices.map(({ title }) => title)).toEqual(titles);
+});
