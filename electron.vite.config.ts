@@ -13,6 +13,7 @@ export default defineConfig({
         input: {
           desktop: 'main/desktop/index.ts',
           cli: 'main/cli/index.ts',
+          tasks: 'main/service/thread.ts',
           history: 'main/service/history/thread.ts',
         },
         // CommonJS runs before Electron is ready in every version, which registering a protocol depends on.
@@ -30,6 +31,11 @@ export default defineConfig({
   renderer: {
     root: 'renderer',
     plugins: [react()],
-    build: { target: 'chrome130', minify: true, rolldownOptions: { input: resolve('renderer/index.html') } },
+    build: {
+      target: 'chrome130',
+      minify: true,
+      chunkSizeWarningLimit: 700,
+      rolldownOptions: { input: resolve('renderer/index.html') },
+    },
   },
 });

@@ -4,9 +4,21 @@ import { defineConfig } from 'vitest/config';
 Map.groupBy ??= (items, keyOf) =>
   [...items].reduce((groups, item) => groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]), new Map());
 
+/** Suites that kill a program at every step, put it under load, or hold it to all that was released. */
+const SLOW = '{core,hooks,main}/**/*.slow.test.ts';
+
 export default defineConfig({
   test: {
-    include: ['{core,hooks,main,renderer}/**/*.test.{ts,tsx}'],
+    projects: [
+      {
+        extends: true,
+        test: { name: 'unit', include: ['{core,hooks,main,renderer,scripts}/**/*.test.{ts,tsx}'], exclude: [SLOW] },
+      },
+      { extends: true, test: { name: 'slow', include: [SLOW] } },
+    ],
+    // Tests mostly wait for the programs that they start, so no core is kept free for the runner.
+    maxWorkers: '150%',
+    isolate: false,
     setupFiles: ['testing/setup.ts'],
     testTimeout: 60_000,
   },

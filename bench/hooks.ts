@@ -1,10 +1,10 @@
 import { cpSync, rmSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { MEMORY_FILES } from '../core/rules/memory/sections';
 import { sleepSync } from '../core/store/files/write';
 import { queuedKeys } from '../core/store/queue/jobs';
 import { program } from '../e2e/rig/programs';
-import { BIN, WORKER } from '../testing/sandbox';
+import { BIN, OUT, WORKER } from '../testing/sandbox';
 import { againstNode, grow, MB, printTable, times, verdict } from './measure';
 import { writeNotes } from './notes';
 
@@ -34,26 +34,26 @@ function furnish(box) {
   const { dir } = box.json('memory');
   for (const name of MEMORY_FILES) box.write(join(dir, `${name}.md`), `- ${name} ${'word '.repeat(24)}\n`.repeat(20));
   box.configure({ thresholds: { handoff_max_redeliveries: 0 } });
-  return basename(dir);
 }
 
 export function hooks(box) {
-  const projectId = furnish(box);
+  furnish(box);
   const hook = (event, fields = {}, extra = {}) => ({ ...box.hookCall(event, 'bench', fields), ...extra });
   const forget = (...path) => rmSync(join(box.home, ...path), { force: true, recursive: true });
   // These start an empty worker. Sixty real ones, each on a gigabyte, would be what was measured.
+  const hooksFolder = join(OUT, 'plugin', 'hooks');
   const copy = join(box.root, 'hooks');
-  cpSync(dirname(WORKER), copy, { recursive: true });
+  cpSync(hooksFolder, copy, { recursive: true });
   box.write(join(copy, basename(WORKER)), '');
   const captureHook = (event, fields) => {
-    const args = hook(event).args.map((arg) => arg.replace(dirname(WORKER), copy));
+    const args = hook(event).args.map((arg) => arg.replace(hooksFolder, copy));
     const check = () => queuedKeys(box.home).length === 1;
     // The pause lets that worker finish before the baseline is timed.
     return hook(event, fields, { args, before: () => forget('capture'), check, after: () => sleepSync(60) });
   };
   const cases = [
     [
-      'Stop',
+      'Stop (not waited for)',
       1.25,
       hook(
         'Stop',
@@ -67,7 +67,7 @@ export function hooks(box) {
       hook(
         'SessionStart',
         {},
-        { before: () => forget('projects', projectId, 'starts'), check: (text) => text.includes('## Handoff') },
+        { before: () => forget('sessions', 'bench', 'starts.json'), check: (text) => text.includes('## Handoff') },
       ),
     ],
     ['UserPromptSubmit (not waited for)', 1.25, hook('UserPromptSubmit')],

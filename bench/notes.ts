@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { claudeCodeSource } from '../core/agents/claude-code/source';
 import { queueCapture } from '../core/jobs/capture/queue';
 import { Service } from '../main/service/service';
 import { OUT, WORKER } from '../testing/sandbox';
@@ -20,9 +21,9 @@ export function capture(box) {
   const transcriptPath = grow(box, 'big', 500 * MB);
   queueCapture(
     box.home,
+    claudeCodeSource,
     {
       trigger: 'end',
-      agent: 'claude-code',
       sessionId: 'big',
       transcriptPath,
       cwd: box.project,
@@ -33,7 +34,7 @@ export function capture(box) {
   const start = performance.now();
   const peak = peakMiB({ args: [WORKER], env: box.env });
   const seconds = (performance.now() - start) / 1000;
-  if (JSON.parse(box.read(box.home, '.compact-watermark', 'big')).bytes !== statSync(transcriptPath).size)
+  if (JSON.parse(box.read(box.home, 'sessions', 'big', 'watermark.json')).bytes !== statSync(transcriptPath).size)
     throw new Error('Not captured');
   printTable(
     'Capturing a 500 MB transcript',
@@ -44,7 +45,7 @@ export function capture(box) {
 
 export async function search(box) {
   writeNotes(box, 5000);
-  const service = new Service({
+  const service = await Service.open({
     home: box.home,
     env: box.env,
     outDir: OUT,

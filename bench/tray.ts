@@ -4,9 +4,9 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { listFolder } from '../core/store/files/read';
+import { recordObservation } from '../core/store/sessions/records';
 import { desktopEnv, xdotool } from '../e2e/rig/desktop';
 import { program } from '../e2e/rig/programs';
-import { recordObservation } from '../hooks/record';
 import { ROOT } from '../testing/sandbox';
 import { printTable, times, verdict } from './measure';
 
@@ -65,12 +65,13 @@ async function playTurns(box, from, to) {
     const contextTokens = 20_000 + (turn % 250) * 1000;
     const { path } = box.transcript(id).prompt('Go on.').reply(contextTokens);
     const facts = { agent: 'claude-code', transcriptPath: path, cwd: box.project, window: 1e6, pid: process.pid };
-    recordObservation(box.home, console.error, id, {
+    const observation = {
       ...facts,
       at: Date.now(),
       activity: 'idle',
       measurement: { state: 'measured', contextTokens },
-    });
+    };
+    recordObservation(box.home, id, () => observation, console.error);
     await sleep(8);
   }
   await sleep(15_000);

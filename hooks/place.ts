@@ -1,11 +1,12 @@
+import { Failed } from '../core/rules/failures/failed';
 import type { Log } from '../core/store/files/log';
-import type { Place } from '../core/store/memory/files';
 import { projectOf } from '../core/store/projects/identify';
+import type { Place } from '../core/store/projects/projects';
 import { loadSettings } from '../core/store/settings/load';
 
 export function findPlace({ home, log, cwd }: { home: string; log: Log; cwd?: string }): Place {
-  if (!cwd) throw new Error('The hook was given no cwd');
+  if (!cwd) throw new Failed({ code: 'hook-input', lacks: 'cwd' });
   const { values: settings, warnings } = loadSettings(home, process.env);
-  for (const warning of warnings) log('WARNING', warning);
+  for (const warning of warnings) log.warn(warning);
   return { home, env: process.env, settings, project: projectOf(cwd) };
 }

@@ -1,4 +1,5 @@
 import type { Bridge, DesktopBridge, Input, Method, Output } from '../core/rules/api/contract';
+import { Failed } from '../core/rules/failures/failed';
 import { httpBridge } from './http-bridge';
 
 const { tidemark: desktop } = window as { tidemark?: DesktopBridge };
@@ -13,6 +14,6 @@ export async function call<Name extends Method>(
   ...[input]: Input<Name> extends undefined ? [] : [Input<Name>]
 ): Promise<Output<Name>> {
   const reply = await bridge.call(method, input);
-  if (!reply.isOk) throw new Error(reply.error);
+  if (!reply.isOk) throw new Failed(reply.failure);
   return reply.value as Output<Name>;
 }

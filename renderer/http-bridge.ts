@@ -1,7 +1,7 @@
 import type { Bridge } from '../core/rules/api/contract';
+import type { Failure } from '../core/rules/failures/failure';
 
-const UNREACHABLE =
-  'The connection to "tidemark serve" is lost. If it was restarted, open the address that it printed.';
+const LOST: Failure = { code: 'server-lost' };
 
 /** The same contract as the desktop's bridge, over the server's two endpoints. */
 export const httpBridge: Bridge = {
@@ -9,12 +9,13 @@ export const httpBridge: Bridge = {
     const response = await fetch('api/call', { method: 'POST', body: JSON.stringify({ method, input }) }).catch(
       () => undefined,
     );
-    return response?.ok ? response.json() : { isOk: false, error: (await response?.text()) ?? UNREACHABLE };
+    if (!response) return { isOk: false, failure: LOST };
+    return response.ok ? response.json() : { isOk: false, failure: { code: 'quoted', text: await response.text() } };
   },
   subscribe(listener) {
     const events = new EventSource('api/events');
     events.onmessage = ({ data }) => listener(JSON.parse(data));
-    events.onerror = () => listener({ failure: UNREACHABLE });
+    events.onerror = () => listener({ failure: LOST });
     return () => events.close();
   },
 };

@@ -1,13 +1,22 @@
+import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
+import { queryClient } from './queries';
+import { Boundary, logBug } from './shell/Boundary';
 import './styles/base.css';
 import './styles/controls.css';
 import { App } from './shell/App';
 import { connectStore } from './store';
 
+addEventListener('error', ({ error }) => error && logBug(error));
+addEventListener('unhandledrejection', ({ reason }) => logBug(reason));
 connectStore();
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>
-    <App />
+    <QueryClientProvider client={queryClient}>
+      <Boundary>
+        <App />
+      </Boundary>
+    </QueryClientProvider>
   </StrictMode>,
 );

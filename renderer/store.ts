@@ -1,13 +1,17 @@
 import { create } from 'zustand';
-import type { Snapshot } from '../core/rules/api/snapshot';
+import type { InjectionCap } from '../core/rules/agents/profile';
+import { tightestCap } from '../core/rules/agents/profile';
+import type { AgentStatus, Snapshot } from '../core/rules/api/snapshot';
+import { failureOf } from '../core/rules/failures/failed';
+import type { Failure } from '../core/rules/failures/failure';
 import { SECOND } from '../core/rules/time';
-import { causeOf } from '../core/rules/values';
 import { bridge, call } from './bridge';
+import { invalidate } from './queries';
 
 interface State {
   snapshot?: Snapshot;
   /** Why the service cannot be reached. */
-  failure?: string;
+  failure?: Failure;
   /** The parts of the address after `#/`. */
   route: string[];
   now: number;
@@ -28,13 +32,22 @@ export function navigate(route: string): void {
 }
 
 export function connectStore(): void {
-  const show = (snapshot: Snapshot): void => useStore.setState({ snapshot, failure: undefined, now: Date.now() });
+  const show = (snapshot: Snapshot): void => {
+    invalidate(useStore.getState().snapshot?.revisions ?? snapshot.revisions, snapshot.revisions);
+    useStore.setState({ snapshot, failure: undefined, now: Date.now() });
+  };
   bridge.subscribe((push) => {
     if ('route' in push) navigate(push.route);
     else if ('snapshot' in push) show(push.snapshot);
     else useStore.setState(push);
   });
-  call('snapshot').then(show, (error) => useStore.setState({ failure: causeOf(error) }));
+  call('snapshot').then(show, (error) => useStore.setState({ failure: failureOf(error) }));
   addEventListener('hashchange', () => useStore.setState({ route: readRoute() }));
   setInterval(() => document.hidden || useStore.setState({ now: Date.now() }), SECOND);
 }
+
+/** What the agent with the tightest limit lets a hook inject. */
+export const useInjectionCap = (): InjectionCap | undefined => tightestCap(useSnapshot((snapshot) => snapshot.agents));
+
+/** The first agent is the usual one. */
+export const useUsualAgent = (): AgentStatus | undefined => useSnapshot((snapshot) => snapshot.agents[0]);

@@ -1,8 +1,10 @@
 // Builds what must start fast or stand alone. Each entry becomes one file that needs only Node.
+
 import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { build } from 'vite';
-import { hookFiles, NEWER_HOOKS_FILE } from '../core/agents/claude-code/manifest';
+import { hookFiles, NEWER_HOOKS_FILE, REMEMBER_SKILL, withRememberHook } from '../core/agents/claude-code/manifest';
+import { builtWorker } from '../core/agents/common/agent';
 import { hashOf } from '../core/rules/hash';
 import manifest from '../package.json';
 
@@ -42,10 +44,12 @@ function writeJson(path: string, value: unknown): void {
 }
 
 rmSync('out/plugin', { recursive: true, force: true });
-for (const name of ['event', 'session-start', 'capture', 'pre-compact', 'slash-command', 'statusline'])
+for (const name of ['event', 'stop', 'session-start', 'capture', 'pre-compact', 'slash-command', 'statusline'])
   await quickHook(name);
-await bundle(`${HOOKS}/worker.cjs`, 'hooks/worker.ts');
-for (const name of ['follow-up', 'remember']) await bundle(`${HOOKS}/${name}.cjs`, `hooks/claude-code/${name}.ts`);
+await bundle(builtWorker('out'), 'hooks/worker.ts');
+// The plugin needs nothing outside its own folder.
+cpSync(builtWorker('out'), `${HOOKS}/worker.cjs`);
+await bundle(`${HOOKS}/remember.cjs`, 'hooks/claude-code/remember.ts');
 await bundle(`${HOOKS}/module.js`, 'hooks/claude-code/module.ts');
 await bundle('out/omp/extension.js', 'hooks/omp/extension.ts');
 await bundle('out/bin/tidemark.cjs', 'main/cli/bin.ts');
@@ -62,4 +66,8 @@ writeJson('out/plugin/.claude-plugin/plugin.json', {
 });
 for (const [path, value] of Object.entries(hookFiles(['node']))) writeJson(`out/plugin/${path}`, value);
 cpSync('hooks/claude-code/skills', 'out/plugin/skills', { recursive: true });
+writeFileSync(
+  `out/plugin/${REMEMBER_SKILL}`,
+  withRememberHook(readFileSync(`out/plugin/${REMEMBER_SKILL}`, 'utf8'), ['node']),
+);
 cpSync('LICENSE', 'out/plugin/LICENSE');

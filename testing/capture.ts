@@ -1,10 +1,20 @@
 import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { claudeCodeSource } from '../core/agents/claude-code/source';
 import { queueCapture } from '../core/jobs/capture/queue';
 import { readJobs } from '../core/store/queue/jobs';
 import { sandbox } from './unit';
 
 export const aNote = (title, fields = {}) => ({ type: 'note', title, body: `About ${title}.`, ...fields });
+
+export const anAdr = (title) => ({
+  type: 'adr',
+  title,
+  context: 'Why.',
+  decision: 'What.',
+  consequences: 'So.',
+  alternatives: 'Else.',
+});
 
 /** A sandbox with a scripted `claude` on its PATH. The real one is run in e2e/capture.spec.ts. */
 export function captureSandbox(notes = {}) {
@@ -22,9 +32,9 @@ export function captureSandbox(notes = {}) {
   const queue = (id, trigger, fields = {}, env = {}) =>
     queueCapture(
       box.home,
+      claudeCodeSource,
       {
         trigger,
-        agent: 'claude-code',
         sessionId: id,
         transcriptPath: box.transcriptPath(id),
         cwd: box.project,

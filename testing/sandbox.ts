@@ -13,12 +13,15 @@ import { TranscriptBuilder } from '../core/agents/claude-code/transcript-builder
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 export const OUT = join(ROOT, 'out');
 export const BIN = join(OUT, 'bin', 'tidemark.cjs');
-export const WORKER = join(OUT, 'plugin', 'hooks', 'worker.cjs');
+export const WORKER = join(OUT, 'worker', 'worker.cjs');
 export const killAt = (step) => ({
   KILL_AT: String(step),
   NODE_OPTIONS: `--require ${JSON.stringify(join(ROOT, 'testing', 'kill-at.cjs'))}`,
 });
 export const IS_WINDOWS = process.platform === 'win32';
+
+const argsOf = ({ hooks: [hook] }) =>
+  hook.args.map((arg) => arg.replace(/\$\{CLAUDE_PLUGIN_ROOT}/, join(OUT, 'plugin')));
 
 export function createSandbox() {
   const root = realpathSync.native(mkdtempSync(join(tmpdir(), 'tm-')));
@@ -44,9 +47,7 @@ export function createSandbox() {
   const transcriptPath = (id) => join(claudeDir, 'projects', 'shop-api', `${id}.jsonl`);
   const hookCall = (event, id, fields, extraEnv) => {
     const registered = Object.values(hookFiles(['node'])).flatMap(({ hooks }) => hooks[event] ?? []);
-    const [args, ...others] = registered.map(({ hooks: [hook] }) =>
-      hook.args.map((arg) => arg.replace(/\$\{CLAUDE_PLUGIN_ROOT}/, join(OUT, 'plugin'))),
-    );
+    const [args, ...others] = registered.map(argsOf);
     const payload = {
       session_id: id,
       transcript_path: transcriptPath(id),
@@ -82,6 +83,12 @@ export function createSandbox() {
     hook(event, id, fields = {}, extraEnv = {}) {
       const { args, others, ...options } = hookCall(event, id, fields, extraEnv);
       return [args, ...others].map((each) => spawnSync(process.execPath, each, { ...options, encoding: 'utf8' }))[0];
+    },
+    /** Runs the hook that a skill brings with it. */
+    skillHook(skill, event, id, fields) {
+      const hooks = JSON.parse(/^hooks: (.*)/m.exec(box.read(OUT, 'plugin', 'skills', skill, 'SKILL.md'))[1]);
+      const { input, env: hookEnv } = hookCall(event, id, fields, {});
+      return spawnSync(process.execPath, argsOf(hooks[event][0]), { input, env: hookEnv, encoding: 'utf8' });
     },
     startHook(event, id, fields = {}, extraEnv = {}) {
       const { args, input, env: hookEnv } = hookCall(event, id, fields, extraEnv);

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { explainFailure } from '../core/rules/failures/explain';
+import { Failed } from '../core/rules/failures/failed';
 import { Service } from '../main/service/service';
 import { createSandbox, OUT, ROOT } from './sandbox';
 
@@ -18,7 +20,7 @@ export function sandbox() {
 export async function startService(box, { env = {}, host = {}, time = { ahead: 0 } } = {}) {
   const notices = [];
   const routes = [];
-  const service = new Service({
+  const service = await Service.open({
     home: box.home,
     env: { ...box.env, ...env },
     outDir: OUT,
@@ -41,7 +43,7 @@ export async function startService(box, { env = {}, host = {}, time = { ahead: 0
     problems: () =>
       service
         .snapshot()
-        .problems.map(({ message }) => message)
+        .problems.map(({ failure }) => explainFailure(failure))
         .join('\n'),
     after(ms) {
       time.ahead += ms;
@@ -49,7 +51,7 @@ export async function startService(box, { env = {}, host = {}, time = { ahead: 0
     },
     async call(method, input = undefined) {
       const reply = await service.call(method, input);
-      if (!reply.isOk) throw new Error(reply.error);
+      if (!reply.isOk) throw new Failed(reply.failure);
       return reply.value;
     },
   };

@@ -32,6 +32,9 @@ jobs:
       options: --privileged --init
     steps:
       - uses: actions/checkout@v5
+        with:
+          # The upgrade tests build the last release from its commit.
+          fetch-depth: 0
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: bash .ci/run
 

@@ -22,6 +22,8 @@ export function formatDuration(ms: number): string {
 export const formatAgo = (time: number, now: number): string =>
   now - time < MINUTE ? 'just now' : `${formatDuration(now - time)} ago`;
 
+export const byteLength = (text: string): number => new TextEncoder().encode(text).length;
+
 export const plural = (count: number, noun: string): string => `${formatExact(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 /** Someone's text as one line without control characters, so that it cannot restyle a terminal or a menu. */

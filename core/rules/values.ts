@@ -26,22 +26,3 @@ export function parseObject(text: string): Json | undefined {
 }
 
 export const errorCode = (error: unknown): string | undefined => asText(asObject(error).code);
-
-const SYSTEM_CAUSES: Record<string, string> = {
-  ENOSPC: 'the disk is full',
-  EDQUOT: 'the disk quota is used up',
-  EROFS: 'the file system is read-only',
-  EACCES: 'permission is denied',
-  EPERM: 'permission is denied',
-  EISDIR: 'it is a folder, not a file',
-  ENOTDIR: 'part of the path is not a folder',
-  ENOENT: 'it does not exist',
-};
-
-/** What went wrong, in words for the user. */
-export function causeOf(error: unknown): string {
-  const cause = SYSTEM_CAUSES[errorCode(error) ?? ''];
-  const path = asText(asObject(error).path);
-  if (cause) return path ? `${path}: ${cause}` : cause;
-  return error instanceof Error ? error.message : String(error);
-}

@@ -1,5 +1,7 @@
 // PostCompact and SessionEnd.
+
 import { join } from 'node:path';
+import { claudeCodeSource } from '../../core/agents/claude-code/source';
 import { queueCapture } from '../../core/jobs/capture/queue';
 import { asText } from '../../core/rules/values';
 import { startDetached } from '../../core/store/files/detach';
@@ -15,7 +17,8 @@ function capture({ home, sessionId, transcriptPath, cwd, at, isHeadless, payload
   if (
     queueCapture(
       home,
-      { trigger, agent: 'claude-code', sessionId, transcriptPath, cwd, at, summary, isHeadless },
+      claudeCodeSource,
+      { trigger, sessionId, transcriptPath, cwd, at, summary, isHeadless },
       process.env,
     )
   ) {

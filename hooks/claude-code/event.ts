@@ -1,17 +1,14 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { livePath } from '../../core/rules/live/protocol';
-import { pathIn } from '../../core/store/files/home';
-import { makeFolder } from '../../core/store/files/write';
-import { takeFile } from '../../core/store/sessions/live';
+import { newPinsNotice } from '../../core/rules/for-model/pins';
+import { takeNewPins } from '../../core/store/sessions/live';
 import { print } from '../print';
 import { type HookCall, runHook } from './run-hook';
 import { trackSession } from './track';
 
+/** A session that loaded the plugin of 0.1.0 still sends Stop here, and its /remember brings no hook of its own. */
 function saveHandoff(call: HookCall): void {
-  if (call.payload.hook_event_name !== 'Stop' || !existsSync(livePath(call.home, call.sessionId, 'remember.json')))
-    return;
-  // A bundle of its own, so that ordinary turns do not load it.
+  if (call.payload.hook_event_name !== 'Stop') return;
+  // A bundle of its own, so that other events do not load it.
   const remember: typeof import('./remember') = require(join(__dirname, 'remember.cjs'));
   remember.saveExpectedHandoff(call);
 }
@@ -19,9 +16,9 @@ function saveHandoff(call: HookCall): void {
 /** The plugin module delivers new pins with the prompt. On a client without modules they are left for this hook. */
 function deliverPins({ home, sessionId, payload }: HookCall): void {
   if (payload.hook_event_name !== 'UserPromptSubmit' || String(payload.prompt).startsWith('/')) return;
-  const additionalContext = takeFile(livePath(home, sessionId, 'pins.txt'));
+  const additionalContext = newPinsNotice(takeNewPins(home, sessionId));
   if (additionalContext)
     print(JSON.stringify({ hookSpecificOutput: { hookEventName: 'UserPromptSubmit', additionalContext } }));
 }
 
-runHook(trackSession, saveHandoff, deliverPins, ({ home }) => makeFolder(pathIn(home, 'live')));
+runHook(trackSession, saveHandoff, deliverPins);

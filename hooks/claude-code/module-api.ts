@@ -2,6 +2,7 @@
 
 interface Usage {
   context: {
+    window?: number;
     breakdown?: {
       autoCompactThreshold?: number;
       isAutoCompactEnabled: boolean;

@@ -1,11 +1,22 @@
 // The plugin module. It runs inside Claude Code, without Node, and sends no requests.
-import { answerRequest, type LiveFiles, livePath, type Report, serialize } from '../../core/rules/live/protocol';
+import { CLAUDE_CODE } from '../../core/agents/claude-code/profile';
+import { causeOf, Failed } from '../../core/rules/failures/failed';
+import type { Failure } from '../../core/rules/failures/failure';
+import { newPinsNotice } from '../../core/rules/for-model/pins';
+import { answerRequest, type LiveFiles, serialize } from '../../core/rules/live/protocol';
+import { openMarkPath, SESSIONS_FOLDER, sessionPath } from '../../core/rules/sessions/folder';
+import type { Report } from '../../core/rules/sessions/report';
 import { HOUR, MINUTE, SECOND } from '../../core/rules/time';
-import { asList, asText, causeOf, type Json, parseObject } from '../../core/rules/values';
+import { asList, asText, type Json, parseObject } from '../../core/rules/values';
 import type { Engine, On } from './module-api';
 
-const session: { home?: string; refusal?: string; lastRejection?: string; isInTurn?: boolean; reportedId?: string } =
-  {};
+const session: {
+  home?: string;
+  isHeadless?: boolean;
+  lastRejection?: Failure;
+  isInTurn?: boolean;
+  reportedId?: string;
+} = {};
 
 /** What the installer left. A plugin that is loaded straight from the build has none. */
 async function readInstall($: Engine): Promise<Json> {
@@ -14,7 +25,6 @@ async function readInstall($: Engine): Promise<Json> {
 
 async function findHome($: Engine): Promise<string> {
   const user = (await $.env.get('HOME')) ?? (await $.env.get('USERPROFILE'));
-
   const home = (await $.env.get('TIDEMARK_HOME')) || asText((await readInstall($)).home) || '~/.tidemark';
   return home.replace(/^~(?=$|[\\/])/, () => user ?? '');
 }
@@ -41,12 +51,13 @@ function filesOf($: Engine): LiveFiles {
 async function report($: Engine): Promise<void> {
   const id = await $.session.id();
   // A command hook makes the folder, so that it is private. This API would not.
-  if (!session.home || !(await $.fs.exists(`${session.home}/live`))) return;
+  if (!session.home || !(await $.fs.exists(`${session.home}/${SESSIONS_FOLDER}`))) return;
   session.reportedId = id;
   const { context, cost, promptCache } = await $.session.usage({ breakdown: 'summary' });
   const { breakdown } = context;
   const figures: Report = {
-    refusal: session.refusal ?? session.lastRejection,
+    failure: session.isHeadless ? { code: 'headless', agent: CLAUDE_CODE.label } : session.lastRejection,
+    window: context.window,
     autoCompactTokens: breakdown?.autoCompactThreshold,
     isAutoCompactOff: breakdown?.isAutoCompactEnabled === false,
     breakdown: breakdown?.categories
@@ -56,26 +67,31 @@ async function report($: Engine): Promise<void> {
     cacheExpiresAt: promptCache?.expiresAt,
     cacheTtlMs: promptCache?.ttl === '1h' ? HOUR : 5 * MINUTE,
   };
-  await filesOf($).put(livePath(session.home, id, 'report.json'), serialize(figures));
+  await filesOf($).put(sessionPath(session.home, id, 'report.json'), serialize(figures));
+  if (!session.isHeadless) await $.fs.write(openMarkPath(session.home, id), '');
 }
 
 async function compact($: Engine): Promise<void> {
   const { skip } = await $.session.compact({}).catch((error) => ({ skip: causeOf(error) }));
-  if (skip && !session.isInTurn) {
-    session.lastRejection = `Claude Code refused: ${skip}`;
+  const failure: Failure | undefined = skip
+    ? { code: 'agent-refused', agent: CLAUDE_CODE.label, detail: skip }
+    : undefined;
+  if (failure && !session.isInTurn) {
+    session.lastRejection = failure;
     // It may have been a passing fault, and an idle session has no next turn to clear it. The next poll reports again.
     $.clock.after(MINUTE, () => Object.assign(session, { lastRejection: undefined, reportedId: undefined }));
   }
   await report($);
-  if (skip) throw new Error(skip);
+  if (failure) throw new Failed(failure);
 }
 
 /** While idle, this is two calls a second that touch no network. */
 async function poll($: Engine): Promise<void> {
   const id = await $.session.id();
   if (id !== session.reportedId) await report($);
-  if (!session.home) return;
-  await answerRequest(session.home, id, filesOf($), {
+  const { home } = session;
+  if (!home) return;
+  await answerRequest((file) => sessionPath(home, id, file), filesOf($), {
     now: () => $.clock.now(),
     isBusy: () => session.isInTurn === true,
     compact: () => compact($),
@@ -103,7 +119,7 @@ export function register(on: On): void {
   on('session.start', async ($, event, next) => {
     const isFirst = session.home === undefined;
     session.home = await findHome($);
-    session.refusal = event.isInteractive ? undefined : 'Claude Code does not compact a headless session on request.';
+    session.isHeadless = !event.isInteractive;
     if (isFirst && event.isInteractive) $.clock.every(SECOND, () => void poll($).catch(ignore));
     return next(event);
   });
@@ -136,8 +152,8 @@ export function register(on: On): void {
     // A slash command may never reach the model.
     if (!session.home || event.text.startsWith('/')) return next(event);
     const pins = await filesOf($)
-      .take(livePath(session.home, await $.session.id(), 'pins.txt'))
+      .take(sessionPath(session.home, await $.session.id(), 'new-pins.md'))
       .catch(ignore);
-    return next(pins ? { ...event, context: [...(event.context ?? []), pins] } : event);
+    return next(pins ? { ...event, context: [...(event.context ?? []), newPinsNotice(pins)] } : event);
   });
 }

@@ -1,15 +1,19 @@
 // /remember. The agent writes the handoff in its reply and a hook saves it, so no tool needs permission.
 
-import { livePath } from '../../core/rules/live/protocol';
-import { asText, causeOf } from '../../core/rules/values';
-import { peekState, writeState } from '../../core/store/files/state';
-import { removeFile } from '../../core/store/files/write';
+import { INJECTION_CAP } from '../../core/agents/profiles';
+import { explainFailure } from '../../core/rules/failures/explain';
+import { causeOf, stackOf } from '../../core/rules/failures/failed';
+import { sessionPath } from '../../core/rules/sessions/folder';
+import { asText, parseObject } from '../../core/rules/values';
+import { writeState } from '../../core/store/files/state';
+import { takeFile } from '../../core/store/files/write';
 import { saveHandoff } from '../../core/store/memory/handoff';
+import { oldLivePath } from '../../core/store/sessions/format-1';
 import { findPlace } from '../place';
 import { print } from '../print';
 import type { HookCall } from './run-hook';
 
-const requestPath = ({ home, sessionId }: HookCall): string => livePath(home, sessionId, 'remember.json');
+const requestPath = ({ home, sessionId }: HookCall): string => sessionPath(home, sessionId, 'remember.json');
 
 /** Only a turn that the user began with /remember can replace the handoff. */
 export function expectHandoff(call: HookCall): void {
@@ -21,15 +25,16 @@ function save(call: HookCall): string {
   const handoff = /<handoff>(.*)<\/handoff>/is.exec(reply)?.[1];
   if (!handoff) return 'Tidemark found no handoff in the reply, so the last one stays.';
   try {
-    const { path, warnings } = saveHandoff(findPlace(call), handoff, call.at);
-    return [`Tidemark saved the handoff to ${path}.`, ...warnings].join('\n');
+    const { path, warnings } = saveHandoff(findPlace(call), handoff, call.at, INJECTION_CAP);
+    return [`Tidemark saved the handoff to ${path}.`, ...warnings.map(explainFailure)].join('\n');
   } catch (error) {
+    if (stackOf(error)) call.log.caught(error);
     return `Tidemark could not save the handoff. ${causeOf(error)}`;
   }
 }
 
 export function saveExpectedHandoff(call: HookCall): void {
-  const request = peekState(requestPath(call));
+  const taken = takeFile(requestPath(call)) ?? takeFile(oldLivePath(call.home, call.sessionId, 'remember.json'));
+  const request = parseObject(taken ?? '');
   if (request && request.promptId === call.payload.prompt_id) print(JSON.stringify({ systemMessage: save(call) }));
-  removeFile(requestPath(call));
 }

@@ -2,24 +2,25 @@ import { claudeCodeFormat } from '../../core/agents/claude-code/format';
 import { asText } from '../../core/rules/values';
 import { statIfExists } from '../../core/store/files/read';
 import { rowsBackward } from '../../core/store/files/rows';
+import { sleepSync } from '../../core/store/files/write';
 import type { HookCall } from './run-hook';
 
 const ENDING_LENGTH = 80;
+const POLL_MS = 25;
+const MAX_POLLS = 120;
 const SEARCH_BYTES = 1024 * 1024;
 
 /** In a terminal, Stop usually fires about 100 ms before its reply is on disk. */
 export interface AwaitedReply {
-  sessionId: string;
   transcriptPath: string;
-
   /** The turn's prompt, which tells this reply from an identical one in the turn before. */
   promptId?: string;
   ending: string;
 }
 
-export function awaitedReply({ sessionId, transcriptPath, payload }: HookCall): AwaitedReply | undefined {
+export function awaitedReply({ transcriptPath, payload }: HookCall): AwaitedReply | undefined {
   const ending = (asText(payload.last_assistant_message) ?? '').trim().slice(-ENDING_LENGTH);
-  return transcriptPath ? { sessionId, transcriptPath, promptId: asText(payload.prompt_id), ending } : undefined;
+  return transcriptPath ? { transcriptPath, promptId: asText(payload.prompt_id), ending } : undefined;
 }
 
 /** Whether the conversation on disk ends with the reply that Stop announced. */
@@ -39,4 +40,8 @@ export function hasLanded({ transcriptPath, promptId, ending }: AwaitedReply): b
     if (!hasReply) return false;
   }
   return hasReply;
+}
+
+export function awaitLanding(awaited: AwaitedReply): void {
+  for (let polls = 0; polls < MAX_POLLS && !hasLanded(awaited); polls++) sleepSync(POLL_MS);
 }

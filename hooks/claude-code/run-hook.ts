@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
+import { Failed } from '../../core/rules/failures/failed';
 import { isSessionId } from '../../core/rules/sessions/record';
-import { asObject, asText, causeOf, type Json } from '../../core/rules/values';
+import { asText, type Json, parseObject } from '../../core/rules/values';
 import { resolveHome } from '../../core/store/files/home';
-import { type Log, openLog } from '../../core/store/files/log';
+import { attempt, type Log, openLog } from '../../core/store/files/log';
 
 export interface HookCall {
   home: string;
@@ -20,9 +21,10 @@ export interface HookCall {
 export type Step = (call: HookCall) => void;
 
 function readCall(home: string, log: Log): HookCall {
-  const payload = asObject(JSON.parse(readFileSync(0, 'utf8').trim()));
+  const payload = parseObject(readFileSync(0, 'utf8'));
+  if (!payload) throw new Failed({ code: 'hook-input', lacks: 'JSON' });
   const { session_id: sessionId } = payload;
-  if (!isSessionId(sessionId)) throw new Error('The hook was given no usable session_id');
+  if (!isSessionId(sessionId)) throw new Failed({ code: 'hook-input', lacks: 'session_id' });
   const { CLAUDE_PROJECT_DIR: projectFolder, CLAUDE_CODE_ENTRYPOINT: entrypoint } = process.env;
   return {
     home,
@@ -42,14 +44,6 @@ export function runHook(...steps: Step[]): void {
   if (process.env.TIDEMARK_NOTE_WRITER) return;
   const home = resolveHome(process.env, process.argv[3]);
   const log = openLog(home, 'hooks');
-  const attempt = <Result>(work: () => Result): Result | undefined => {
-    try {
-      return work();
-    } catch (error) {
-      log('ERROR', causeOf(error));
-      return undefined;
-    }
-  };
-  const call = attempt(() => readCall(home, log));
-  if (call) for (const step of steps) attempt(() => step(call));
+  const call = attempt(log, () => readCall(home, log));
+  if (call) for (const step of steps) attempt(log, () => step(call));
 }

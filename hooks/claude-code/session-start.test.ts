@@ -94,7 +94,7 @@ test('only a turn begun with /remember can replace the handoff', () => {
   const stop = (prompt_id) => {
     const reply = `<handoff>From ${prompt_id}</handoff>`;
     box.transcript('a').reply(1000, reply);
-    return box.hook('Stop', 'a', { prompt_id, last_assistant_message: reply }).stdout;
+    return box.skillHook('remember', 'Stop', 'a', { prompt_id, last_assistant_message: reply }).stdout;
   };
   box.hook('UserPromptExpansion', 'a', { command_name: 'tidemark:remember', prompt_id: 'asked' });
   expect(JSON.parse(stop('asked')).systemMessage).toContain('saved the handoff');

@@ -1,4 +1,5 @@
-import { CLIENT_CAP, START_SOURCES } from '../../core/rules/memory/sections';
+import { CLAUDE_CODE } from '../../core/agents/claude-code/profile';
+import { START_SOURCES } from '../../core/rules/memory/sections';
 import { previewStart, recordStart } from '../../core/store/memory/start';
 import { findPlace } from '../place';
 import { print } from '../print';
@@ -12,7 +13,7 @@ function injectMemory(call: HookCall): void {
   print(preview.text);
   recordStart(
     place,
-    { sessionId, source, at, isInteractive: !isHeadless, isCut: preview.text.length > CLIENT_CAP },
+    { sessionId, source, at, isInteractive: !isHeadless, isCut: preview.text.length > CLAUDE_CODE.injectionCap },
     preview,
   );
 }

@@ -1,6 +1,6 @@
 import { pinFromCommand } from '../pin-command';
 import { print } from '../print';
-import { expectHandoff } from './remember';
+import { expectHandoff, saveExpectedHandoff } from './remember';
 import { runHook, type Step } from './run-hook';
 
 const COMMANDS: Record<string, Step> = {
@@ -10,4 +10,7 @@ const COMMANDS: Record<string, Step> = {
     print(JSON.stringify({ decision: 'block', reason: pinFromCommand(call, String(call.payload.command_args ?? '')) })),
 };
 
-runHook((call) => COMMANDS[String(call.payload.command_name)]?.(call));
+// The only Stop that comes here is the one that /remember asks for.
+runHook((call) =>
+  (call.payload.hook_event_name === 'Stop' ? saveExpectedHandoff : COMMANDS[String(call.payload.command_name)])?.(call),
+);

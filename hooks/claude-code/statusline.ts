@@ -5,10 +5,9 @@ import { afterCompaction, type Measurement } from '../../core/rules/sessions/siz
 import { autoCompactOf, thresholdFor } from '../../core/rules/sessions/threshold';
 import { asCount, asObject } from '../../core/rules/values';
 import { statusLine } from '../../core/rules/wording/status-line';
-import { pathIn } from '../../core/store/files/home';
 import { statIfExists } from '../../core/store/files/read';
 import { readReport } from '../../core/store/sessions/live';
-import { readSidecar } from '../../core/store/sessions/sidecar';
+import { readRecord } from '../../core/store/sessions/records';
 import { loadSettings } from '../../core/store/settings/load';
 import { print } from '../print';
 import { type HookCall, runHook } from './run-hook';
@@ -18,7 +17,7 @@ function sizeOf({ home, sessionId, payload, transcriptPath }: HookCall): Measure
   const reported = contextTokens(asObject(asObject(payload.context_window).current_usage));
   if (reported) return { state: 'measured', contextTokens: reported };
   if (!transcriptPath || !statIfExists(transcriptPath)) return { state: 'unmeasured', contextTokens: null };
-  const compactedAt = readSidecar(pathIn(home, 'sidecar')).get(sessionId)?.compactedAt;
+  const compactedAt = readRecord(home, sessionId)?.compactedAt;
   return afterCompaction(measure(transcriptPath, claudeCodeFormat), compactedAt);
 }
 

@@ -1,18 +1,21 @@
 // Keeps a session's record true as its events arrive.
-import { join } from 'node:path';
+
 import { claudeCodeFormat } from '../../core/agents/claude-code/format';
+import { CLAUDE_CODE } from '../../core/agents/claude-code/profile';
 import { sizesOf } from '../../core/agents/jsonl/measure';
 import { oneLine } from '../../core/rules/format';
 import type { Observation } from '../../core/rules/sessions/record';
 import { asCount, asList, asObject, asText, type Json } from '../../core/rules/values';
-import { startDetached } from '../../core/store/files/detach';
 import { processStart } from '../../core/store/files/process';
 import { statIfExists } from '../../core/store/files/read';
-import { recordObservation } from '../record';
-import { type AwaitedReply, awaitedReply, hasLanded } from './reply';
+import { readReport } from '../../core/store/sessions/live';
+import { recordObservation } from '../../core/store/sessions/records';
+import { awaitedReply, awaitLanding, hasLanded } from './reply';
 import type { HookCall } from './run-hook';
 
-type Meaning = Pick<Observation, 'activity' | 'hasCompacted' | 'hasBackgroundTask'> & { measures?: boolean };
+type Meaning = Pick<Observation, 'activity' | 'hasCompacted' | 'isAutomatic' | 'hasBackgroundTask'> & {
+  measures?: boolean;
+};
 
 function hasRunningTask(payload: Json): boolean {
   return asList(payload.background_tasks).some(
@@ -40,9 +43,14 @@ function meaningOf(payload: Json): Meaning | undefined {
         measures: true,
       };
     case 'PreCompact':
-      return { activity: 'compacting' };
+      // A compaction in mid-turn starts from a size that no Stop has seen.
+      return { activity: 'compacting', measures: true };
     case 'PostCompact':
-      return { activity: payload.trigger === 'auto' ? 'working' : 'idle', hasCompacted: true };
+      return {
+        activity: payload.trigger === 'auto' ? 'working' : 'idle',
+        hasCompacted: true,
+        isAutomatic: payload.trigger === 'auto',
+      };
     case 'SessionEnd':
       return { activity: 'ended', measures: true };
     default:
@@ -50,34 +58,41 @@ function meaningOf(payload: Json): Meaning | undefined {
   }
 }
 
-function followUp({ home }: HookCall, awaited: AwaitedReply): void {
-  const command = [process.execPath, join(__dirname, 'follow-up.cjs'), home, JSON.stringify(awaited)];
-  startDetached(command, process.env);
-}
+/** A headless run exits before its Stop hook has run, so its window comes from the plugin module. */
+const windowOf = ({ home, sessionId, payload, isHeadless }: HookCall): number | undefined =>
+  asCount(asObject(payload.context_window).context_window_size) ??
+  (isHeadless ? readReport(home, sessionId)?.window : undefined);
 
 export function trackSession(call: HookCall): void {
-  const { payload, transcriptPath } = call;
+  const { home, log, sessionId, payload, transcriptPath } = call;
   const meaning = meaningOf(payload);
   if (!meaning) return;
   const { measures, ...change } = meaning;
+  const sizes = (): Partial<Observation> =>
+    measures && transcriptPath && statIfExists(transcriptPath)?.isFile()
+      ? sizesOf(transcriptPath, claudeCodeFormat)
+      : {};
   const awaited = payload.hook_event_name === 'Stop' ? awaitedReply(call) : undefined;
   const isEarly = awaited && !hasLanded(awaited);
-  const canMeasure = measures && transcriptPath && statIfExists(transcriptPath)?.isFile();
   const pid = asCount(Number(process.env.CLAUDE_PID));
   const title = asText(payload.session_title);
 
-  recordObservation(call.home, call.log, call.sessionId, {
+  const observation = {
     ...change,
+    ...sizes(),
     at: call.at,
-    agent: 'claude-code',
-    ...(canMeasure ? sizesOf(transcriptPath, claudeCodeFormat) : {}),
+    agent: CLAUDE_CODE.id,
     transcriptPath,
     cwd: call.cwd,
     title: title && oneLine(title),
-    window: asCount(asObject(payload.context_window).context_window_size),
+    window: windowOf(call),
     pid,
     pidStart: pid ? processStart(pid) : undefined,
     isHeadless: call.isHeadless,
-  });
-  if (isEarly) followUp(call, awaited);
+  };
+  recordObservation(home, sessionId, () => observation, log.warn);
+  if (!isEarly) return;
+  awaitLanding(awaited);
+  // Measured under the lock, so that it cannot overwrite a later turn's size.
+  recordObservation(home, sessionId, (record) => ({ at: record?.at ?? call.at, ...sizes() }), log.warn);
 }

@@ -1,11 +1,11 @@
 import { contextTokens } from '../../core/agents/omp/format';
 import type { OmpInstall } from '../../core/agents/omp/install';
-import { sectionBlock } from '../../core/rules/memory/for-model';
+import { sectionBlock } from '../../core/rules/for-model/memory';
 import type { StartSource } from '../../core/rules/memory/sections';
 import { SECOND } from '../../core/rules/time';
-import { asList, asObject, asText, causeOf, type Json } from '../../core/rules/values';
+import { asList, asObject, asText, type Json } from '../../core/rules/values';
 import { resolveHome } from '../../core/store/files/home';
-import { openLog } from '../../core/store/files/log';
+import { attempt, openLog } from '../../core/store/files/log';
 import { readPinsSection } from '../../core/store/memory/files';
 import { pinFromCommand } from '../pin-command';
 import type { OmpApi, OmpContext } from './api';
@@ -23,14 +23,7 @@ export default function tidemark(api: OmpApi): void {
   let current: OmpSession | undefined;
 
   /** Nothing that goes wrong here may reach the agent. */
-  function quietly<Result>(work: () => Result): Result | undefined {
-    try {
-      return work();
-    } catch (error) {
-      host.log('ERROR', causeOf(error));
-      return undefined;
-    }
-  }
+  const quietly = <Result>(work: () => Result): Result | undefined => attempt(host.log, work);
   const on = (event: string, handler: (session: OmpSession, payload: Json) => unknown): void =>
     api.on(event, (payload, context) => {
       const session = current?.id === context.sessionManager.getSessionId() ? current : undefined;
@@ -56,8 +49,7 @@ export default function tidemark(api: OmpApi): void {
 
   api.on('session_start', (_, context) => {
     quietly(() => begin(context));
-    if (current)
-      context.setInterval(() => current?.answerRequest().catch((error) => host.log('ERROR', causeOf(error))), SECOND);
+    if (current) context.setInterval(() => current?.answerRequest().catch(host.log.caught), SECOND);
   });
   api.on('session_branch', (_, context) => quietly(() => begin(context, 'fork')));
   api.on('session_switch', ({ reason }, context) =>
@@ -94,11 +86,13 @@ export default function tidemark(api: OmpApi): void {
       ),
   });
 
+  on('auto_compaction_start', (session) => void Object.assign(session, { isAutoCompacting: true }));
+  on('auto_compaction_end', (session) => void Object.assign(session, { isAutoCompacting: false }));
   on('session.compacting', (session) => ({ context: session.summariserContext() }));
   on('session_compact', (session, { compactionEntry }) => {
     session.pendingStart = 'compact';
     quietly(() => session.capture('compact', asText(asObject(compactionEntry).summary)));
-    session.record({ hasCompacted: true });
+    session.record({ hasCompacted: true, isAutomatic: session.isAutoCompacting });
   });
   // A run that goes on after compacting has no prompt to carry its pins, and sending a message would cost a request.
   on('context', (session, { messages }) => {

@@ -2,20 +2,24 @@ import { basename } from 'node:path';
 import { sizesOf } from '../../core/agents/jsonl/measure';
 import { ompFormat, sessionIdOf } from '../../core/agents/omp/format';
 import type { OmpInstall } from '../../core/agents/omp/install';
+import { OMP } from '../../core/agents/omp/profile';
+import { ompSource } from '../../core/agents/omp/source';
 import { queueCapture } from '../../core/jobs/capture/queue';
-import { answerRequest, livePath, serialize } from '../../core/rules/live/protocol';
+import { causeOf, Failed } from '../../core/rules/failures/failed';
+import { newPinsNotice, summariserNotes } from '../../core/rules/for-model/pins';
+import { answerRequest } from '../../core/rules/live/protocol';
 import type { StartSource } from '../../core/rules/memory/sections';
 import type { Observation } from '../../core/rules/sessions/record';
 import { startDetached } from '../../core/store/files/detach';
 import type { Log } from '../../core/store/files/log';
 import { processStart } from '../../core/store/files/process';
 import { statIfExists } from '../../core/store/files/read';
-import { writeAtomic } from '../../core/store/files/write';
-import { noteTitles, type Place, pinsForSummariser } from '../../core/store/memory/files';
+import { noteTitles, pinsForSummariser } from '../../core/store/memory/files';
 import { previewStart, recordStart } from '../../core/store/memory/start';
-import { liveFiles, takeFile } from '../../core/store/sessions/live';
+import type { Place } from '../../core/store/projects/projects';
+import { liveFiles, ownMailbox, takeNewPins, writeReport } from '../../core/store/sessions/live';
+import { recordObservation } from '../../core/store/sessions/records';
 import { findPlace } from '../place';
-import { recordObservation } from '../record';
 import type { OmpContext } from './api';
 
 const SUMMARISER_TITLE_BYTES = 1500;
@@ -24,6 +28,7 @@ const SUMMARISER_TITLE_BYTES = 1500;
 export class OmpSession {
   /** The start whose memory has not been given yet. Only a prompt can carry it to the model. */
   pendingStart?: StartSource;
+  isAutoCompacting = false;
 
   private constructor(
     readonly host: OmpInstall & { log: Log },
@@ -44,19 +49,19 @@ export class OmpSession {
 
   record(change: Partial<Observation>, { measures = false } = {}): void {
     const { cwd, model, hasUI } = this.context;
-
-    recordObservation(this.host.home, this.host.log, this.id, {
+    const observation = {
       ...(measures && this.isOnDisk ? sizesOf(this.path, ompFormat) : {}),
       ...change,
       at: Date.now(),
-      agent: 'omp',
+      agent: OMP.id,
       transcriptPath: this.path,
       cwd,
       window: model?.contextWindow,
       pid: process.pid,
       pidStart: processStart(process.pid),
       isHeadless: !hasUI,
-    });
+    };
+    recordObservation(this.host.home, this.id, () => observation, this.host.log.warn);
   }
 
   get place(): Place {
@@ -65,7 +70,7 @@ export class OmpSession {
 
   /** Tells the app that this session answers requests. OMP gives an extension none of the other figures. */
   announce(): void {
-    writeAtomic(livePath(this.host.home, this.id, 'report.json'), serialize({}));
+    writeReport(this.host.home, this.id, {});
   }
 
   answerRequest(): Promise<void> {
@@ -73,9 +78,11 @@ export class OmpSession {
     const compact = (): Promise<void> =>
       new Promise((resolve, reject) => {
         const mode = pinsForSummariser(this.place, this.id) ? 'soft' : undefined;
-        this.context.compact({ mode, onError: reject }).then(resolve, reject);
+        const refused = (error: unknown): void =>
+          reject(new Failed({ code: 'agent-refused', agent: OMP.label, detail: causeOf(error) }));
+        this.context.compact({ mode, onError: refused }).then(resolve, refused);
       });
-    return answerRequest(this.host.home, this.id, liveFiles, {
+    return answerRequest(ownMailbox(this.host.home, this.id), liveFiles, {
       now: Date.now,
       isBusy: () => !this.context.isIdle(),
       compact,
@@ -85,7 +92,7 @@ export class OmpSession {
   /** What goes with the next prompt: a start's memory, or else pins made since. */
   takeMemory(): string {
     const source = this.pendingStart;
-    if (!source) return takeFile(livePath(this.host.home, this.id, 'pins.txt')) ?? '';
+    if (!source) return newPinsNotice(takeNewPins(this.host.home, this.id));
     this.pendingStart = undefined;
     const { place } = this;
     const preview = previewStart(place, source, this.id);
@@ -95,24 +102,22 @@ export class OmpSession {
 
   summariserContext(): string[] {
     const { place } = this;
-    const titles = noteTitles(place, SUMMARISER_TITLE_BYTES);
-    const notes =
-      titles && `This project has saved notes with these titles. Name any that bear on the work:\n${titles}`;
+    const notes = summariserNotes(noteTitles(place, SUMMARISER_TITLE_BYTES));
     return [pinsForSummariser(place, this.id), notes].filter(Boolean);
   }
 
   capture(trigger: 'compact' | 'end', summary?: string): void {
     const { home, worker } = this.host;
     const { cwd, model, hasUI } = this.context;
-
     const session = {
-      agent: 'omp',
       sessionId: this.id,
       transcriptPath: this.path,
       cwd,
       model: model && `${model.provider}/${model.id}`,
     };
-    if (queueCapture(home, { ...session, trigger, summary, at: Date.now(), isHeadless: !hasUI }, process.env))
+    if (
+      queueCapture(home, ompSource, { ...session, trigger, summary, at: Date.now(), isHeadless: !hasUI }, process.env)
+    )
       startDetached([...worker, home], process.env);
   }
 }

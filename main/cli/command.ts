@@ -1,18 +1,25 @@
 import type { ParseArgsOptionsConfig } from 'node:util';
-import type { Surroundings } from '../../core/agents/common/agent';
+import type { Agent } from '../../core/agents/common/agent';
+import { Failed } from '../../core/rules/failures/failed';
 import type { Clock } from '../../core/rules/time';
-import { type Place, placeOf } from '../../core/store/memory/files';
+import type { Surroundings } from '../../core/store/files/home';
 import { projectOf } from '../../core/store/projects/identify';
+import type { Place } from '../../core/store/projects/projects';
+import { placeOf } from '../../core/store/projects/projects';
 import type { Problems } from '../service/runtime/problems';
 
 export interface Invocation extends Surroundings {
   words: string[];
   flags: Record<string, unknown>;
   outDir: string;
+  agents: readonly Agent[];
   clock: Clock;
   /** Each is printed as a warning. */
   problems: Problems;
 }
+
+/** A mistake in what was typed. */
+export const misuse = (text: string): Failed => new Failed({ code: 'quoted', text });
 
 /** What a command found, for people and for `--json`. */
 export interface Result {

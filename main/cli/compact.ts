@@ -2,6 +2,7 @@ import { formatExact } from '../../core/rules/format';
 import { sessionLabel } from '../../core/rules/sessions/session';
 import { requestCompaction } from '../../core/store/sessions/request';
 import type { Command } from './command';
+import { misuse } from './command';
 import { findSession } from './sessions';
 
 export const compact: Command = {
@@ -10,9 +11,9 @@ export const compact: Command = {
   takesWords: true,
   async run(invocation) {
     const [id, ...rest] = invocation.words;
-    if (!id || rest.length > 0) throw new Error('Name one session. "tidemark status" shows the start of each id.');
+    if (!id || rest.length > 0) throw misuse('Name one session. "tidemark status" shows the start of each id.');
     const session = await findSession(invocation, id);
-    await requestCompaction(invocation.home, session);
+    await requestCompaction(invocation.home, session, 'user');
     const tokensBefore = session.contextTokens ?? 0;
     return {
       text: `Compacted “${sessionLabel(session)}”, from ${formatExact(tokensBefore)} tokens.`,

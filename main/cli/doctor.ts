@@ -1,15 +1,16 @@
 import { AGENTS } from '../../core/agents';
 import type { AgentStatus } from '../../core/rules/api/snapshot';
+import { explainFailure } from '../../core/rules/failures/explain';
+import { causeOf } from '../../core/rules/failures/failed';
 import { formatAgo, plural } from '../../core/rules/format';
-import { explainReason } from '../../core/rules/memory/sections';
 import { isOpen } from '../../core/rules/sessions/session';
 import { DAY } from '../../core/rules/time';
-import { causeOf } from '../../core/rules/values';
+import { explainReason } from '../../core/rules/wording/memory';
 import { withLock } from '../../core/store/files/lock';
 import { lastError, logPath } from '../../core/store/files/log';
 import { memoryDir } from '../../core/store/memory/files';
 import { previewStart } from '../../core/store/memory/start';
-import { agentStatus } from '../service/agents/connections';
+import { agentStatus } from '../service/agents/status';
 import { runningInstance } from '../service/runtime/instance';
 import { type Command, currentPlace, type Invocation, table } from './command';
 import { captureSummary } from './notes';
@@ -32,10 +33,10 @@ function checkHome(home: string): Check {
 }
 
 function checkAgent(agent: AgentStatus, isAnyConnected: boolean, now: number): Check {
-  const { label, isConnected, fault, lastHookAt } = agent;
+  const { label, isConnected, failure, lastHookAt } = agent;
   if (!isConnected)
     return check(label, isAnyConnected ? 'note' : 'fail', 'Not connected. See "tidemark install --help".');
-  if (fault) return check(label, 'fail', `${fault} "tidemark install" repairs the connection.`);
+  if (failure) return check(label, 'fail', `${explainFailure(failure)} "tidemark install" repairs the connection.`);
   return check(
     label,
     'ok',
@@ -49,7 +50,7 @@ function checkHooks({ home, clock }: Invocation): Check {
   return check(
     'Hooks',
     'note',
-    `${failure.message} (${formatAgo(failure.at, clock())}; see ${logPath(home, 'hooks')})`,
+    `${explainFailure(failure.cause)} (${formatAgo(failure.at, clock())}; see ${logPath(home, 'hooks')})`,
   );
 }
 
@@ -82,7 +83,7 @@ export const doctor: Command = {
   async run(invocation) {
     const { home, problems, clock } = invocation;
     const sessions = await readSessions(invocation);
-    const agents = AGENTS.map((agent) => agentStatus(agent, invocation, sessions));
+    const agents = AGENTS.map((agent) => agentStatus(agent, invocation, sessions, clock()));
     const isAnyConnected = agents.some((agent) => agent.isConnected);
     const checks = [
       checkHome(home),
@@ -92,7 +93,7 @@ export const doctor: Command = {
       ...checkMemory(invocation),
       check('Notes', 'ok', captureSummary(invocation)),
       check('Sessions', 'ok', `${plural(sessions.length, 'recent session')}, ${sessions.filter(isOpen).length} open`),
-      ...problems.list().map(({ message }) => check('Files', 'fail', message)),
+      ...problems.list().map(({ failure }) => check('Files', 'fail', explainFailure(failure))),
     ];
     return {
       text: table(checks.map(({ name, result, detail }) => [result, name, detail])),

@@ -1,11 +1,15 @@
 import { dirname } from 'node:path';
 import { parseArgs } from 'node:util';
-import { causeOf } from '../../core/rules/values';
+import { AGENTS } from '../../core/agents';
+import { explainFailure } from '../../core/rules/failures/explain';
+import { causeOf, stackOf } from '../../core/rules/failures/failed';
+import { errorCode } from '../../core/rules/values';
 import { resolveHome } from '../../core/store/files/home';
+import { openLog } from '../../core/store/files/log';
 import { readSettings } from '../../core/store/settings/save';
 import { version } from '../../package.json';
 import { Problems } from '../service/runtime/problems';
-import { type Command, type Result, table } from './command';
+import { type Command, misuse, type Result, table } from './command';
 import { compact } from './compact';
 import { demo } from './demo';
 import { doctor } from './doctor';
@@ -48,7 +52,7 @@ async function run([name = 'open', ...args]: string[], problems: Problems): Prom
   if (['help', '--help', '-h'].includes(name)) return { text: HELP };
   if (['--version', '-v'].includes(name)) return { text: version };
   const command = Object.hasOwn(COMMANDS, name.toLowerCase()) ? COMMANDS[name.toLowerCase()] : undefined;
-  if (!command) throw new Error(`There is no command "${name}". "tidemark --help" lists them.`);
+  if (!command) throw misuse(`There is no command "${name}". "tidemark --help" lists them.`);
 
   const { values: flags, positionals: words } = parseArgs({
     args,
@@ -62,13 +66,23 @@ async function run([name = 'open', ...args]: string[], problems: Problems): Prom
   const { values: settings, warnings } = readSettings(home, env);
   warnings.forEach(problems.report);
   const outDir = dirname(__dirname);
-  const result = await command.run({ words, flags, home, env, settings, outDir, problems, clock: Date.now });
+  const result = await command.run({
+    words,
+    flags,
+    home,
+    env,
+    settings,
+    outDir,
+    agents: AGENTS,
+    problems,
+    clock: Date.now,
+  });
   return result && flags.json
     ? { ...result, text: JSON.stringify(result.json ?? { message: result.text }, null, 2) }
     : result;
 }
 
-run(process.argv.slice(2), new Problems((_, message) => console.error(`WARNING: ${message}`))).then(
+run(process.argv.slice(2), new Problems((failure) => console.error(`WARNING: ${explainFailure(failure)}`))).then(
   (result) => {
     if (result) console.log(result.text);
     if (result?.hasFailed) process.exitCode = 1;
@@ -76,6 +90,8 @@ run(process.argv.slice(2), new Problems((_, message) => console.error(`WARNING: 
     if (!result) process.exit();
   },
   (error) => {
+    const isMistyped = errorCode(error)?.startsWith('ERR_PARSE_ARGS');
+    if (stackOf(error) && !isMistyped) openLog(resolveHome(process.env), 'service').caught(error);
     console.error(`tidemark: ${causeOf(error)}`);
     process.exitCode = 1;
   },

@@ -1,7 +1,9 @@
 import { createInterface } from 'node:readline/promises';
 import { AGENTS, DEFAULT_AGENT } from '../../core/agents';
 import { formatTokens } from '../../core/rules/format';
+import { explainEdit } from '../../core/rules/wording/agents';
 import { saveSetting } from '../../core/store/settings/save';
+import type { Installing } from '../service/agents/connections';
 import { connect, disconnect } from '../service/agents/connections';
 import type { Command, Invocation } from './command';
 
@@ -25,6 +27,12 @@ async function offerDrafting(invocation: Invocation, label: string): Promise<str
   return `Notes are drafted with ${cost}.`;
 }
 
+const installing = (invocation: Invocation): Installing => ({
+  ...invocation,
+  now: invocation.clock(),
+  report: invocation.problems.report,
+});
+
 const OTHER_AGENTS = AGENTS.filter((agent) => agent !== DEFAULT_AGENT);
 
 const STATUS_LINE_NOTES = {
@@ -34,26 +42,27 @@ const STATUS_LINE_NOTES = {
 };
 
 export const install: Command = {
-  usage: `${OTHER_AGENTS.map(({ id }) => `[--${id}]`).join(' ')} [--model-notes] [--statusline]`,
-  summary: `Connect ${DEFAULT_AGENT.label}, or another agent`,
+  usage: `${OTHER_AGENTS.map(({ profile: { id } }) => `[--${id}]`).join(' ')} [--model-notes] [--statusline]`,
+  summary: `Connect ${DEFAULT_AGENT.profile.label}, or another agent`,
   options: {
-    ...Object.fromEntries(OTHER_AGENTS.map(({ id }) => [id, { type: 'boolean' as const }])),
+    ...Object.fromEntries(OTHER_AGENTS.map(({ profile: { id } }) => [id, { type: 'boolean' as const }])),
     'model-notes': { type: 'boolean' },
     statusline: { type: 'boolean' },
   },
   async run(invocation) {
-    const agent = OTHER_AGENTS.find(({ id }) => invocation.flags[id]) ?? DEFAULT_AGENT;
-    const { installer, label } = agent;
+    const agent = OTHER_AGENTS.find(({ profile }) => invocation.flags[profile.id]) ?? DEFAULT_AGENT;
+    const { installer } = agent;
+    const { label } = agent.profile;
     const isFree = installer.statusLineOwner?.(invocation) === 'nobody';
     const addsStatusLine =
       isFree &&
       (invocation.flags.statusline === true || (await agrees(invocation, `Add a gauge to ${label}’s status line?`)));
-    connect(agent, invocation, { addsStatusLine });
+    connect(agent, installing(invocation), { addsStatusLine });
     const notesLine = await offerDrafting(invocation, label);
     const owner = installer.statusLineOwner?.(invocation);
     const lines = [
       `${label} is connected. Installing:`,
-      ...installer.changes(invocation).map((change) => `  - ${change}`),
+      ...installer.edits(invocation).map((edit) => `  - ${explainEdit(edit, label)}`),
       notesLine,
       owner && STATUS_LINE_NOTES[owner],
       '"tidemark uninstall" undoes it.',
@@ -65,8 +74,8 @@ export const install: Command = {
 export const uninstall: Command = {
   summary: 'Disconnect every agent, and keep your data',
   run(invocation) {
-    const lines = AGENTS.filter((agent) => disconnect(agent, invocation)).map(
-      ({ label }) => `${label} is disconnected.`,
+    const lines = AGENTS.filter((agent) => disconnect(agent, installing(invocation))).map(
+      ({ profile }) => `${profile.label} is disconnected.`,
     );
     return {
       text:

@@ -1,21 +1,26 @@
 import { statSync } from 'node:fs';
 import { AGENTS } from '../../core/agents';
-import { measure as measureTranscript } from '../../core/agents/jsonl/measure';
 import { formatExact } from '../../core/rules/format';
-import { rowsForward } from '../../core/store/files/rows';
+import type { Measurement } from '../../core/rules/sessions/size';
 import type { Command } from './command';
+import { misuse } from './command';
 
 const WITHOUT_SIZE = {
   compacted: 'Compacted. There is no exact size until the next reply.',
   unmeasured: 'No reply of the main conversation has a size yet.',
 };
 
-function assertTranscript(path: string): void {
+/** The size by each agent that could have written the file. */
+function measureFile(path: string): Measurement[] {
   const stats = statSync(path);
-  if (!stats.isFile()) throw new Error(`${path} is not a file.`);
-  for (const { row } of rowsForward(path)) if (typeof row.type === 'string') return;
+  if (!stats.isFile()) throw misuse(`${path} is not a file.`);
+  const sizes = AGENTS.flatMap(({ storage }) => {
+    const session = storage.sessionIn(path);
+    return session ? storage.measure(session) : [];
+  });
   // A few bytes can only be blank lines.
-  if (stats.size > 8) throw new Error(`${path} is not a transcript: it has no whole line of UTF-8 JSON with a "type".`);
+  if (sizes.length > 0 || stats.size <= 8) return sizes;
+  throw misuse(`${path} is not a transcript: it has no whole line of UTF-8 JSON with a "type".`);
 }
 
 export const measure: Command = {
@@ -23,11 +28,9 @@ export const measure: Command = {
   summary: 'Print the context size of a transcript',
   takesWords: true,
   run({ words: [path, ...rest] }) {
-    if (!path || rest.length > 0) throw new Error('Name one transcript: tidemark measure FILE');
-    assertTranscript(path);
+    if (!path || rest.length > 0) throw misuse('Name one transcript: tidemark measure FILE');
     // No row means something in two formats, so the first agent that finds anything wrote the file.
-    for (const { format } of AGENTS) {
-      const { state, contextTokens } = measureTranscript(path, format);
+    for (const { state, contextTokens } of measureFile(path)) {
       if (state === 'unmeasured') continue;
       const text = contextTokens ? `${formatExact(contextTokens)} tokens` : WITHOUT_SIZE.compacted;
       return { text, json: { contextTokens, state } };

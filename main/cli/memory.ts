@@ -1,11 +1,16 @@
+import { INJECTION_CAP } from '../../core/agents/profiles';
+import { exceeds } from '../../core/rules/agents/profile';
+import { explainFailure } from '../../core/rules/failures/explain';
+import { Failed } from '../../core/rules/failures/failed';
 import { formatExact } from '../../core/rules/format';
-import { CLIENT_CAP, explainReason, type PlannedSection, START_SOURCES } from '../../core/rules/memory/sections';
+import { type PlannedSection, START_SOURCES } from '../../core/rules/memory/sections';
+import { explainReason } from '../../core/rules/wording/memory';
 import { decodeText } from '../../core/store/files/read';
 import { memoryDir } from '../../core/store/memory/files';
 import { MAX_HANDOFF_BYTES, saveHandoff } from '../../core/store/memory/handoff';
-import { recentStarts } from '../../core/store/memory/ledger';
 import { previewStart } from '../../core/store/memory/start';
-import { type Command, currentPlace, table } from './command';
+import { recentStarts } from '../../core/store/memory/starts';
+import { type Command, currentPlace, misuse, table } from './command';
 
 const fateOf = ({ injected, listed }: PlannedSection): string => (injected ? 'injected' : listed ? 'listed' : '-');
 
@@ -15,9 +20,9 @@ export const memory: Command = {
   options: { source: { type: 'string', default: 'startup' }, text: { type: 'boolean' } },
   run(invocation) {
     const source = START_SOURCES.find((known) => known === String(invocation.flags.source).toLowerCase());
-    if (!source) throw new Error(`--source must be one of ${START_SOURCES.join(', ')}.`);
+    if (!source) throw misuse(`--source must be one of ${START_SOURCES.join(', ')}.`);
     const place = currentPlace(invocation);
-    const [latest] = recentStarts(place.home, place.project, 1);
+    const [latest] = recentStarts(place, 1);
     const { text, bytes, budget, sections, handoffDeliveries } = previewStart(place, source, latest?.sessionId);
     const dir = memoryDir(place);
     const rows = sections.map((section) => [
@@ -29,7 +34,8 @@ export const memory: Command = {
     const summary = [
       `${place.project.name}: ${formatExact(bytes)} bytes, ${budget ? `of a budget of ${formatExact(budget)}` : 'with no budget'}`,
       table(rows),
-      text.length > CLIENT_CAP && 'Claude Code will replace this with a short preview: it is over 10,000 characters.',
+      exceeds(text, INJECTION_CAP) &&
+        `${INJECTION_CAP.agent} will replace this with a short preview: it is over ${formatExact(INJECTION_CAP.characters)} characters.`,
       `Handoff deliveries: ${handoffDeliveries}`,
       `Folder: ${dir}`,
     ];
@@ -60,7 +66,7 @@ async function readInput(): Promise<string> {
   let bytes = 0;
   for await (const chunk of process.stdin) {
     bytes += chunk.length;
-    if (bytes > MAX_HANDOFF_BYTES) throw new Error('The handoff is over 1 MB, so the last one stays.');
+    if (bytes > MAX_HANDOFF_BYTES) throw new Failed({ code: 'handoff-too-large' });
     chunks.push(chunk);
   }
   return decodeText(Buffer.concat(chunks), 'The handoff');
@@ -70,11 +76,11 @@ export const remember: Command = {
   usage: '< FILE',
   summary: 'Replace this project’s handoff with standard input',
   async run(invocation) {
-    const saved = saveHandoff(currentPlace(invocation), await readInput(), invocation.clock());
+    const saved = saveHandoff(currentPlace(invocation), await readInput(), invocation.clock(), INJECTION_CAP);
     saved.warnings.forEach(invocation.problems.report);
     return {
       text: `Saved to ${saved.path}.${saved.previous ? `\nThe last one is kept as ${saved.previous}.` : ''}`,
-      json: saved,
+      json: { ...saved, warnings: saved.warnings.map(explainFailure) },
     };
   },
 };

@@ -1,17 +1,21 @@
+import { explainFailure } from '../../core/rules/failures/explain';
 import { formatExact, plural } from '../../core/rules/format';
 import { belongsTo, NOTE_TYPES, type Note } from '../../core/rules/notes/note';
 import { notesDir } from '../../core/store/notes/library';
 import { NoteShelf } from '../../core/store/notes/search';
 import { readJobs } from '../../core/store/queue/jobs';
 import { spentOn } from '../../core/store/queue/spend';
-import { type Command, currentPlace, type Invocation } from './command';
+import { type Command, currentPlace, type Invocation, misuse } from './command';
 
 /** One line on what capture has spent and has waiting. */
 export function captureSummary({ home, settings, clock, problems }: Invocation): string {
   const jobs = readJobs(home, problems.report);
-  const cause = jobs.findLast((job) => job.cause)?.cause;
+  const failure = jobs.findLast((job) => job.failure)?.failure;
   const spend = `${formatExact(spentOn(home, clock()))} of ${formatExact(settings['notes.daily_token_limit'])} tokens used today`;
-  const waiting = jobs.length > 0 ? `; ${plural(jobs.length, 'capture')} waiting${cause ? `: ${cause}` : ''}` : '';
+  const waiting =
+    jobs.length > 0
+      ? `; ${plural(jobs.length, 'capture')} waiting${failure ? `: ${explainFailure(failure)}` : ''}`
+      : '';
   return `${settings['notes.use_model'] ? `Drafting is on, ${spend}` : 'Drafting is off, so only records are kept'}${waiting}`;
 }
 
@@ -24,9 +28,9 @@ export const notes: Command = {
     const [action = 'list', ...words] = invocation.words;
     const { all, type } = invocation.flags;
     if (action !== (words.length > 0 ? 'search' : 'list'))
-      throw new Error('Use "tidemark notes list" or "tidemark notes search WORDS".');
+      throw misuse('Use "tidemark notes list" or "tidemark notes search WORDS".');
     const wantedType = NOTE_TYPES.find((known) => known === String(type).toLowerCase());
-    if (type && !wantedType) throw new Error(`--type must be one of ${NOTE_TYPES.join(', ')}.`);
+    if (type && !wantedType) throw misuse(`--type must be one of ${NOTE_TYPES.join(', ')}.`);
 
     const { project } = currentPlace(invocation);
     const shelf = new NoteShelf(notesDir(invocation));
@@ -34,7 +38,8 @@ export const notes: Command = {
     const isWanted = (note: Note): boolean =>
       Boolean(all || belongsTo(note, project)) && (!wantedType || note.type === wantedType);
     const found = shelf.search(words.join(' '), isWanted).notes;
-    for (const { path, fault } of found) if (fault) invocation.problems.report(`${path}: ${fault}`);
+    for (const { path, failure } of found)
+      if (failure) invocation.problems.report({ code: 'about-file', path, cause: failure });
     const lines = found.map((note) => `${note.type.padEnd(8)}${note.title}\n        ${note.path}`);
     const nothing = all ? 'No notes found.' : `No notes found in ${project.name}. --all looks in every project.`;
     return {

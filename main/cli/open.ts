@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../../core/rules/time';
 import type { Environment } from '../../core/rules/values';
 import { readText, statIfExists } from '../../core/store/files/read';
-import { AlreadyRunning, runningInstance } from '../service/runtime/instance';
+import { alreadyRunning, runningInstance } from '../service/runtime/instance';
 import type { Command, Invocation } from './command';
 import { hasDisplay } from './display';
 import { runServer, STOP_SIGNALS } from './serve';
@@ -48,7 +48,7 @@ async function runElectron(electron: string, { outDir, env }: Invocation): Promi
 export async function openApp(invocation: Invocation): Promise<undefined> {
   const { env, home } = invocation;
   const running = runningInstance(home);
-  if (running?.url) throw new AlreadyRunning(running);
+  if (running?.url) throw alreadyRunning(running);
   const serveBecause = (reason: string, until?: Promise<unknown>): Promise<boolean> => {
     console.error(`${reason}, so Tidemark runs in your browser instead.`);
     return runServer(invocation, { until });

@@ -1,6 +1,7 @@
+import { INJECTION_CAP } from '../../core/agents/profiles';
 import { oneLine } from '../../core/rules/format';
-import { placeOf } from '../../core/store/memory/files';
 import { addPin, listPins, removePin } from '../../core/store/memory/pins';
+import { placeOf } from '../../core/store/projects/projects';
 import { type Command, currentPlace } from './command';
 import { findSession } from './sessions';
 
@@ -14,7 +15,9 @@ export const pin: Command = {
     const session = flags.session ? await findSession(invocation, String(flags.session)) : undefined;
     const place = session?.project ? placeOf(invocation, session.project) : currentPlace(invocation);
     const isChange = words.length > 0 || flags.remove;
-    if (isChange) (flags.remove ? removePin : addPin)(place, { text: words.join(' '), sessionId: session?.id });
+    const typed = { text: words.join(' '), sessionId: session?.id };
+    if (flags.remove) removePin(place, typed, invocation.clock());
+    else if (isChange) addPin(place, typed, invocation.clock(), INJECTION_CAP);
 
     const pins = listPins(place);
     const lines = pins.map(({ text, sessionId }) => `${sessionId?.slice(0, 8) ?? 'project '}  ${oneLine(text, 1000)}`);

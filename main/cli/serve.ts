@@ -1,10 +1,12 @@
+import { openLog } from '../../core/store/files/log';
 import { Dashboard } from '../server/dashboard';
 import { systemKeyring } from '../service/channels/lark/secret';
 import { nodeNotifier } from '../service/channels/node-notifier';
-import type { Host } from '../service/runtime/context';
-import { AlreadyRunning, runningInstance } from '../service/runtime/instance';
+import type { Host } from '../service/runtime/host';
+import { alreadyRunning, runningInstance } from '../service/runtime/instance';
 import { Service } from '../service/service';
 import type { Command, Invocation } from './command';
+import { misuse } from './command';
 import { canNotify } from './display';
 
 export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -16,7 +18,7 @@ export async function runServer(
 ): Promise<boolean> {
   const { home, env, clock, outDir } = invocation;
   const running = runningInstance(home);
-  if (running) throw new AlreadyRunning(running);
+  if (running) throw alreadyRunning(running);
   const host: Host = {
     kind: 'server',
     notifiers: canNotify(env) ? [nodeNotifier({ hasButtons: false })] : [],
@@ -26,11 +28,12 @@ export async function runServer(
     for (const signal of STOP_SIGNALS) process.on(signal, () => resolve(true));
   });
 
+  process.on('uncaughtExceptionMonitor', openLog(home, 'service').caught);
   const dashboard = new Dashboard();
   let service: Service | undefined;
   try {
     const url = await dashboard.listen(port);
-    service = new Service({ home, env, clock, outDir, host }, url);
+    service = await Service.open({ home, env, clock, outDir, host }, url);
     dashboard.serve(service, outDir);
     void service.start();
     console.log(invocation.flags.json ? JSON.stringify({ url }) : `Tidemark is serving at ${url}`);
@@ -48,7 +51,7 @@ export const serve: Command = {
   async run(invocation) {
     const { port } = invocation.flags;
     if (port !== undefined && !(/^\d+$/.test(String(port)) && Number(port) < 65_536))
-      throw new Error('--port must be a number up to 65535.');
+      throw misuse('--port must be a number up to 65535.');
     await runServer(invocation, { port: port === undefined ? undefined : Number(port) });
     return undefined;
   },

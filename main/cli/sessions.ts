@@ -3,9 +3,9 @@ import { byFullness } from '../../core/rules/wording/session';
 import { NudgeMonitor } from '../service/reminders/monitor';
 import { NudgeState } from '../service/reminders/state';
 import { runningInstance } from '../service/runtime/instance';
-import { gauge } from '../service/sessions/gauge';
 import { SessionTracker } from '../service/sessions/tracker';
 import type { Invocation } from './command';
+import { misuse } from './command';
 
 /** The sessions as the service sees them, read from the same files, whether or not it is running. */
 export async function readSessions(invocation: Invocation): Promise<SessionView[]> {
@@ -18,7 +18,7 @@ export async function readSessions(invocation: Invocation): Promise<SessionView[
   const monitor = new NudgeMonitor(invocation, state, { startedAt: runningInstance(home)?.startedAt ?? 0 });
   return tracker
     .read()
-    .map((session) => monitor.view(gauge(session, invocation)))
+    .map((session) => monitor.view(session))
     .sort(byFullness);
 }
 
@@ -29,7 +29,7 @@ export async function findSession(invocation: Invocation, id: string): Promise<S
   );
   const session = matches.length === 1 ? matches[0] : matches.find((match) => match.id === id);
   if (session) return session;
-  throw new Error(
+  throw misuse(
     matches.length > 0
       ? `"${id}" could be ${matches.map((match) => match.id).join(' or ')}.`
       : `There is no session "${id}". "tidemark status" lists them.`,

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
+import { DEFAULT_AGENT } from '../../core/agents';
 import type { Command } from './command';
 
 export const statusline: Command = {
-  summary: 'Print a one-line gauge for Claude Code’s status line',
+  summary: `Print a one-line gauge for ${DEFAULT_AGENT.profile.label}’s status line`,
   run: ({ outDir }) => void require(join(outDir, 'plugin', 'hooks', 'statusline.cjs')),
 };

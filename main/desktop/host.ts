@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { app, Notification, powerMonitor, shell } from 'electron';
+import { Failed } from '../../core/rules/failures/failed';
 import { SECOND } from '../../core/rules/time';
 import { pathIn } from '../../core/store/files/home';
 import { statIfExists } from '../../core/store/files/read';
 import { systemKeyring } from '../service/channels/lark/secret';
 import { nodeNotifier } from '../service/channels/node-notifier';
-import { escapeBody, type Notifier } from '../service/channels/notifier';
-import type { Host } from '../service/runtime/context';
+import { escapeBody } from '../service/channels/notifier';
+import type { Host, Notifier } from '../service/runtime/host';
 import { setStartAtLogin } from './login-item';
 import type { MainWindow } from './window';
 
@@ -17,15 +18,15 @@ function electronNotifier(): Notifier {
   const recent: Notification[] = [];
   return ({ title, body, onClick, actions }) =>
     new Promise((resolve, reject) => {
-      if (!Notification.isSupported()) return reject(new Error('this desktop has no notifications'));
+      if (!Notification.isSupported()) return reject(new Failed({ code: 'no-notifications' }));
       const buttons = actions.map(({ label }) => ({ type: 'button' as const, text: label }));
       const notification = new Notification({ title, body: escapeBody(body), actions: buttons });
       recent.unshift(notification);
       recent.splice(10);
-      setTimeout(() => reject(new Error('the system did not show it')), 10 * SECOND).unref();
+      setTimeout(() => reject(new Failed({ code: 'notification-unanswered' })), 10 * SECOND).unref();
       notification
         .on('show', () => resolve())
-        .on('failed', (_, cause) => reject(new Error(cause)))
+        .on('failed', (_, cause) => reject(new Failed({ code: 'quoted', text: cause })))
         .on('click', onClick)
         .on('action', (_, index) => actions[index]?.run())
         .show();
@@ -42,8 +43,8 @@ export function desktopHost(window: MainWindow, home: string): Host {
     keyring: systemKeyring,
     async openFile(path) {
       // On Linux the answer may come only when the editor is closed.
-      const failure = await Promise.race([shell.openPath(path), sleep(SECOND, '')]);
-      if (failure) throw new Error(`${path} could not be opened: ${failure}`);
+      const detail = await Promise.race([shell.openPath(path), sleep(SECOND, '')]);
+      if (detail) throw new Failed({ code: 'not-opened', path, detail });
     },
     // Where the system cannot tell, it is better to send.
     isAway: () => powerMonitor.getSystemIdleState(AWAY_AFTER_SECONDS) !== 'active',

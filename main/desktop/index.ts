@@ -1,11 +1,11 @@
 import { dirname } from 'node:path';
 import { app, dialog, powerMonitor, shell } from 'electron';
-import { causeOf } from '../../core/rules/values';
+import { causeOf, failureOf, stackOf } from '../../core/rules/failures/failed';
 import { pathIn, resolveHome } from '../../core/store/files/home';
+import { openLog } from '../../core/store/files/log';
 import { writeAtomic } from '../../core/store/files/write';
 import { writeLaunchers } from '../service/agents/launcher';
 import { APP_ID } from '../service/channels/node-notifier';
-import { AlreadyRunning } from '../service/runtime/instance';
 import { Service } from '../service/service';
 import { desktopHost } from './host';
 import { connectIpc } from './ipc';
@@ -17,10 +17,18 @@ import { MainWindow } from './window';
 
 const outDir = dirname(__dirname);
 const home = resolveHome(process.env);
+const log = openLog(home, 'service');
+process.on('uncaughtExceptionMonitor', log.caught).on('unhandledRejection', log.caught);
 
-function run(): void {
-  const window = new MainWindow(outDir, (message) => service.problems.report(message));
-  const service = new Service({ home, outDir, env: process.env, clock: Date.now, host: desktopHost(window, home) });
+async function run(): Promise<void> {
+  const window = new MainWindow(outDir, (failure) => service.problems.report(failure));
+  const service = await Service.open({
+    home,
+    outDir,
+    env: process.env,
+    clock: Date.now,
+    host: desktopHost(window, home),
+  });
   service.problems.guard('launchers', () => writeLaunchers(home, outDir));
   servePages(outDir);
   connectIpc(service, window);
@@ -39,7 +47,9 @@ function run(): void {
 }
 
 async function explainAndQuit(error: unknown): Promise<void> {
-  const url = error instanceof AlreadyRunning ? error.instance?.url : undefined;
+  const failure = failureOf(error);
+  if (stackOf(error)) log.caught(error);
+  const url = failure.code === 'already-running' ? failure.url : undefined;
   const buttons = url ? ['Open dashboard', 'Close'] : ['Close'];
   console.error(causeOf(error));
   const { response } = await dialog.showMessageBox({ title: 'Tidemark', message: causeOf(error), buttons });

@@ -8,7 +8,9 @@ import type { MainWindow } from './window';
 export function connectIpc(service: Service, window: MainWindow): void {
   ipcMain.handle(CALL_CHANNEL, async (event, method: unknown, input: unknown): Promise<string> => {
     const isOurs = event.senderFrame?.url.startsWith(APP_URL);
-    const reply: Reply = isOurs ? await service.call(method, input) : { isOk: false, error: 'Unknown sender.' };
+    const reply: Reply = isOurs
+      ? await service.call(method, input)
+      : { isOk: false, failure: { code: 'unknown-sender' } };
     return JSON.stringify(reply);
   });
   service.subscribe((snapshot) => window.push({ snapshot }));

@@ -1,5 +1,5 @@
 // What the tray shows for a snapshot, apart from Electron.
-import type { Input, Method } from '../../core/rules/api/contract';
+import type { Intent } from '../../core/rules/api/contract';
 import { sessionRoute } from '../../core/rules/api/routes';
 import type { SessionView, Snapshot } from '../../core/rules/api/snapshot';
 import { formatDuration, oneLine } from '../../core/rules/format';
@@ -11,8 +11,8 @@ import { byFullness, fullness, isHeavy, sizeLabel } from '../../core/rules/wordi
 const TOP_SESSIONS = 5;
 const LEVELS = 16;
 
-export type Intent = { route?: string } | { [Name in Method]: { method: Name; input: Input<Name> } }[Method] | 'quit';
-export type Item = { label: string; intent?: Intent; submenu?: Item[] } | 'separator';
+export type Choice = { route?: string } | Intent | 'quit';
+export type Item = { label: string; intent?: Choice; submenu?: Item[] } | 'separator';
 
 export interface TrayModel {
   level: number;
@@ -58,7 +58,7 @@ export function trayModel(snapshot: Snapshot): TrayModel {
       intent: { route: sessionRoute(session.id) },
     }),
   );
-  const needsAttention = snapshot.problems.length > 0 || snapshot.agents.some((agent) => agent.fault);
+  const needsAttention = snapshot.problems.length > 0 || snapshot.agents.some((agent) => agent.failure);
   const app = snapshot.isSample ? 'Tidemark (samples)' : 'Tidemark';
   return {
     level: fullest ? Math.min(1, Math.ceil(fullness(fullest) * LEVELS) / LEVELS) : 0,

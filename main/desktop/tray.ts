@@ -1,7 +1,7 @@
 import { app, Menu, type MenuItemConstructorOptions, type NativeImage, nativeImage, Tray } from 'electron';
 import type { Service } from '../service/service';
 import { drawGauge } from './icon';
-import { type Intent, type Item, type TrayModel, trayModel } from './tray-model';
+import { type Choice, type Item, type TrayModel, trayModel } from './tray-model';
 import type { MainWindow } from './window';
 
 const IS_MAC = process.platform === 'darwin';
@@ -20,12 +20,12 @@ function iconFor({ level, isHeavy }: TrayModel): NativeImage {
 }
 
 export function showTray(service: Service, window: MainWindow): void {
-  const follow = async (intent: Intent): Promise<void> => {
+  const follow = async (intent: Choice): Promise<void> => {
     if (intent === 'quit') return app.quit();
     if (!('method' in intent)) return window.show(intent.route);
     const reply = await service.call(intent.method, intent.input);
     if (reply.isOk) return;
-    service.problems.report(reply.error);
+    service.problems.report(reply.failure);
     window.show();
   };
   const toNative = (item: Item): MenuItemConstructorOptions => {

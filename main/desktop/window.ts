@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { app, BrowserWindow, nativeImage, nativeTheme, shell } from 'electron';
 import type { Push } from '../../core/rules/api/contract';
 import { PUSH_CHANNEL } from '../../core/rules/api/routes';
+import type { ReportFailure } from '../../core/rules/failures/failure';
 import { SECOND } from '../../core/rules/time';
 import { drawAppIcon } from './icon';
 import { APP_URL } from './protocol';
@@ -13,7 +14,7 @@ export class MainWindow {
 
   constructor(
     private readonly outDir: string,
-    private readonly report: (message: string) => void,
+    private readonly report: ReportFailure,
   ) {}
 
   show(route?: string): void {
@@ -67,7 +68,7 @@ export class MainWindow {
 
   private recover(window: BrowserWindow, reason: string): void {
     if (reason === 'clean-exit' || this.window !== window) return;
-    this.report(`The window stopped (${reason}) and was reopened. Monitoring was not interrupted.`);
+    this.report({ code: 'window-crashed', reason });
     const isCrashLoop = Date.now() - this.crashedAt < 5 * SECOND;
     this.crashedAt = Date.now();
     this.window = isCrashLoop ? undefined : this.open(window.webContents.getURL().split('#/')[1] ?? '');

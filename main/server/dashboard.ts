@@ -1,13 +1,16 @@
 // The dashboard over HTTP, for this machine only.
+
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import type { Snapshot } from '../../core/rules/api/snapshot';
+import { Failed } from '../../core/rules/failures/failed';
 import { asObject, errorCode } from '../../core/rules/values';
 import type { Service } from '../service/service';
 import { readPage, SECURITY_HEADERS } from './pages';
+import { wordedReply, wordedSnapshot } from './sentences';
 
 const USUAL_PORT = 7436;
 const MAX_BODY_BYTES = 16_000_000;
@@ -24,7 +27,7 @@ function streamSnapshots(service: Service, response: ServerResponse): void {
   response.writeHead(200, { ...SECURITY_HEADERS, 'content-type': 'text/event-stream' });
   // A page that has stopped reading gets the latest snapshot when it resumes, not a backlog.
   const send = (snapshot: Snapshot): unknown =>
-    response.writableNeedDrain || response.write(`data: ${JSON.stringify({ snapshot })}\n\n`);
+    response.writableNeedDrain || response.write(`data: ${JSON.stringify({ snapshot: wordedSnapshot(snapshot) })}\n\n`);
   let isBehind = false;
   const unsubscribe = service.subscribe((snapshot) => {
     isBehind = response.writableNeedDrain;
@@ -42,7 +45,8 @@ async function answerCall(service: Service, request: IncomingMessage, response: 
     return refuse(response, 413, 'A call needs a length of at most 16 MB.');
   const body = await json(request).catch(() => undefined);
   if (body === undefined) return refuse(response, 400, 'A call must be JSON.');
-  const reply = await service.call(asObject(body).method, asObject(body).input);
+  const { method, input } = asObject(body);
+  const reply = wordedReply(method, await service.call(method, input));
   response.writeHead(200, { ...SECURITY_HEADERS, 'content-type': 'application/json' }).end(JSON.stringify(reply));
 }
 
@@ -58,7 +62,7 @@ export class Dashboard {
     } catch (error) {
       if (errorCode(error) !== 'EADDRINUSE') throw error;
       if (port === undefined) return this.listen(0);
-      throw new Error(`Port ${port} is in use. Choose another with --port.`);
+      throw new Failed({ code: 'port-in-use', port });
     }
     return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}/${this.token}/`;
   }

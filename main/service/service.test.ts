@@ -177,12 +177,13 @@ test('calls are validated', async () => {
 
 test('hooks that vanish or go silent are reported', async () => {
   const { box, call, after, service } = await heavySession();
-  const fault = () => service.snapshot().agents[0].fault;
+  const fault = () => service.snapshot().agents[0].failure?.code;
   await call('agents.connect', { agent: 'claude-code' });
   expect(fault()).toBeUndefined();
   box.transcript('a', { clock: () => Date.now() + 5 * MINUTE }).reply(310_000);
   await after(10 * MINUTE);
-  expect(fault()).toContain('no hook ran');
+  expect(fault()).toBe('hooks-silent');
   box.write(join(box.claudeDir, 'settings.json'), {});
-  expect(fault()).toContain('missing from');
+  await after(0);
+  expect(fault()).toBe('not-enabled');
 });

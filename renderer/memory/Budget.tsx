@@ -1,16 +1,19 @@
 import type { ReactNode } from 'react';
+import type { InjectionCap } from '../../core/rules/agents/profile';
 import { formatExact } from '../../core/rules/format';
-import { CLIENT_CAP, DEFAULT_BUDGET, type Plan, SECTION_TITLES } from '../../core/rules/memory/sections';
+import { DEFAULT_BUDGET, type Plan } from '../../core/rules/memory/sections';
+import { SECTION_TITLES } from '../../core/rules/wording/memory';
 import { call } from '../bridge';
 import { useSetting } from '../settings/fields';
+import { useInjectionCap } from '../store';
 import { Button } from '../ui/Button';
 import { Notice } from '../ui/Notice';
 
 const KEY = 'thresholds.session_start_max_bytes';
 const SLIDER_MAX = 20_000;
 
-function Bar({ plan }: { plan: Plan }): ReactNode {
-  const scale = Math.max(plan.bytes, plan.budget, CLIENT_CAP) * 1.04;
+function Bar({ plan, cap }: { plan: Plan; cap?: InjectionCap }): ReactNode {
+  const scale = Math.max(plan.bytes, plan.budget, cap?.characters ?? 1) * 1.04;
   const percent = (bytes: number): string => `${(bytes / scale) * 100}%`;
   const injected = plan.sections.filter((section) => section.injected);
   const notices = plan.bytes - injected.reduce((sum, section) => sum + section.outputBytes, 0);
@@ -26,7 +29,7 @@ function Bar({ plan }: { plan: Plan }): ReactNode {
       ))}
       <div className="swatch" style={{ width: percent(notices) }} title="Heading and listings" />
       {plan.budget > 0 && <div className="gauge-mark threshold" style={{ left: percent(plan.budget) }} />}
-      <div className="gauge-mark auto-compact" style={{ left: percent(CLIENT_CAP) }} />
+      {cap && <div className="gauge-mark auto-compact" style={{ left: percent(cap.characters) }} />}
     </div>
   );
 }
@@ -41,6 +44,8 @@ interface Props {
 export function Budget({ plan, trial, onTry }: Props): ReactNode {
   const saved = useSetting(KEY);
   const budget = trial ?? saved;
+  const cap = useInjectionCap();
+  const mayOutgrow = cap && (budget === 0 || budget > cap.characters);
   return (
     <div className="card padded stack">
       <div className="session-line">
@@ -49,10 +54,14 @@ export function Budget({ plan, trial, onTry }: Props): ReactNode {
         </p>
         <p className="legend small">
           {plan.budget > 0 && <span className="threshold">Budget {formatExact(plan.budget)}</span>}
-          <span className="auto-compact">Claude Code’s cap, {formatExact(CLIENT_CAP)} characters</span>
+          {cap && (
+            <span className="auto-compact">
+              {cap.agent}’s cap, {formatExact(cap.characters)} characters
+            </span>
+          )}
         </p>
       </div>
-      <Bar plan={plan} />
+      <Bar plan={plan} cap={cap} />
       <div className="actions budget-control">
         <label className="check">
           <input
@@ -83,15 +92,13 @@ export function Budget({ plan, trial, onTry }: Props): ReactNode {
           </>
         )}
       </div>
-      {plan.text.length > CLIENT_CAP ? (
+      {cap && plan.text.length > cap.characters ? (
         <Notice tone="warning">
-          This is {formatExact(plan.text.length)} characters. Claude Code would replace it with a short preview, and
+          This is {formatExact(plan.text.length)} characters. {cap.agent} would replace it with a short preview, and
           most of it would never reach the model.
         </Notice>
       ) : (
-        (budget === 0 || budget > CLIENT_CAP) && (
-          <p className="small">It fits today, but this budget lets memory outgrow Claude Code’s cap.</p>
-        )
+        mayOutgrow && <p className="small">It fits today, but this budget lets memory outgrow {cap.agent}’s cap.</p>
       )}
     </div>
   );

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { plural } from '../../core/rules/format';
+import { byteLength, plural } from '../../core/rules/format';
 import type { MemoryFile } from '../../core/rules/memory/sections';
 import { call } from '../bridge';
 import { Button } from '../ui/Button';
@@ -10,10 +10,9 @@ interface Props {
   projectId: string;
   file: MemoryFile;
   draft: Draft;
-  onSaved(): void;
 }
 
-export function Editor({ projectId, file, draft, onSaved }: Props): ReactNode {
+export function Editor({ projectId, file, draft }: Props): ReactNode {
   const [onDisk, setOnDisk] = useState<Draft>();
   const field = useRef<HTMLTextAreaElement>(null);
   useEffect(() => field.current?.focus(), []);
@@ -26,9 +25,7 @@ export function Editor({ projectId, file, draft, onSaved }: Props): ReactNode {
       revision: (onDisk ?? draft).revision,
     });
     setOnDisk(conflict);
-    if (conflict) return;
-    setDraft(projectId, file, undefined);
-    onSaved();
+    if (!conflict) setDraft(projectId, file, undefined);
   };
   return (
     <div className="stack memory-detail">
@@ -53,7 +50,7 @@ export function Editor({ projectId, file, draft, onSaved }: Props): ReactNode {
           {onDisk ? 'Replace it with mine' : 'Save'}
         </Button>
         <Button onPress={() => setDraft(projectId, file, undefined)}>Discard</Button>
-        <span className="small">{plural(new TextEncoder().encode(draft.text).length, 'byte')}</span>
+        <span className="small">{plural(byteLength(draft.text), 'byte')}</span>
       </div>
     </div>
   );

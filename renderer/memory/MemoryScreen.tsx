@@ -2,8 +2,8 @@ import { Layers } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { StartSource } from '../../core/rules/memory/sections';
 import { call } from '../bridge';
-import { useQuery } from '../query';
-import { navigate } from '../store';
+import { useAnswer } from '../queries';
+import { navigate, useUsualAgent } from '../store';
 import { FolderField } from '../ui/FolderField';
 import { Empty, ScreenHeader, Section, Segmented, Select } from '../ui/layout';
 import { Notice } from '../ui/Notice';
@@ -17,7 +17,7 @@ import './memory.css';
 function ProjectMemory({ projectId }: { projectId: string }): ReactNode {
   const [source, setSource] = useState<StartSource>('startup');
   const [budget, setBudget] = useState<number>();
-  const { data: view, error, refresh } = useQuery('memory.view', { projectId, source, budget });
+  const { data: view, error } = useAnswer('memory.view', { projectId, source, budget });
   if (error) return <Notice tone="warning">{error}</Notice>;
   if (!view) return null;
   return (
@@ -27,7 +27,7 @@ function ProjectMemory({ projectId }: { projectId: string }): ReactNode {
         aside={<Segmented label="Kind of start" value={source} options={SOURCE_LABELS} onChange={setSource} />}
       >
         <Budget plan={view.plan} trial={budget} onTry={setBudget} />
-        <SectionList projectId={projectId} view={view} onChange={refresh} />
+        <SectionList projectId={projectId} view={view} />
       </Section>
       <Section
         title="The exact text"
@@ -57,11 +57,12 @@ function ProjectMemory({ projectId }: { projectId: string }): ReactNode {
 }
 
 export function MemoryScreen({ item }: { item?: string }): ReactNode {
-  const { data: projects, error } = useQuery('projects', undefined);
+  const { data: projects, error } = useAnswer('projects', undefined);
   // The list is ordered by activity, so the default is held while the screen is open.
   const [first, setFirst] = useState<string>();
   if (!first && projects?.[0]) setFirst(projects[0].id);
   const projectId = item ?? first;
+  const remember = useUsualAgent()?.commands.remember;
   return (
     <>
       <ScreenHeader title="Memory">
@@ -78,7 +79,8 @@ export function MemoryScreen({ item }: { item?: string }): ReactNode {
       {projectId && <ProjectMemory key={projectId} projectId={projectId} />}
       {projects?.length === 0 && (
         <Empty icon={Layers} title="No projects yet">
-          A project appears with its first session. Type /remember there to leave a handoff for the next one.
+          A project appears with its first session.{' '}
+          {remember && `Type ${remember} there to leave a handoff for the next one.`}
         </Empty>
       )}
     </>

@@ -2,20 +2,19 @@ import { PinOff } from 'lucide-react';
 import { type FormEvent, type ReactNode, useState } from 'react';
 import type { Pin } from '../../core/rules/memory/view';
 import { call } from '../bridge';
-import { useQuery } from '../query';
+import { useAnswer } from '../queries';
 import { Button } from '../ui/Button';
 import { Section } from '../ui/layout';
 import { showError, showToast } from '../ui/toast';
 
 /** With a session, its pins and the project's. Without one, every pin in the project. */
 export function Pins({ projectId, sessionId }: { projectId: string; sessionId?: string }): ReactNode {
-  const { data: pins = [], error, refresh } = useQuery('pins.list', { projectId, sessionId });
+  const { data: pins = [], error } = useAnswer('pins.list', { projectId, sessionId });
   const [text, setText] = useState('');
-  const add = (pin: Pin): Promise<void> => call('pins.add', { projectId, ...pin }).then(refresh);
+  const add = (pin: Pin): Promise<void> => call('pins.add', { projectId, ...pin });
   const remove = async (pin: Pin): Promise<void> => {
     await call('pins.remove', { projectId, ...pin });
     showToast({ message: 'Unpinned.', undo: () => add(pin) });
-    refresh();
   };
   const addTyped = (): Promise<void> => add({ text, sessionId }).then(() => setText(''));
   const onSubmit = (event: FormEvent): void => {

@@ -1,8 +1,9 @@
 import { Pencil } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { plural } from '../../core/rules/format';
-import { explainReason, isMemoryFile, type PlannedSection, SECTION_TITLES } from '../../core/rules/memory/sections';
+import { isMemoryFile, type PlannedSection } from '../../core/rules/memory/sections';
 import type { MemoryView } from '../../core/rules/memory/view';
+import { explainReason, SECTION_TITLES } from '../../core/rules/wording/memory';
 import { call } from '../bridge';
 import { useSetting } from '../settings/fields';
 import { Button } from '../ui/Button';
@@ -14,15 +15,13 @@ import { Editor } from './Editor';
 interface Props {
   projectId: string;
   view: MemoryView;
-  onChange(): void;
 }
 
-function HandoffDetails({ projectId, view, onChange }: Props): ReactNode {
+function HandoffDetails({ projectId, view }: Props): ReactNode {
   const cap = useSetting('thresholds.handoff_max_redeliveries');
   const restore = async (name: string): Promise<void> => {
     await call('memory.restore', { projectId, name });
     showToast({ message: 'Restored. The handoff that it replaced is now among the earlier ones.' });
-    onChange();
   };
   const earlier = view.earlierHandoffs.map((name) => [
     name,
@@ -48,7 +47,7 @@ function HandoffDetails({ projectId, view, onChange }: Props): ReactNode {
 
 function SectionRow({ section, ...props }: Props & { section: PlannedSection }): ReactNode {
   const { name, bytes, injected, listed, reason } = section;
-  const { projectId, view, onChange } = props;
+  const { projectId, view } = props;
   const draft = useDraft(projectId, name);
   const hasHandoff = name === 'handoff' && (reason !== 'empty' || view.earlierHandoffs.length > 0);
   return (
@@ -59,7 +58,7 @@ function SectionRow({ section, ...props }: Props & { section: PlannedSection }):
         <p className="actions small">
           {injected && <span className="badge accent">Injected</span>}
           {listed && <span className="badge warning">Listed</span>}
-          {!injected && explainReason(section).replaceAll('`', '')}
+          {!injected && explainReason(section)}
         </p>
         <span className="muted">{reason !== 'empty' && plural(bytes, 'byte')}</span>
         {isMemoryFile(name) && (
@@ -69,7 +68,7 @@ function SectionRow({ section, ...props }: Props & { section: PlannedSection }):
         )}
       </div>
       {hasHandoff && <HandoffDetails {...props} />}
-      {draft && isMemoryFile(name) && <Editor projectId={projectId} file={name} draft={draft} onSaved={onChange} />}
+      {draft && isMemoryFile(name) && <Editor projectId={projectId} file={name} draft={draft} />}
     </li>
   );
 }

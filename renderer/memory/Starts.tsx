@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { formatAgo, plural } from '../../core/rules/format';
-import { SECTION_TITLES, type SectionName, type StartSource } from '../../core/rules/memory/sections';
+import type { SectionName, StartSource } from '../../core/rules/memory/sections';
 import type { StartRecord } from '../../core/rules/memory/view';
+import { SECTION_TITLES } from '../../core/rules/wording/memory';
 import { useNow } from '../store';
 import { Section } from '../ui/layout';
 

@@ -1,9 +1,10 @@
 import { Copy, SquarePen, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { sessionRoute } from '../../core/rules/api/routes';
+import { explainFailure } from '../../core/rules/failures/explain';
 import type { NoteType } from '../../core/rules/notes/note';
 import { call } from '../bridge';
-import { useQuery } from '../query';
+import { useAnswer } from '../queries';
 import { navigate, useSnapshot } from '../store';
 import { Button } from '../ui/Button';
 import { Markdown } from '../ui/Markdown';
@@ -12,17 +13,16 @@ import { copyText, showToast } from '../ui/toast';
 
 export const TYPE_LABELS: Record<NoteType, string> = { note: 'Note', doc: 'Doc', adr: 'Decision', record: 'Record' };
 
-export function NoteReader({ id, onChange }: { id: string; onChange(): void }): ReactNode {
-  const { data, error } = useQuery('notes.read', { id });
+export function NoteReader({ id }: { id: string }): ReactNode {
+  const { data, error } = useAnswer('notes.read', { id });
   const isDesktop = useSnapshot((snapshot) => snapshot.host === 'desktop');
   if (!data) return <p className="note muted">{error}</p>;
   const { note, body } = data;
 
   const remove = async (): Promise<void> => {
     await call('notes.delete', { id });
-    showToast({ message: `Deleted “${note.title}”.`, undo: () => call('notes.undelete', { id }).then(onChange) });
+    showToast({ message: `Deleted “${note.title}”.`, undo: () => call('notes.undelete', { id }) });
     navigate('notes');
-    onChange();
   };
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
@@ -50,7 +50,7 @@ export function NoteReader({ id, onChange }: { id: string; onChange(): void }): 
         ))}
         {note.session && <a href={`#/${sessionRoute(note.session)}`}>From session {note.session.slice(0, 8)}</a>}
       </p>
-      {note.fault && <Notice tone="warning">{note.fault}</Notice>}
+      {note.failure && <Notice tone="warning">{explainFailure(note.failure)}</Notice>}
       <Markdown text={body} />
     </article>
   );

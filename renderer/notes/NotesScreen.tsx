@@ -4,7 +4,7 @@ import { formatExact } from '../../core/rules/format';
 import type { NoteType } from '../../core/rules/notes/note';
 import { localDate } from '../../core/rules/time';
 import { call } from '../bridge';
-import { useQuery } from '../query';
+import { useAnswer } from '../queries';
 import { useSetting } from '../settings/fields';
 import { FolderField } from '../ui/FolderField';
 import { Empty, ScreenHeader, SearchBox, Select } from '../ui/layout';
@@ -20,12 +20,12 @@ export function NotesScreen({ item }: { item?: string }): ReactNode {
   const [query, setQuery] = useState('');
   const [projectId, setProjectId] = useState('');
   const [type, setType] = useState<NoteType | ''>('');
-  const projects = useQuery('projects', undefined).data ?? [];
-  const {
-    data: list,
-    error,
-    refresh,
-  } = useQuery('notes.list', { query, projectId: projectId || undefined, type: type || undefined });
+  const projects = useAnswer('projects', undefined).data ?? [];
+  const { data: list, error } = useAnswer('notes.list', {
+    query,
+    projectId: projectId || undefined,
+    type: type || undefined,
+  });
   const isChosenDir = useSetting('notes.dir') !== '';
   const selected = item ?? list?.notes[0]?.id;
   const projectName = (folder: string | undefined): string | undefined =>
@@ -77,7 +77,7 @@ export function NotesScreen({ item }: { item?: string }): ReactNode {
               </li>
             )}
           </ul>
-          {selected && <NoteReader key={selected} id={selected} onChange={refresh} />}
+          {selected && <NoteReader key={selected} id={selected} />}
         </div>
       )}
       <Queue />

@@ -1,8 +1,9 @@
 import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { explainFailure } from '../../core/rules/failures/explain';
 import { formatAgo, formatDuration, formatExact, plural } from '../../core/rules/format';
 import { call } from '../bridge';
-import { useQuery } from '../query';
+import { useAnswer } from '../queries';
 import { useSetting } from '../settings/fields';
 import { useNow } from '../store';
 import { Button } from '../ui/Button';
@@ -12,13 +13,13 @@ import { showToast } from '../ui/toast';
 const SHOWN = 5;
 
 export function Queue(): ReactNode {
-  const { data: queue } = useQuery('capture.queue', undefined);
+  const { data: queue } = useAnswer('capture.queue', undefined);
   const usesModel = useSetting('notes.use_model');
   const limit = useSetting('notes.daily_token_limit');
   const now = useNow();
   if (!queue) return null;
   const { jobs, spentToday } = queue;
-  const canRetry = jobs.some(({ cause, isRecorded }) => cause && (usesModel || !isRecorded));
+  const canRetry = jobs.some(({ failure, isRecorded }) => failure && (usesModel || !isRecorded));
   const retry = (): Promise<void> => call('capture.retry').then(() => showToast({ message: 'Trying again.' }));
 
   return (
@@ -42,7 +43,7 @@ export function Queue(): ReactNode {
         {jobs
           .slice(-SHOWN)
           .reverse()
-          .map(({ key, title, sessionId, at, isRecorded, cause, nextAt }) => (
+          .map(({ key, title, sessionId, at, isRecorded, failure, nextAt }) => (
             <li key={key}>
               <p className="spread">
                 <span className="clip">{title ?? `Session ${sessionId.slice(0, 8)}`}</span>
@@ -50,7 +51,7 @@ export function Queue(): ReactNode {
               </p>
               <p className="small">
                 {isRecorded && 'The record is saved. '}
-                {cause ?? 'Working on it…'}
+                {failure ? explainFailure(failure) : 'Working on it…'}
                 {nextAt !== undefined && nextAt > now && ` Next try in ${formatDuration(nextAt - now)}.`}
               </p>
             </li>

@@ -1,10 +1,11 @@
 import { scaleLinear } from 'd3-scale';
 import { area } from 'd3-shape';
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useMemo, useState } from 'react';
-import type { Reminder, SessionView } from '../../core/rules/api/snapshot';
+import type { SentReminder, SessionView } from '../../core/rules/api/snapshot';
 import { formatExact, formatTokens } from '../../core/rules/format';
 import type { History, Point } from '../../core/rules/history/view';
 import { localDate, localTime } from '../../core/rules/time';
+import { explainLargest } from '../../core/rules/wording/history';
 
 const HEIGHT = 190;
 const MARGIN = { top: 18, right: 8, bottom: 8, left: 40 };
@@ -12,12 +13,12 @@ const MARGIN = { top: 18, right: 8, bottom: 8, left: 40 };
 interface Props {
   session: SessionView;
   history: History;
-  reminders: readonly Reminder[];
+  reminders: readonly SentReminder[];
 }
 
-function describePoint({ turn, at, tokens, growth, cause }: Point): string {
+function describePoint({ turn, at, tokens, growth, largest }: Point): string {
   const change = growth
-    ? `${growth > 0 ? '+' : '−'}${formatExact(Math.abs(growth))}${growth > 0 && cause ? ` after ${cause}` : ''}`
+    ? `${growth > 0 ? '+' : '−'}${formatExact(Math.abs(growth))}${growth > 0 && largest ? ` after ${explainLargest(largest)}` : ''}`
     : '';
   return [`Turn ${turn}`, at && `${localDate(at)} ${localTime(at)}`, `${formatExact(tokens)} tokens`, change]
     .filter(Boolean)

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { SessionView } from '../../core/rules/api/snapshot';
 import { formatTokens, plural } from '../../core/rules/format';
 import { biggestJumps, growthPerTurn, type History } from '../../core/rules/history/view';
+import { explainLargest } from '../../core/rules/wording/history';
 import { Section } from '../ui/layout';
 
 export function Outlook({ session, history }: { session: SessionView; history: History }): ReactNode {
@@ -49,8 +50,8 @@ function Bars({ rows }: { rows: { label: string; detail?: string; tokens: number
 }
 
 export function Jumps({ history }: { history: History }): ReactNode {
-  const rows = biggestJumps(history.points, 5).map(({ cause = 'Unknown', turn, growth = 0 }) => ({
-    label: cause,
+  const rows = biggestJumps(history.points, 5).map(({ largest, turn, growth = 0 }) => ({
+    label: largest ? explainLargest(largest) : 'Unknown',
     detail: `turn ${turn}`,
     tokens: growth,
     figure: `+${formatTokens(growth)}`,

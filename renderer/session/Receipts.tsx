@@ -5,7 +5,7 @@ import type { History, Receipt } from '../../core/rules/history/view';
 import type { Missing } from '../../core/rules/receipts/receipt';
 import { localDate, localTime } from '../../core/rules/time';
 import { call } from '../bridge';
-import { useQuery } from '../query';
+import { useAnswer } from '../queries';
 import { Button } from '../ui/Button';
 import { Section } from '../ui/layout';
 import { Markdown } from '../ui/Markdown';
@@ -18,14 +18,14 @@ interface Owner {
 }
 
 function MissingList({ missing, projectId, sessionId }: Owner & { missing: Missing[] }): ReactNode {
-  const { data: pins = [], refresh } = useQuery('pins.list', { projectId, sessionId });
+  const { data: pins = [] } = useAnswer('pins.list', { projectId, sessionId });
   if (missing.length === 0) return <p className="muted">Tidemark noticed no rule or edited file that it leaves out.</p>;
   return (
     <ul className="missing">
       {missing.map(({ kind, text: found }) => {
         const text = kind === 'file' ? `${found} was edited in this work.` : found;
         const pin = (forSession?: string): Promise<void> =>
-          call('pins.add', { projectId, sessionId: forSession, text }).then(refresh);
+          call('pins.add', { projectId, sessionId: forSession, text });
         return (
           <li key={found}>
             <p>
@@ -101,7 +101,10 @@ function Disclosure({
             .join(' · ')}
         </span>
       </summary>
-      {isOpen && (
+      {isOpen && receipt.isSummaryUnreadable && (
+        <p className="muted">The agent keeps this summary in a form that cannot be read.</p>
+      )}
+      {isOpen && !receipt.isSummaryUnreadable && (
         <div className="columns">
           <div className="stack">
             <h3 className="small">The summary that the agent kept</h3>

@@ -1,44 +1,50 @@
 import { ChevronLeft, SearchX } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { SessionView } from '../../core/rules/api/snapshot';
-import { compactBlocker } from '../../core/rules/live/readiness';
+import { explainFailure } from '../../core/rules/failures/explain';
 import { isOpen } from '../../core/rules/sessions/session';
-import { localDate, localTime, MINUTE } from '../../core/rules/time';
+import { MINUTE } from '../../core/rules/time';
 import { call } from '../bridge';
 import { Pins } from '../memory/Pins';
-import { useQuery } from '../query';
+import { useAnswer } from '../queries';
 import { SessionCard } from '../sessions/SessionCard';
 import { Row, Switch } from '../settings/fields';
 import { useSnapshot } from '../store';
-import { Empty, Section } from '../ui/layout';
+import { Empty } from '../ui/layout';
 import { Notice } from '../ui/Notice';
 import { showError } from '../ui/toast';
 import { Chart } from './Chart';
 import { Breakdown, Jumps, Outlook } from './Figures';
 import { Receipts } from './Receipts';
+import { SessionLog } from './SessionLog';
 import './session.css';
 
 function Details({ session }: { session: SessionView }): ReactNode {
   const { id: sessionId, project } = session;
-  const [isReading, setReading] = useState(true);
-  const { data: history, error } = useQuery(
+  const { data: history, error } = useAnswer(
     'history.read',
     { sessionId },
-    { every: isReading ? 100 : MINUTE, version: `${session.repliedAt} ${session.activity}` },
+    {
+      version: [session.repliedAt, session.activity],
+      refetchInterval: ({ state }) => (state.data && state.data.progress < 1 ? 100 : MINUTE),
+      // A long history is too big to keep once it is out of date, or to compare with the last.
+      gcTime: 0,
+      structuralSharing: false,
+    },
   );
-  if (history && isReading !== history.progress < 1) setReading(history.progress < 1);
+  const isReading = history && history.progress < 1;
   const reminders = useSnapshot((snapshot) => snapshot.reminders).filter(
     (reminder) => reminder.sessionId === sessionId,
   );
-  const blocker = isOpen(session) && compactBlocker(session);
+  const blocker = isOpen(session) && session.blocker;
 
   return (
     <>
       <div className="card padded stack">
         <SessionCard session={session} />
-        {blocker && <p className="small">{blocker}</p>}
+        {blocker && <p className="small">{explainFailure(blocker)}</p>}
         {error && <Notice tone="warning">{error}</Notice>}
-        {history && isReading && (
+        {isReading && (
           <label className="stack small">
             Reading the transcript, {Math.round(history.progress * 100)}%
             <progress value={history.progress} />
@@ -71,21 +77,7 @@ function Details({ session }: { session: SessionView }): ReactNode {
           </Row>
         </div>
       )}
-      {reminders.length > 0 && (
-        <Section title="Reminders">
-          <ul className="card rows">
-            {reminders.toReversed().map(({ at, title, isDelivered }) => (
-              <li key={at} className="spread">
-                {title}
-                <span className="small">
-                  {!isDelivered && 'Not delivered · '}
-                  {localDate(at)} {localTime(at)}
-                </span>
-              </li>
-            ))}
-          </ul>
-        </Section>
-      )}
+      <SessionLog session={session} reminders={reminders} />
     </>
   );
 }

@@ -1,8 +1,10 @@
 import { Copy, FoldVertical } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { commandsOf } from '../../core/rules/agents/profile';
 import type { SessionView } from '../../core/rules/api/snapshot';
+import { explainFailure } from '../../core/rules/failures/explain';
 import { formatExact } from '../../core/rules/format';
-import { compactBlocker, isBetweenTurns } from '../../core/rules/live/readiness';
+import { isBetweenTurns } from '../../core/rules/live/readiness';
 import { isHeavy } from '../../core/rules/wording/session';
 import { call } from '../bridge';
 import { Button } from '../ui/Button';
@@ -13,16 +15,16 @@ export function CompactButton({ session }: { session: SessionView }): ReactNode 
   if (compacting?.phase === 'countdown')
     return <Button onPress={() => call('compact.cancel', { sessionId })}>Cancel</Button>;
   if (!contextTokens) return null;
-  const blocker = compactBlocker(session);
-  if (blocker) {
+  if (session.blocker) {
+    const [blocker, command] = [explainFailure(session.blocker), commandsOf(session).compact];
     return (
       <Button
         icon={Copy}
         look="quiet"
         hint={blocker}
-        onPress={() => copyText('/compact', `Copied. Paste it into the session. ${blocker}`)}
+        onPress={() => copyText(command, `Copied. Paste it into the session. ${blocker}`)}
       >
-        Copy /compact
+        {`Copy ${command}`}
       </Button>
     );
   }

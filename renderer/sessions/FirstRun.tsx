@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { formatTokens } from '../../core/rules/format';
+import { explainEdit } from '../../core/rules/wording/agents';
 import { call } from '../bridge';
 import { useSnapshot } from '../store';
 import { Button } from '../ui/Button';
@@ -20,8 +21,8 @@ export function FirstRun(): ReactNode {
       </Notice>
     ) : (
       <Notice tone="info">
-        <strong>Connected.</strong> Send any prompt in {agent.label}, and its first report is confirmed here. If it is
-        not, type /reload-plugins there.
+        <strong>Connected.</strong> Send any prompt in {agent.label}, and its first report is confirmed here.
+        {agent.commands.reload && ` If it is not, type ${agent.commands.reload} there.`}
       </Notice>
     );
   }
@@ -39,8 +40,8 @@ export function FirstRun(): ReactNode {
         Once connected, Tidemark knows each session’s limits and when it is idle. Connecting does this:
       </p>
       <ul className="muted">
-        {agent.changes.map((change) => (
-          <li key={change}>{change}</li>
+        {agent.edits.map((edit) => (
+          <li key={edit.path}>{explainEdit(edit, agent.label)}</li>
         ))}
       </ul>
       <label className="check">
@@ -49,8 +50,8 @@ export function FirstRun(): ReactNode {
           Draft notes from what sessions learn <span className="badge accent">Recommended</span>
           <br />
           <span className="small">
-            This uses your Claude account, for up to {formatTokens(settings.values['notes.daily_token_limit'])} tokens a
-            day.
+            This uses your {agent.accountName} account, for up to{' '}
+            {formatTokens(settings.values['notes.daily_token_limit'])} tokens a day.
           </span>
         </span>
       </label>

@@ -2,6 +2,7 @@ import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { sessionRoute } from '../../core/rules/api/routes';
 import { localTime } from '../../core/rules/time';
+import { reminderMessage } from '../../core/rules/wording/reminders';
 import { isHeavy } from '../../core/rules/wording/session';
 import { call } from '../bridge';
 import { useSnapshot } from '../store';
@@ -13,6 +14,7 @@ export function LatestReminder(): ReactNode {
   const reminder = useSnapshot((snapshot) => snapshot.reminders.at(-1));
   const session = useSnapshot((snapshot) => snapshot.sessions.find(({ id }) => id === reminder?.sessionId));
   if (!reminder || reminder.isDismissed || !session || !isHeavy(session) || session.activeAt > reminder.at) return null;
+  const { title, body } = reminderMessage(reminder);
   return (
     <Notice
       tone="reminder"
@@ -23,11 +25,11 @@ export function LatestReminder(): ReactNode {
       }
     >
       <a href={`#/${sessionRoute(session.id)}`}>
-        <strong>{reminder.title}</strong>
+        <strong>{title}</strong>
       </a>{' '}
       at {localTime(reminder.at)}
       <br />
-      {reminder.body}
+      {body}
     </Notice>
   );
 }

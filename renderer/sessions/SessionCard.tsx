@@ -2,6 +2,7 @@ import { AlarmClock, Bell, BellOff, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { sessionRoute } from '../../core/rules/api/routes';
 import type { SessionView } from '../../core/rules/api/snapshot';
+import { explainFailure } from '../../core/rules/failures/explain';
 import { formatExact } from '../../core/rules/format';
 import { isOpen, sessionLabel } from '../../core/rules/sessions/session';
 import { HOUR } from '../../core/rules/time';
@@ -53,7 +54,8 @@ function Holds({ session }: { session: SessionView }): ReactNode {
 export function SessionCard({ session, isLink }: { session: SessionView; isLink?: boolean }): ReactNode {
   const label = sessionLabel(session);
   const autoCompact = explainAutoCompact(session);
-  const warning = session.compacting?.phase === 'failed' ? session.compacting.cause : thresholdWarning(session);
+  const warning =
+    session.compacting?.phase === 'failed' ? explainFailure(session.compacting.failure) : thresholdWarning(session);
   return (
     <article className="session" aria-label={label} data-open={isOpen(session)} data-heavy={isHeavy(session)}>
       <div className="session-head">

@@ -1,17 +1,17 @@
 import { line } from 'd3-shape';
-import { type ReactNode, useEffect, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { SessionView } from '../../core/rules/api/snapshot';
-import { call } from '../bridge';
+import { useAnswer } from '../queries';
 
 const [WIDTH, HEIGHT] = [96, 20];
 
 export function Sparkline({ session: { id, contextTokens } }: { session: SessionView }): ReactNode {
-  const [sizes, setSizes] = useState<number[]>([]);
-  useEffect(() => {
-    // The list is whole without it, so a failure is not worth a message.
-    call('history.sparkline', { sessionId: id }).then(setSizes, () => setSizes([]));
-  }, [id, contextTokens]);
-
+  // The list is whole without it, so a failure is not worth a message.
+  const { data: sizes = [] } = useAnswer(
+    'history.sparkline',
+    { sessionId: id },
+    { version: contextTokens, refetchInterval: false, staleTime: Number.POSITIVE_INFINITY },
+  );
   if (sizes.length < 2) return null;
   const top = Math.max(...sizes);
   const path = line<number>()

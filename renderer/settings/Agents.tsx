@@ -1,14 +1,15 @@
 import type { ReactNode } from 'react';
 import type { AgentStatus } from '../../core/rules/api/snapshot';
 import { formatAgo } from '../../core/rules/format';
+import { explainEdit } from '../../core/rules/wording/agents';
 import { call } from '../bridge';
 import { useNow, useSnapshot } from '../store';
 import { Button } from '../ui/Button';
 import { Section } from '../ui/layout';
 import { Row, TextSetting } from './fields';
 
-function describe({ isConnected, lastHookAt, changes }: AgentStatus, now: number): string {
-  if (!isConnected) return `Not connected. ${changes.join('. ')}.`;
+function describe({ isConnected, lastHookAt, edits, label }: AgentStatus, now: number): string {
+  if (!isConnected) return `Not connected. ${edits.map((edit) => explainEdit(edit, label)).join('. ')}.`;
   return lastHookAt ? `Connected. Last report ${formatAgo(lastHookAt, now)}.` : 'Connected. Waiting for a report.';
 }
 
@@ -32,7 +33,11 @@ export function Agents(): ReactNode {
             </Button>
           </Row>
         ))}
-        <TextSetting setting="claude_code.config_dirs" size="lines" placeholder="One folder to a line" />
+        {agents
+          .flatMap(({ settings }) => settings)
+          .map((key) => (
+            <TextSetting key={key} setting={key} size="lines" placeholder="One to a line" />
+          ))}
       </div>
     </Section>
   );

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { SECTION_TITLES } from '../../core/rules/memory/sections';
 import { DEFAULTS } from '../../core/rules/settings/schema';
+import { SECTION_TITLES } from '../../core/rules/wording/memory';
 import { Section } from '../ui/layout';
 import { SettingRow, SwitchSetting, saveSetting, TextSetting, useSetting } from './fields';
 

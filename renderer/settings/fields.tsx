@@ -1,6 +1,7 @@
 import { type ChangeEvent, type KeyboardEvent, type ReactNode, useId, useState } from 'react';
+import { explainFailure } from '../../core/rules/failures/explain';
+import { causeOf } from '../../core/rules/failures/failed';
 import { parseTyped, type SettingKey, type Settings, settingOf } from '../../core/rules/settings/schema';
-import { causeOf } from '../../core/rules/values';
 import { call } from '../bridge';
 import { useSnapshot } from '../store';
 import { showError } from '../ui/toast';
@@ -65,7 +66,7 @@ export function SettingInput({ setting, label, placeholder, size = 'short' }: In
   const commit = async (): Promise<void> => {
     if (!draft) return;
     const parsed = parseTyped(setting, draft.text.trim());
-    if ('error' in parsed) return setDraft({ ...draft, error: parsed.error });
+    if ('failure' in parsed) return setDraft({ ...draft, error: explainFailure(parsed.failure) });
     if (schema.kind.format(parsed.value) === saved) return setDraft(undefined);
     await call('settings.set', { key: setting, value: parsed.value }).catch((error) =>
       setDraft({ ...draft, error: causeOf(error) }),

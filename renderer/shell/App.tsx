@@ -1,5 +1,6 @@
 import { Gauge, Layers, type LucideIcon, NotebookText, Settings, Unplug, X } from 'lucide-react';
 import { type ComponentType, type ReactNode, useEffect, useRef } from 'react';
+import { explainFailure } from '../../core/rules/failures/explain';
 import logo from '../logo.svg';
 import { MemoryScreen } from '../memory/MemoryScreen';
 import { NotesScreen } from '../notes/NotesScreen';
@@ -9,6 +10,7 @@ import { navigate, useStore } from '../store';
 import { Button } from '../ui/Button';
 import { Empty } from '../ui/layout';
 import { closeToast, useToast } from '../ui/toast';
+import { Boundary } from './Boundary';
 import { Notices } from './Notices';
 import './shell.css';
 
@@ -90,11 +92,11 @@ export function App(): ReactNode {
         <div className="screen">
           {failure && !isReady && (
             <Empty icon={Unplug} title="Tidemark is not answering">
-              {failure}
+              {explainFailure(failure)}
             </Empty>
           )}
           {isReady && <Notices />}
-          {isReady && <current.View item={item} />}
+          <Boundary>{isReady && <current.View item={item} />}</Boundary>
         </div>
       </main>
       <Toaster />

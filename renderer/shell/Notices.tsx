@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { explainFailure } from '../../core/rules/failures/explain';
 import { call } from '../bridge';
 import { useSnapshot, useStore } from '../store';
 import { Button } from '../ui/Button';
@@ -11,23 +12,23 @@ export function Notices(): ReactNode {
   const failure = useStore((state) => state.failure);
   return (
     <>
-      {failure && <Notice tone="warning">{failure} What you see may be out of date.</Notice>}
+      {failure && <Notice tone="warning">{explainFailure(failure)} What you see may be out of date.</Notice>}
       {isSample && (
         <Notice tone="info">Sample data, in a throwaway home. Your own sessions and settings are not touched.</Notice>
       )}
       {agents.map(
-        ({ id, label, fault }) =>
-          fault && (
+        ({ id, label, failure: cause }) =>
+          cause && (
             <Notice
               key={id}
               tone="warning"
               actions={<Button onPress={() => call('agents.connect', { agent: id })}>Reconnect</Button>}
             >
-              <strong>{label} is not reporting.</strong> {fault}
+              <strong>{label} is not reporting.</strong> {explainFailure(cause)}
             </Notice>
           ),
       )}
-      {problems.map(({ id, message }) => (
+      {problems.map(({ id, failure: cause }) => (
         <Notice
           key={id}
           tone="warning"
@@ -37,7 +38,7 @@ export function Notices(): ReactNode {
             </Button>
           }
         >
-          {message}
+          {explainFailure(cause)}
         </Notice>
       ))}
     </>

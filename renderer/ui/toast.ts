@@ -1,6 +1,6 @@
 import { create } from 'zustand';
+import { causeOf } from '../../core/rules/failures/failed';
 import { SECOND } from '../../core/rules/time';
-import { causeOf } from '../../core/rules/values';
 
 export interface Toast {
   message: string;

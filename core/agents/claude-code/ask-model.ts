@@ -3,6 +3,7 @@ import { asCount, asObject, parseObject } from '../../rules/values';
 import type { ModelAnswer, ModelRequest } from '../common/agent';
 import { runModel } from '../common/run-model';
 import { contextTokens } from './format';
+import { CLAUDE_CODE } from './profile';
 
 // No hooks, tools, servers, project files or saved session. Not --bare, which would break signing in with an account.
 const ISOLATED = [
@@ -21,7 +22,14 @@ function readResult(stdout: string): ModelAnswer | undefined {
   const tokens = (contextTokens(usage) ?? 0) + (asCount(usage.output_tokens) ?? 0);
   // `subtype` says "success" even when logged out.
   if (result.is_error)
-    return { tokens, failure: `Claude Code said: ${oneLine(String(result.result ?? result.subtype), 200)}` };
+    return {
+      tokens,
+      failure: {
+        code: 'model-error',
+        agent: CLAUDE_CODE.label,
+        detail: oneLine(String(result.result ?? result.subtype), 200),
+      },
+    };
   return { tokens, output: result.structured_output };
 }
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import type { Surroundings } from '../../store/files/home';
 import { expandPath, pathIn } from '../../store/files/home';
-import type { Surroundings } from '../common/agent';
 
 export function configDirs({ env, settings }: Surroundings): string[] {
   const folders = [env.CLAUDE_CONFIG_DIR || '~/.claude', ...settings['claude_code.config_dirs']];

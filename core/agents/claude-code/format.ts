@@ -1,7 +1,8 @@
-import type { Entry, TranscriptFormat } from '../../rules/sessions/entry';
+import type { Entry } from '../../rules/sessions/entry';
 import { parseTime } from '../../rules/time';
 import { asCount, asList, asObject, asText, type Json } from '../../rules/values';
 import { blocksOf, textOf, textsOf, toolCall } from '../common/content';
+import type { TranscriptFormat } from '../jsonl/format';
 
 const EDITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
 const MACHINE_TEXT =

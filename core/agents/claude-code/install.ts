@@ -3,20 +3,24 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { causeOf, type Environment } from '../../rules/values';
+import type { Edit } from '../../rules/agents/profile';
+import { Failed } from '../../rules/failures/failed';
+import type { Environment } from '../../rules/values';
+import type { Runtime } from '../../store/connections/connection';
 import { copyChanged, writeIfChanged } from '../../store/files/copy';
+import type { Surroundings } from '../../store/files/home';
 import { expandPath, pathIn } from '../../store/files/home';
-import { statIfExists } from '../../store/files/read';
+import { readText, statIfExists } from '../../store/files/read';
 import { shellQuote } from '../../store/files/shell';
 import { readSidecar } from '../../store/sessions/sidecar';
-import type { Installer, Runtime, Surroundings } from '../common/agent';
+import type { Installer } from '../common/agent';
 import { configDirs, marketplaceDir, pluginDir } from './folders';
-import { hookFiles } from './manifest';
+import { hookFiles, REMEMBER_SKILL, withRememberHook } from './manifest';
 import { listPlugin } from './plugin-lists';
 import { registry } from './registry';
 import {
+  checkRegistration,
   planRegistration,
-  registrationFault,
   SettingsUndo,
   settingsPath,
   statusLineOwner,
@@ -45,29 +49,32 @@ function selfTest(home: string, [command, ...args]: Runtime, env: Environment): 
       windowsHide: true,
     });
     if (readSidecar(pathIn(scratch, 'sidecar')).has('self-test')) return;
-    const cause = run.error ? causeOf(run.error) : run.stderr.trim().slice(0, 300) || 'it recorded nothing';
-    throw new Error(`The hook does not run with ${command}: ${cause}`);
+    const detail = run.error?.message ?? (run.stderr.trim().slice(0, 300) || undefined);
+    throw new Failed({ code: 'hook-does-not-run', command, detail });
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 
 export const installer: Installer = {
-  changes: (where) => [
-    `Copies Tidemark’s plugin to ${marketplaceDir(where.home)}`,
-    ...configDirs(where).map(
-      (folder) => `Backs up ${settingsPath(folder)} and enables the plugin there and in Claude Code’s plugin lists`,
-    ),
+  edits: (where) => [
+    { kind: 'copies-plugin', path: marketplaceDir(where.home) },
+    ...configDirs(where).map((folder): Edit => ({ kind: 'enables-plugin', path: settingsPath(folder) })),
   ],
 
   copyFiles({ home }, { outDir, runtime }) {
-    const written = { 'install.json': { home, runtime }, ...hookFiles(runtime, home) };
+    const built = join(outDir, 'plugin');
+    const written = {
+      'install.json': asJson({ home, runtime }),
+      ...Object.fromEntries(Object.entries(hookFiles(runtime, home)).map(([path, value]) => [path, asJson(value)])),
+      [REMEMBER_SKILL]: withRememberHook(readText(join(built, REMEMBER_SKILL)) ?? '', runtime, home),
+    };
     copyChanged(
-      join(outDir, 'plugin'),
+      built,
       pluginDir(home),
       [...Object.keys(written), '.claude-plugin/types'].map((path) => join(path)),
     );
-    for (const [path, value] of Object.entries(written)) writeIfChanged(join(pluginDir(home), path), asJson(value));
+    for (const [path, text] of Object.entries(written)) writeIfChanged(join(pluginDir(home), path), text);
     writeIfChanged(
       join(marketplaceDir(home), '.claude-plugin', 'marketplace.json'),
       asJson({ name: 'tidemark', owner: { name: 'Tidemark' }, plugins: [{ name: 'tidemark', source: './tidemark' }] }),
@@ -99,10 +106,10 @@ export const installer: Installer = {
 
   statusLineOwner: (where) => configDirs(where).map(statusLineOwner)[0] ?? 'nobody',
 
-  fault(where, stored) {
-    if (!statIfExists(eventHook(where.home))) return `The plugin’s files are missing from ${pluginDir(where.home)}.`;
+  check(where, stored) {
+    if (!statIfExists(eventHook(where.home))) return { code: 'files-missing', path: pluginDir(where.home) };
     const listed = where.settings['claude_code.config_dirs'].map((folder) => expandPath(folder, where.env));
     const connected = [...Object.keys(v.parse(Undo, stored)), ...listed];
-    return connected.map(registrationFault).find(Boolean);
+    return connected.map(checkRegistration).find(Boolean);
   },
 };

@@ -1,10 +1,11 @@
-import type { Runtime } from '../common/agent';
+import type { Runtime } from '../../store/connections/connection';
 
 interface Registration {
   script: string;
-  /** The client does not wait. It also kills such hooks when a headless run exits, so they must not be essential. */
+  /** The client does not wait. It kills such hooks when a headless run exits, and gives what they print to the model. */
   async?: true;
   matcher?: string;
+  once?: true;
 }
 
 type Events = Record<string, Registration | Registration[]>;
@@ -14,7 +15,7 @@ const EVENTS: Events = {
   UserPromptExpansion: { script: 'slash-command', matcher: 'tidemark:.*' },
   UserPromptSubmit: { script: 'event', async: true },
   Notification: { script: 'event', async: true, matcher: 'permission_prompt|elicitation_dialog' },
-  Stop: { script: 'event' },
+  Stop: { script: 'stop', async: true },
   StopFailure: { script: 'event', async: true },
   PreCompact: [{ script: 'pre-compact' }, { script: 'event', async: true }],
   PostCompact: { script: 'capture' },
@@ -25,19 +26,28 @@ const EVENTS: Events = {
 const NEWER_EVENTS: Events = { Interrupt: { script: 'event', async: true } };
 export const NEWER_HOOKS_FILE = 'hooks/newer-events.json';
 
-/** The plugin's hook files by path. They are in exec form, so that no shell reads the paths. */
-export function hookFiles([command, ...leading]: Runtime, home?: string): Record<string, object> {
-  const hookFor = (event: string, { script, async, matcher }: Registration): object => {
+/** In exec form, so that no shell reads the paths. */
+function hooksFor(events: Events, [command, ...leading]: Runtime, home?: string): object {
+  const hookFor = (event: string, { script, async, once, matcher }: Registration): object => {
     const args = [...leading, `\${CLAUDE_PLUGIN_ROOT}/hooks/${script}.cjs`, event, ...(home ? [home] : [])];
-    return { matcher, hooks: [{ type: 'command', command, args, async, timeout: 10 }] };
+    return { matcher, hooks: [{ type: 'command', command, args, async, once, timeout: 10 }] };
   };
-  const hooksFor = (events: Events): object =>
-    Object.fromEntries(
-      Object.entries(events).map(([event, listed]) => [event, [listed].flat().map((one) => hookFor(event, one))]),
-    );
-  return {
-    // Clients from before plugin modules ignore that key.
-    'hooks/hooks.json': { modules: ['./module.js'], hooks: hooksFor(EVENTS) },
-    [NEWER_HOOKS_FILE]: { hooks: hooksFor(NEWER_EVENTS) },
-  };
+  return Object.fromEntries(
+    Object.entries(events).map(([event, listed]) => [event, [listed].flat().map((one) => hookFor(event, one))]),
+  );
+}
+
+/** The plugin's hook files by path. */
+export const hookFiles = (runtime: Runtime, home?: string): Record<string, object> => ({
+  // Clients from before plugin modules ignore that key.
+  'hooks/hooks.json': { modules: ['./module.js'], hooks: hooksFor(EVENTS, runtime, home) },
+  [NEWER_HOOKS_FILE]: { hooks: hooksFor(NEWER_EVENTS, runtime, home) },
+});
+
+export const REMEMBER_SKILL = 'skills/remember/SKILL.md';
+
+/** The skill brings a Stop hook of its own, so that the agent waits only after the one turn that has a handoff to save. */
+export function withRememberHook(skill: string, runtime: Runtime, home?: string): string {
+  const hooks = hooksFor({ Stop: { script: 'slash-command', once: true } }, runtime, home);
+  return skill.replace(/^hooks: .*/m, () => `hooks: ${JSON.stringify(hooks)}`);
 }

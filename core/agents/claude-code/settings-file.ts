@@ -1,8 +1,11 @@
 // Tidemark's keys in Claude Code's settings.json. Nothing else in that file is ever touched.
+
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
 import type { StatusLineOwner } from '../../rules/api/snapshot';
+import { Failed } from '../../rules/failures/failed';
+import type { Failure } from '../../rules/failures/failure';
 import { hashOf } from '../../rules/hash';
 import { localDate } from '../../rules/time';
 import { asObject, isObject, type Json } from '../../rules/values';
@@ -58,8 +61,7 @@ export function planRegistration(configDir: string, wanted: Wanted, undo: Settin
   if (owner === 'nobody' && wanted.addsStatusLine)
     edits.push([['statusLine'], { type: 'command', command: wanted.statusLineCommand }]);
   for (const [group] of [MARKETPLACE, PLUGIN]) {
-    if (group in settings && !isObject(settings[group]))
-      throw new Error(`"${group}" in ${path} must be an object. Nothing was changed.`);
+    if (group in settings && !isObject(settings[group])) throw new Failed({ code: 'not-an-object', path, key: group });
   }
 
   const changed = edits.filter(([keyPath, value]) => !isDeepStrictEqual(valueAt(settings, keyPath), value));
@@ -109,10 +111,10 @@ export function unregister(configDir: string, { installed, backup }: SettingsUnd
   removeKeys(pluginListPath(configDir), [['plugins', PLUGIN[1]]]);
 }
 
-export function registrationFault(configDir: string): string | undefined {
+export function checkRegistration(configDir: string): Failure | undefined {
   const path = settingsPath(configDir);
   const settings = readSettings(configDir);
-  if (settings.disableAllHooks === true) return `"disableAllHooks" in ${path} turns Tidemark’s hooks off.`;
+  if (settings.disableAllHooks === true) return { code: 'hooks-off', key: 'disableAllHooks', path };
   const isRegistered = [MARKETPLACE, PLUGIN].every((keyPath) => valueAt(settings, keyPath));
-  return isRegistered ? undefined : `Tidemark’s plugin is missing from ${path}, or disabled there.`;
+  return isRegistered ? undefined : { code: 'not-enabled', path };
 }

@@ -1,17 +1,14 @@
+import { join } from 'node:path';
+import type { AgentProfile, Edit } from '../../rules/agents/profile';
 import type { StatusLineOwner } from '../../rules/api/snapshot';
-import type { TranscriptFormat } from '../../rules/sessions/entry';
-import type { LiveSession } from '../../rules/sessions/session';
+import type { AccountVariables } from '../../rules/capture/account';
+import type { Failure } from '../../rules/failures/failure';
 import type { Settings } from '../../rules/settings/schema';
 import type { Environment } from '../../rules/values';
-
-/** The program that runs Tidemark's scripts, and any arguments that come before the script. */
-export type Runtime = readonly [command: string, ...args: string[]];
-
-export interface Surroundings {
-  home: string;
-  env: Environment;
-  settings: Settings;
-}
+import type { Runtime } from '../../store/connections/connection';
+import type { Surroundings } from '../../store/files/home';
+import type { PlayedSample, SampleScript, Stage } from './sample';
+import type { SessionStorage } from './storage';
 
 export interface Installation {
   /** The folder of built files to install from. */
@@ -21,8 +18,8 @@ export interface Installation {
 }
 
 export interface Installer {
-  /** What `install` will change, in the user's words. */
-  changes(where: Surroundings): string[];
+  /** What connecting will change. */
+  edits(where: Surroundings): Edit[];
   /** Copies Tidemark's files into its home. It is also how they are updated. */
   copyFiles(where: Surroundings, installation: Installation, undo: unknown): void;
   /** Tells the agent of those files. Returns what `unregister` needs, given what it returned last time. */
@@ -31,7 +28,7 @@ export interface Installer {
   /** For an agent that has a status line. */
   statusLineOwner?(where: Surroundings): StatusLineOwner;
   /** Why an installed agent would not run Tidemark. */
-  fault(where: Surroundings, undo: unknown): string | undefined;
+  check(where: Surroundings, undo: unknown): Failure | undefined;
 }
 
 export interface ModelRequest {
@@ -52,28 +49,28 @@ export interface ModelAnswer {
   output?: unknown;
   /** Undefined if it is not known what the call cost. */
   tokens?: number;
-  failure?: string;
+  failure?: Failure;
+}
+
+/** The part of an agent that its hooks need. It imports no library. */
+export interface Source {
+  profile: AgentProfile;
+  storage: SessionStorage;
+  account: AccountVariables;
 }
 
 /** Everything that differs between coding agents. */
-export interface Agent {
-  id: string;
-  label: string;
-  format: TranscriptFormat;
+export interface Agent extends Source {
   installer: Installer;
-  /** Asks the user's own model once, with no tools, no hooks and no saved session. */
-  askModel(request: ModelRequest): ModelAnswer;
+  /** Asks the user's own model once, with no tools, no hooks and no saved session. Unset where that is not certain. */
+  askModel?(request: ModelRequest): ModelAnswer;
   /** About where a session with this context window compacts by itself. */
   autoCompactPoint(window: number): number;
-  /** Folders that hold one folder of transcripts for each project. */
-  transcriptRoots(where: Surroundings): string[];
-  /** The root that holds a transcript, if it lies where this agent puts them. */
-  rootOf(transcriptPath: string): string | undefined;
-  /** Undefined for a file that is not a session's transcript. */
-  sessionIdOf(fileName: string): string | undefined;
-  /** The agent's own list of running sessions, if it keeps one. */
-  registry?: {
-    folder(transcriptRoot: string): string;
-    read(transcriptRoot: string): LiveSession[];
-  };
+  /** The variables that make it keep its files in a folder, for the demo. */
+  relocate(folder: string): Environment;
+  /** Plays a session for the demo, through its real hooks. */
+  playSample?(script: SampleScript, stage: Stage): PlayedSample;
 }
+
+/** `out/` has the worker on its own, for any agent's installer to copy. */
+export const builtWorker = (outDir: string): string => join(outDir, 'worker', 'worker.cjs');

@@ -1,6 +1,6 @@
 import spawn from 'cross-spawn';
-import { formatDuration, oneLine } from '../../rules/format';
-import { causeOf, errorCode } from '../../rules/values';
+import { oneLine } from '../../rules/format';
+import { errorCode } from '../../rules/values';
 import type { ModelAnswer, ModelRequest } from './agent';
 
 /** Runs an agent's non-interactive mode. The input goes by stdin, since it is too long for an argument. */
@@ -21,13 +21,13 @@ export function runModel(
     windowsHide: true,
   });
   const code = errorCode(run.error);
-  if (code === 'ENOENT') return { tokens: 0, failure: `${command} is not on PATH.` };
-  if (code === 'ETIMEDOUT') return { failure: `The model gave no answer within ${formatDuration(timeout)}.` };
-  const detail = oneLine(run.stderr || run.stdout || (run.error ? causeOf(run.error) : 'no output'), 200);
+  if (code === 'ENOENT') return { tokens: 0, failure: { code: 'not-on-path', command } };
+  if (code === 'ETIMEDOUT') return { failure: { code: 'model-timeout', ms: timeout } };
+  const detail = oneLine(run.stderr || run.stdout || run.error?.message || '', 200);
   return (
     read(run.stdout ?? '') ?? {
       tokens: run.status === 0 ? undefined : 0,
-      failure: `${command} gave no usable answer: ${detail}`,
+      failure: { code: 'model-unusable', command, detail },
     }
   );
 }

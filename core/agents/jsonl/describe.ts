@@ -1,20 +1,11 @@
 import { oneLine } from '../../rules/format';
-import type { TranscriptFormat } from '../../rules/sessions/entry';
+import type { Description } from '../../rules/sessions/session';
 import { rowsBackward, rowsForward } from '../../store/files/rows';
+import type { TranscriptFormat } from './format';
 
 const SEARCH_BYTES = 256 * 1024;
 // Agents repeat their titles in a small cluster of rows, in which the user's own may come first.
 const TITLE_CLUSTER_BYTES = 2048;
-
-export interface Description {
-  title?: string;
-  isCustomTitle?: boolean;
-  /** The first prompt, which names a session that has no title. */
-  opening?: string;
-  cwd?: string;
-  branch?: string;
-  lastMessageAt?: number;
-}
 
 function describeHead(path: string, format: TranscriptFormat): Description {
   const found: Description = {};

@@ -3,6 +3,7 @@ import { asCount, asObject, parseObject } from '../../rules/values';
 import type { ModelAnswer, ModelRequest } from '../common/agent';
 import { textOf } from '../common/content';
 import { runModel } from '../common/run-model';
+import { OMP } from './profile';
 
 const ISOLATED = [
   '--no-session',
@@ -20,7 +21,11 @@ function readEvents(stdout: string): ModelAnswer | undefined {
   const last = replies.at(-1);
   if (!last) return undefined;
   const tokens = replies.reduce((sum, { usage }) => sum + (asCount(asObject(usage).totalTokens) ?? 0), 0);
-  if (last.errorMessage) return { tokens, failure: `OMP said: ${oneLine(String(last.errorMessage), 200)}` };
+  if (last.errorMessage)
+    return {
+      tokens,
+      failure: { code: 'model-error', agent: OMP.label, detail: oneLine(String(last.errorMessage), 200) },
+    };
   // The object may come inside a code fence.
   return { tokens, output: parseObject(/\{.*\}/s.exec(textOf(last.content))?.[0] ?? '') };
 }

@@ -1,7 +1,8 @@
-import type { Entry, TranscriptFormat } from '../../rules/sessions/entry';
+import type { Entry } from '../../rules/sessions/entry';
 import { parseTime } from '../../rules/time';
 import { asCount, asObject, asText, type Json } from '../../rules/values';
 import { blocksOf, textOf, toolCall } from '../common/content';
+import type { TranscriptFormat } from '../jsonl/format';
 
 const EDITING_TOOLS = ['edit', 'write', 'ast_edit', 'notebook'];
 

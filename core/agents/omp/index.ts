@@ -1,18 +1,13 @@
 import type { Agent } from '../common/agent';
 import { askModel } from './ask-model';
-import { sessionRoots } from './folders';
-import { ompFormat, sessionIdOf } from './format';
 import { installer } from './install';
+import { ompSource } from './source';
 
 export const omp: Agent = {
-  id: 'omp',
-  label: 'OMP',
-  format: ompFormat,
+  ...ompSource,
   installer,
   askModel,
-  sessionIdOf,
-  transcriptRoots: ({ env }) => sessionRoots(env),
-  rootOf: (transcriptPath) => /^(.*[\\/]sessions)[\\/][^\\/]+[\\/][^\\/]+$/.exec(transcriptPath)?.[1],
   // Its default reserve.
   autoCompactPoint: (window) => window - Math.max(Math.floor(window * 0.15), 16_384),
+  relocate: (folder) => ({ PI_CODING_AGENT_DIR: folder }),
 };

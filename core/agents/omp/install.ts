@@ -1,11 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Failed } from '../../rules/failures/failed';
 import { asText } from '../../rules/values';
 import { writeIfChanged } from '../../store/files/copy';
+import type { Surroundings } from '../../store/files/home';
 import { pathIn } from '../../store/files/home';
 import { readText, statIfExists } from '../../store/files/read';
 import { removeFile } from '../../store/files/write';
-import type { Installation, Installer, Surroundings } from '../common/agent';
+import type { Installation, Installer } from '../common/agent';
+import { builtWorker } from '../common/agent';
 import { agentDir } from './folders';
 
 const HEADER = '// Installed by Tidemark, which keeps it up to date. "tidemark uninstall" removes it.';
@@ -27,17 +30,17 @@ function writeExtension(path: string, home: string, { outDir, runtime }: Install
 }
 
 export const installer: Installer = {
-  changes: (where) => [`Adds one extension, ${extensionPath(where)}`],
+  edits: (where) => [{ kind: 'adds-extension', path: extensionPath(where) }],
 
   copyFiles(where, installation, undo) {
-    writeIfChanged(workerPath(where.home), readFileSync(join(installation.outDir, 'plugin', 'hooks', 'worker.cjs')));
+    writeIfChanged(workerPath(where.home), readFileSync(builtWorker(installation.outDir)));
     const installed = asText(undo);
     if (installed && isOurs(installed)) writeExtension(installed, where.home, installation);
   },
 
   register(where, installation, undo) {
     const path = asText(undo) ?? extensionPath(where);
-    if (statIfExists(path) && !isOurs(path)) throw new Error(`${path} is not Tidemark’s. Move it away, and try again.`);
+    if (statIfExists(path) && !isOurs(path)) throw new Failed({ code: 'not-ours', path });
     writeExtension(path, where.home, installation);
     return path;
   },
@@ -47,5 +50,5 @@ export const installer: Installer = {
     if (isOurs(path)) removeFile(path);
   },
 
-  fault: (_, undo) => (statIfExists(String(undo)) ? undefined : `Tidemark’s extension is missing from ${undo}.`),
+  check: (_, undo) => (statIfExists(String(undo)) ? undefined : { code: 'files-missing', path: String(undo) }),
 };

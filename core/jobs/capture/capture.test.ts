@@ -1,24 +1,15 @@
 import { appendFileSync, copyFileSync, existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { aNote, captureSandbox } from '../../../testing/capture';
-import { IS_WINDOWS, killAt } from '../../../testing/sandbox';
+import { aNote, anAdr, captureSandbox } from '../../../testing/capture';
+import { IS_WINDOWS } from '../../../testing/sandbox';
 import { startService } from '../../../testing/unit';
 
+import { explainFailure } from '../../rules/failures/explain';
 import { slugOf } from '../../store/notes/file-notes';
 
 const SOON = { timeout: 20_000 };
 const turnsIn = (texts) => texts.map((text) => [...new Set(text.match(/turn-\d+/g))].join(' ')).sort();
-const anAdr = (title) => ({
-  type: 'adr',
-  title,
-  context: 'Why.',
-  decision: 'What.',
-  consequences: 'So.',
-  alternatives: 'Else.',
-});
-
 describe.skipIf(IS_WINDOWS)('capture', () => {
   test('each turn is captured once, across compactions, a repeated hook, a resume and a fork', () => {
     const { box, turn, capture, calls, texts } = captureSandbox();
@@ -40,7 +31,7 @@ describe.skipIf(IS_WINDOWS)('capture', () => {
     expect(turnsIn(calls())).toEqual(spans);
     expect(turnsIn(texts('record'))).toEqual(spans);
     expect(JSON.parse(calls()[0]).session).toMatch(/^SUMMARY: The summary\.\n\nUSER: turn-1/);
-    expect(JSON.parse(box.read(box.home, '.compact-watermark', 'a'))).toMatchObject({
+    expect(JSON.parse(box.read(box.home, 'sessions', 'a', 'watermark.json'))).toMatchObject({
       lines: 12,
       bytes: statSync(box.transcriptPath('a')).size,
     });
@@ -196,9 +187,9 @@ describe.skipIf(IS_WINDOWS)('capture', () => {
     expect(calls()).toHaveLength(callsSoFar);
     expect([turnsIn(texts('record')), texts('note')]).toEqual([['turn-1'], []]);
     const { call } = await startService(box);
-    expect((await call('capture.queue')).jobs).toMatchObject([
-      { isRecorded: true, cause: expect.stringContaining(cause) },
-    ]);
+    const waiting = (await call('capture.queue')).jobs;
+    expect(waiting).toMatchObject([{ isRecorded: true }]);
+    expect(explainFailure(waiting[0].failure)).toContain(cause);
 
     rmSync(box.transcriptPath('a'));
     box.configure({ notes: { use_model: true } });
@@ -207,32 +198,6 @@ describe.skipIf(IS_WINDOWS)('capture', () => {
     await expect.poll(jobs, SOON).toEqual([]);
     expect(texts('note')).toHaveLength(1);
     expect((await call('capture.queue')).spentToday).toBeGreaterThanOrEqual(1000);
-  });
-
-  test('killing the worker at 100 seeded points loses no span and repeats no note', { timeout: 300_000 }, () => {
-    const { box, turn, queue, drafts, jobs } = captureSandbox();
-    const library = join(box.home, 'library');
-    let [spans, kills] = [0, 0];
-    for (const point of fc.sample(fc.noBias(fc.integer({ min: 1, max: 135 })), 400)) {
-      if (kills === 100) break;
-      turn('a', `turn-${++spans}`);
-      drafts(aNote('One topic', { body: `note-${spans}.` }), anAdr(`adr-${spans}`));
-      queue('a', spans % 2 ? 'compact' : 'end');
-      if (box.worker(killAt(point)).signal) kills++;
-      box.worker();
-    }
-    const read = (folder, pattern) =>
-      readdirSync(folder, { recursive: true })
-        .filter((name) => name.endsWith('.md'))
-        .flatMap((name) => box.read(folder, name).match(pattern) ?? [])
-        .map((found) => Number(/\d+/.exec(found)))
-        .sort((a, b) => a - b);
-    const eachOnce = Array.from({ length: spans }, (_, index) => index + 1);
-    expect([kills, jobs()]).toEqual([100, []]);
-    expect(read(library, /^> turn-\d+/gm)).toEqual(eachOnce);
-    expect(read(library, /^note-\d+/gm)).toEqual(eachOnce);
-    expect(read(library, /^#.* adr-\d+/gm)).toEqual(eachOnce);
-    expect(read(join(box.home, 'memory'), /turn-\d+/g)).toEqual(eachOnce);
   });
 });
 

@@ -1,9 +1,9 @@
 // The model-free half of a capture: the record, the watermark and the line in now.md.
-import { statSync } from 'node:fs';
+
 import { join } from 'node:path';
-import { agentById } from '../../agents';
-import { describe } from '../../agents/jsonl/describe';
+import type { Agent } from '../../agents/common/agent';
 import { Digest } from '../../rules/capture/digest';
+import type { Job } from '../../rules/capture/job';
 import { oneLine } from '../../rules/format';
 import { hashOf } from '../../rules/hash';
 import { sessionTag } from '../../rules/memory/blocks';
@@ -14,13 +14,14 @@ import { readConnection } from '../../store/connections/connection';
 import { readDocument, saveDocument, withLines } from '../../store/files/document';
 import { withLock } from '../../store/files/lock';
 import { writeAtomic } from '../../store/files/write';
-import { memoryLock, memoryPaths, type Place } from '../../store/memory/files';
-import { registerProject } from '../../store/memory/ledger';
+import { memoryLock, memoryPaths } from '../../store/memory/files';
 import { frontMatter } from '../../store/notes/front-matter';
 import { notesDir } from '../../store/notes/library';
-import { digestPath, type Job } from '../../store/queue/jobs';
+import type { Place } from '../../store/projects/projects';
+import { registerProject } from '../../store/projects/projects';
+import { digestPath } from '../../store/queue/jobs';
 import { loadSeenRows, rowNumber, saveSeenRows } from '../../store/queue/seen-rows';
-import { nextSpan, writeWatermark } from '../../store/sessions/watermark';
+import { readWatermark, writeWatermark } from '../../store/sessions/watermark';
 import { type Span, spanEntries, Tally } from './span';
 
 type Recorded = NonNullable<Job['recorded']>;
@@ -37,16 +38,16 @@ function* recordBody(span: Span, tally: Tally, summary: string | undefined, reda
 }
 
 /** Returns undefined if there is nothing worth a record. Such rows stay ahead of the watermark, for the next span. */
-export function writeRecord(place: Place, job: Job, report: (message: string) => void): Recorded | undefined {
+export function writeRecord(place: Place, job: Job, { storage, askModel }: Agent): Recorded | undefined {
   const { home, project } = place;
   const { key, transcriptPath: path, sessionId } = job;
-  const { format } = agentById(job.agent);
+  const session = { id: sessionId, path };
   const redact = redactor(place.settings['notes.redact_patterns']);
-  const { from, to } = nextSpan(home, sessionId, path, job.end);
-  const span = { path, format, from: from.bytes, to: to.bytes, wasCaptured: loadSeenRows(home, project.id, key) };
+  const reading = storage.read(session, readWatermark(home, sessionId), job.end);
+  const span = { reading, wasCaptured: loadSeenRows(home, project.id, key) };
 
   // History from before Tidemark was connected is recorded, but never sent to a model.
-  const connectedAt = readConnection(home, job.agent, report)?.connectedAt ?? 0;
+  const connectedAt = readConnection(home, job.agent)?.connectedAt ?? 0;
   const [whole, sinceConnecting, digest, taken] = [new Tally(), new Tally(), new Digest(redact), new Set<number>()];
   for (const entry of spanEntries(span, taken)) {
     whole.add(entry);
@@ -61,7 +62,7 @@ export function writeRecord(place: Place, job: Job, report: (message: string) =>
   if (!isWorthIt(whole) && (summary === undefined || span.wasCaptured(summary))) return undefined;
 
   const gist = oneLine(redact(whole.firstPrompt ?? whole.lastReply ?? job.summary ?? ''), 70);
-  const title = redact(describe(path, statSync(path).size, format).title ?? '') || gist || 'Untitled session';
+  const title = redact(storage.overview(session)?.title ?? '') || gist || 'Untitled session';
   const name = `${localDate(job.at)}-${localTime(job.at).replace(':', '')}-${hashOf(key).slice(0, 6)}.md`;
   const recordPath = join(notesDir(place), 'records', project.id, name);
   const fields = {
@@ -70,7 +71,7 @@ export function writeRecord(place: Place, job: Job, report: (message: string) =>
     date: localDate(job.at),
     tags: [],
     session: sessionId,
-    lines: `${from.lines + 1}-${to.lines}`,
+    ...reading.extent,
   };
   const heading = `# ${title} (${job.trigger === 'compact' ? 'compacted' : 'ended'} at ${localTime(job.at)})\n\n`;
   function* record(): Generator<string> {
@@ -79,10 +80,10 @@ export function writeRecord(place: Place, job: Job, report: (message: string) =>
   }
 
   writeAtomic(recordPath, record(), { durable: true });
-  const needsModel = isWorthIt(sinceConnecting);
+  const needsModel = isWorthIt(sinceConnecting) && askModel !== undefined;
   if (needsModel) writeAtomic(digestPath(home, key), digest.text(job.summary), { durable: true });
   saveSeenRows(home, project.id, key, taken);
-  return { path: recordPath, title, gist, watermark: to, needsModel };
+  return { path: recordPath, title, gist, watermark: reading.cursor, needsModel };
 }
 
 /** Safe to repeat. */

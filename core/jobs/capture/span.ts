@@ -1,15 +1,12 @@
-import type { Entry, TranscriptFormat } from '../../rules/sessions/entry';
-import { rowsForward } from '../../store/files/rows';
+import type { Reading } from '../../agents/common/storage';
+import type { Entry } from '../../rules/sessions/entry';
 import { rowNumber } from '../../store/queue/seen-rows';
 
 const SUBSTANTIAL_BYTES = 200;
 const SUBSTANTIAL_CALLS = 3;
 
 export interface Span {
-  path: string;
-  format: TranscriptFormat;
-  from: number;
-  to: number;
+  reading: Reading;
   wasCaptured(row: number): boolean;
 }
 
@@ -18,8 +15,8 @@ export function* spanEntries(
   span: Span,
   taken = new Set<number>(),
 ): Generator<Extract<Entry, { kind: 'prompt' | 'reply' }>> {
-  for (const { row } of rowsForward(span.path, { from: span.from, to: span.to, chunkBytes: 1024 * 1024 })) {
-    const entries = span.format.entries(row).filter((entry) => entry.kind === 'prompt' || entry.kind === 'reply');
+  for (const row of span.reading.rows()) {
+    const entries = row.entries.filter((entry) => entry.kind === 'prompt' || entry.kind === 'reply');
     const rowId = entries[0]?.rowId;
     if (rowId) {
       const id = rowNumber(rowId);

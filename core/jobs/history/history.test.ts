@@ -2,12 +2,12 @@ import { statSync, truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import receipts from '../../../testing/fixtures/receipts.json';
 import { sandbox, startService } from '../../../testing/unit';
-import { claudeCodeFormat } from '../../agents/claude-code/format';
+import { claudeCodeSource } from '../../agents/claude-code/source';
 import { biggestJumps, growthPerTurn } from '../../rules/history/view';
 import { HistoryReader } from './reader';
 
 function follow(transcript) {
-  const reader = new HistoryReader(transcript.path, claudeCodeFormat);
+  const reader = new HistoryReader(claudeCodeSource.storage, { id: 'a', path: transcript.path });
   return () => reader.catchUp().then(() => reader.history);
 }
 
@@ -45,7 +45,9 @@ test('a split reply is one point, a jump names its cause, and the rate ignores w
     .reply(40_000);
   const history = await follow(transcript.prompt('Four').reply(50_000))();
   expect(history.points.map(({ tokens }) => tokens)).toEqual([300_000, 10_000, 11_000, 40_000, 50_000]);
-  expect(biggestJumps(history.points, 1)).toMatchObject([{ growth: 29_000, cause: 'Read big.log', turn: 3 }]);
+  expect(biggestJumps(history.points, 1)).toMatchObject([
+    { growth: 29_000, largest: { kind: 'tool', text: 'Read big.log' }, turn: 3 },
+  ]);
   expect(growthPerTurn(history)).toBe(20_000);
 });
 
@@ -63,12 +65,12 @@ test('a growing transcript is read on, and one that was cut short is read afresh
 
 test('a long read shows its progress', async () => {
   const transcript = sandbox().transcript('a');
-  for (let turn = 1; turn <= 10; turn++) transcript.toolUse(turn, 'Read', {}, 'x'.repeat(1e6));
-  const reader = new HistoryReader(transcript.path, claudeCodeFormat);
+  for (let turn = 1; turn <= 500; turn++) transcript.toolUse(turn, 'Read', {}, 'x'.repeat(2000));
+  const reader = new HistoryReader(claudeCodeSource.storage, { id: 'a', path: transcript.path });
   const done = reader.catchUp();
   expect(reader.history.progress).toBeCloseTo(0.2, 1);
   await done;
-  expect(reader.history.points).toHaveLength(10);
+  expect(reader.history.points).toHaveLength(500);
 });
 
 test('the service reads history in its thread', async () => {

@@ -1,5 +1,6 @@
 import spawn from 'cross-spawn';
 import which from 'which';
+import { Failed } from '../../rules/failures/failed';
 import { hashOf } from '../../rules/hash';
 import { MINUTE } from '../../rules/time';
 import type { Environment } from '../../rules/values';
@@ -15,7 +16,12 @@ export function refreshQmd(dir: string, env: Environment): void {
       timeout: 2 * MINUTE,
       windowsHide: true,
     });
-    if (status !== 0) throw new Error(`qmd ${args[0]} failed: ${error?.message ?? stderr.trim().slice(0, 200)}`);
+    if (status !== 0)
+      throw new Failed({
+        code: 'tool-failed',
+        command: `qmd ${args[0]}`,
+        detail: error?.message ?? stderr.trim().slice(0, 200),
+      });
     return stdout;
   };
   // Named after the folder, so that a newly chosen one is registered too.

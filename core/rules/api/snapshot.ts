@@ -1,22 +1,14 @@
 // What the service shows. The window and the tray are drawn from this alone.
-import type { Report } from '../live/protocol';
+import type { AgentProfile, Edit } from '../agents/profile';
+import type { Failure } from '../failures/failure';
 import type { NudgeStatus } from '../nudge/decide';
-import type { Session } from '../sessions/session';
-import type { AutoCompact, Threshold } from '../sessions/threshold';
+import type { Reminder } from '../sessions/events';
+import type { GaugedSession } from '../sessions/session';
 import type { ResolvedSettings } from '../settings/resolve';
-import type { Message } from '../wording/reminders';
-
-export interface GaugedSession extends Session {
-  /** Set for any agent but the usual one. */
-  agentLabel?: string;
-  threshold: Threshold;
-  autoCompact?: AutoCompact;
-  report?: Report;
-}
 
 /** A compaction that Tidemark is asking for. */
 export type Compacting =
-  { phase: 'countdown'; endsAt: number } | { phase: 'running' } | { phase: 'failed'; cause: string };
+  { phase: 'countdown'; endsAt: number } | { phase: 'running' } | { phase: 'failed'; failure: Failure };
 
 export interface SessionView extends GaugedSession {
   nudge: NudgeStatus;
@@ -29,28 +21,25 @@ export interface SessionView extends GaugedSession {
 export type StatusLineOwner = 'nobody' | 'tidemark' | 'user';
 export type SecretPlace = 'none' | 'environment' | 'keyring' | 'file';
 
-export interface AgentStatus {
-  id: string;
-  label: string;
+export interface AgentStatus extends AgentProfile {
   isConnected: boolean;
   /** What connecting changes. */
-  changes: string[];
+  edits: Edit[];
   /** The latest hook since it was connected. */
   lastHookAt?: number;
   statusLine?: StatusLineOwner;
-  fault?: string;
+  failure?: Failure;
 }
 
 /** The app's own copy of a reminder, because a notification may never be seen. */
-export interface Reminder extends Message {
-  at: number;
-  isDelivered: boolean;
+export interface SentReminder extends Reminder {
+  sessionId: string;
   isDismissed?: boolean;
 }
 
 export interface Problem {
   id: string;
-  message: string;
+  failure: Failure;
 }
 
 export interface Snapshot {
@@ -62,6 +51,8 @@ export interface Snapshot {
   settings: Omit<ResolvedSettings, 'warnings'>;
   larkSecret: SecretPlace;
   snoozedUntil?: number;
-  reminders: Reminder[];
+  reminders: SentReminder[];
   problems: Problem[];
+  /** How many times a command has made each query stale. A page asks again when the count moves. */
+  revisions: Partial<Record<string, number>>;
 }

@@ -1,5 +1,7 @@
 // What the note writer must return.
+
 import * as v from 'valibot';
+import { Failed } from '../failures/failed';
 
 const line = (max: number, description: string): v.GenericSchema<string> =>
   v.pipe(v.string(), v.minLength(2), v.maxLength(max), v.description(description));
@@ -50,10 +52,9 @@ export function draftBody(draft: Draft, level = '##'): string {
 
 export function parseDrafts(output: unknown): Draft[] {
   const parsed = v.safeParse(WriterOutput, output);
-  if (!parsed.success)
-    throw new Error(`The model’s answer was not a note (bad ${v.getDotPath(parsed.issues[0]) ?? 'format'}).`);
+  if (!parsed.success) throw new Failed({ code: 'not-a-note', field: v.getDotPath(parsed.issues[0]) ?? undefined });
   const isRefusal = (draft: Draft): boolean =>
     [draft.title, draft.type === 'adr' ? draft.decision : draft.body].some((text) => REFUSAL.test(text));
-  if (parsed.output.notes.some(isRefusal)) throw new Error('The model declined to write the note.');
+  if (parsed.output.notes.some(isRefusal)) throw new Failed({ code: 'model-declined' });
   return parsed.output.notes;
 }

@@ -1,8 +1,10 @@
 // When a waiting job is tried again.
-import type { Surroundings } from '../../agents/common/agent';
-import type { Job } from '../../store/queue/jobs';
+
+import type { Settings } from '../settings/schema';
 import { DAY, HOUR, MINUTE } from '../time';
+import type { Environment } from '../values';
 import { hasCredentials } from './account';
+import type { Job } from './job';
 
 const MAX_ATTEMPTS = 8;
 const LONGEST_BACKOFF = 6 * HOUR;
@@ -17,7 +19,7 @@ export const isExpired = (job: Job, now: number): boolean => awaitsModel(job) &&
 
 export const hasGivenUp = (job: Job): boolean => awaitsModel(job) && (job.attempts ?? 0) >= MAX_ATTEMPTS;
 
-export function isDue(job: Job, { settings, env }: Pick<Surroundings, 'settings' | 'env'>, now: number): boolean {
+export function isDue(job: Job, { settings, env }: { settings: Settings; env: Environment }, now: number): boolean {
   if (awaitsModel(job) && (!settings['notes.use_model'] || hasGivenUp(job) || !hasCredentials(job, env))) return false;
   const wait = (job.nextAt ?? 0) - now;
   // No wait is that long, unless the clock has been set back.

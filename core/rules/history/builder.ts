@@ -2,7 +2,7 @@ import { oneLine } from '../format';
 import { type Instruction, instructionsIn } from '../receipts/instructions';
 import { findMissing } from '../receipts/receipt';
 import type { Entry } from '../sessions/entry';
-import type { Point, Receipt } from './view';
+import type { Largest, Point, Receipt } from './view';
 
 const MAX_INSTRUCTIONS = 1000;
 const PRESERVABLE_ROWS = 200;
@@ -15,7 +15,7 @@ export class HistoryBuilder {
   private cwd = '';
   private lastReplyId?: string;
   private readonly openCalls = new Map<string, string>();
-  private largest?: { length: number; label: string };
+  private largest?: { length: number; what: Largest };
   private instructions: Instruction[] = [];
   private readonly editedFiles = new Set<string>();
   private readonly latestRows: { rowId: string; text: string }[] = [];
@@ -28,13 +28,13 @@ export class HistoryBuilder {
     if (entry.kind === 'boundary') this.addBoundary(entry);
     if (entry.kind === 'summary') this.addSummary(entry.text);
     if (entry.kind === 'tool-result') {
-      this.weigh(entry.length, this.openCalls.get(entry.callId) ?? 'A tool’s result');
+      this.weigh(entry.length, { kind: 'tool', text: this.openCalls.get(entry.callId) });
       this.openCalls.delete(entry.callId);
     }
   }
 
-  private weigh(length: number, label: string): void {
-    if (length >= (this.largest?.length ?? 0)) this.largest = { length, label };
+  private weigh(length: number, what: Largest): void {
+    if (length >= (this.largest?.length ?? 0)) this.largest = { length, what };
   }
 
   private remember(rowId: string | undefined, text: string): void {
@@ -50,7 +50,7 @@ export class HistoryBuilder {
 
   private addPrompt({ text, rowId }: Extract<Entry, { kind: 'prompt' }>): void {
     this.turn++;
-    this.weigh(text.length, `Your prompt: ${oneLine(text, 60)}`);
+    this.weigh(text.length, { kind: 'prompt', text: oneLine(text, 60) });
     this.remember(rowId, text);
     this.instructions.push(...instructionsIn(text));
     // Old requests give way first: an old rule may still hold.
@@ -76,17 +76,17 @@ export class HistoryBuilder {
         tokens,
         turn: Math.max(1, this.turn),
         growth: last && tokens - last.tokens,
-        cause: this.largest?.label,
+        largest: this.largest?.what,
       });
       this.lastReplyId = replyId;
       this.largest = undefined;
     }
-    this.weigh(text.length, 'The agent’s reply');
+    this.weigh(text.length, { kind: 'reply' });
     this.remember(rowId, [text, ...calls.map(({ target = '' }) => target)].join('\n'));
     for (const { id, name, target = '', editsFile, inputLength } of calls) {
       const label = oneLine(`${name} ${this.inProject(target)}`, 90);
       this.openCalls.set(id, label);
-      this.weigh(inputLength, label);
+      this.weigh(inputLength, { kind: 'tool', text: label });
       if (editsFile && target) this.editedFiles.add(this.inProject(target));
     }
   }
@@ -100,9 +100,13 @@ export class HistoryBuilder {
     this.receipts.push({ at, trigger, position: this.points.length, summary: '', missing: [], more: [] });
   }
 
-  private addSummary(summary: string): void {
+  private addSummary(summary: string | undefined): void {
     const receipt = this.receipts.at(-1);
     if (!receipt || receipt.summary) return;
+    if (summary === undefined) {
+      receipt.isSummaryUnreadable = true;
+      return;
+    }
     const { keptRules, ...lists } = findMissing(
       this.instructions,
       [...this.editedFiles],

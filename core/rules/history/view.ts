@@ -1,5 +1,11 @@
 import type { Missing } from '../receipts/receipt';
 
+/** Something that entered the context. `text` is the start of a prompt, or a tool and its target. */
+export interface Largest {
+  kind: 'prompt' | 'reply' | 'tool';
+  text?: string;
+}
+
 /** One reply. */
 export interface Point {
   at?: number;
@@ -8,7 +14,7 @@ export interface Point {
   /** Since the reply before, unless a compaction lies between. */
   growth?: number;
   /** The largest thing that entered the context in that time. */
-  cause?: string;
+  largest?: Largest;
 }
 
 export interface Receipt {
@@ -17,6 +23,8 @@ export interface Receipt {
   /** The number of points before it. */
   position: number;
   summary: string;
+  /** The agent keeps its summary in a form that cannot be read, so nothing can be said to be missing. */
+  isSummaryUnreadable?: boolean;
   missing: Missing[];
   /** What did not make the short list. */
   more: Missing[];

@@ -1,24 +1,11 @@
-// How the app talks with the code that lives inside a running agent: small files in the home's live/ folder.
-// Claude Code's plugin modules have no Node, so this file uses none.
-import { causeOf, parseObject } from '../values';
+// How the app talks with the code that lives inside a running agent: small files in the session's folder.
 
-export type LiveFile = 'report.json' | 'compact.json' | 'outcome.json' | 'pins.txt' | 'remember.json';
+import { failureOf } from '../failures/failed';
+import type { Failure } from '../failures/failure';
+import { parseObject } from '../values';
 
-export const livePath = (home: string, sessionId: string, file: LiveFile): string =>
-  `${home}/live/${sessionId}.${file}`;
-
-/** An agent's own figures for a session. */
-export interface Report {
-  /** Why it will not compact on request. */
-  refusal?: string;
-  autoCompactTokens?: number;
-  isAutoCompactOff?: boolean;
-  /** The agent's estimate of what fills the context. */
-  breakdown?: { name: string; tokens: number }[];
-  costUsd?: number;
-  cacheExpiresAt?: number;
-  cacheTtlMs?: number;
-}
+/** Where one session's requests and answers are left. */
+export type Mailbox = (file: 'compact.json' | 'outcome.json') => string;
 
 export interface CompactRequest {
   id: string;
@@ -28,7 +15,7 @@ export interface CompactRequest {
 export interface Outcome {
   requestId: string;
   result: 'running' | 'done' | 'failed';
-  detail?: string;
+  failure?: Failure;
 }
 
 export interface LiveFiles {
@@ -46,27 +33,17 @@ export interface Compactor {
   compact(): Promise<unknown>;
 }
 
-const DURING_TURN = 'The session is in the middle of a turn.';
-
 /** Runs a waiting request, at most once and never late. */
-export async function answerRequest(
-  home: string,
-  sessionId: string,
-  files: LiveFiles,
-  agent: Compactor,
-): Promise<void> {
-  const request = parseObject((await files.take(livePath(home, sessionId, 'compact.json'))) ?? '');
+export async function answerRequest(mailbox: Mailbox, files: LiveFiles, agent: Compactor): Promise<void> {
+  const request = parseObject((await files.take(mailbox('compact.json'))) ?? '');
   if (!request) return;
-  const answer = (result: Outcome['result'], detail?: string): Promise<void> =>
-    files.put(
-      livePath(home, sessionId, 'outcome.json'),
-      serialize({ requestId: String(request.id), result, detail } satisfies Outcome),
-    );
-  if (!((await agent.now()) <= Number(request.expiresAt))) return answer('failed', 'The request had expired.');
-  if (agent.isBusy()) return answer('failed', DURING_TURN);
+  const answer = (result: Outcome['result'], failure?: Failure): Promise<void> =>
+    files.put(mailbox('outcome.json'), serialize({ requestId: String(request.id), result, failure } satisfies Outcome));
+  if (!((await agent.now()) <= Number(request.expiresAt))) return answer('failed', { code: 'request-expired' });
+  if (agent.isBusy()) return answer('failed', { code: 'mid-turn' });
   await answer('running');
   await agent.compact().then(
     () => answer('done'),
-    (error) => answer('failed', causeOf(error)),
+    (error) => answer('failed', failureOf(error)),
   );
 }

@@ -1,15 +1,28 @@
-import type { GaugedSession } from '../api/snapshot';
-import { isOpen } from '../sessions/session';
+import type { AgentProfile } from '../agents/profile';
+import type { Failure } from '../failures/failure';
+import type { Report } from '../sessions/report';
+import { type GaugedSession, isOpen, type Session } from '../sessions/session';
 
-/** Why Tidemark cannot compact this session itself, however long it waits. */
-export function compactBlocker(session: GaugedSession): string | undefined {
-  if (!isOpen(session)) return 'The session is not open.';
-  if (session.report) return session.report.refusal;
-  return 'Tidemark cannot reach into this session. That takes Claude Code 2.1.287 or later, and /reload-plugins or a restart after connecting.';
+/** Why Tidemark cannot compact a session itself, however long it waits. A report shows that something in it listens. */
+export function blockerOf(
+  session: Session,
+  agent: AgentProfile | undefined,
+  report: Report | undefined,
+): Failure | undefined {
+  if (!isOpen(session)) return { code: 'session-closed' };
+  if (!agent) return { code: 'out-of-reach' };
+  if (!agent.compactsOnRequest) return { code: 'never-on-request', agent: agent.label };
+  if (report) return report.failure;
+  return { code: 'out-of-reach', agent: agent.label, ...agent.compactsOnRequest, reloadCommand: agent.commands.reload };
 }
 
 export const isBetweenTurns = ({ activity }: GaugedSession): boolean =>
   activity === 'idle' || activity === 'background';
 
-export const canCompactNow = (session: GaugedSession): boolean =>
-  !compactBlocker(session) && isBetweenTurns(session) && session.state === 'measured';
+export function whyNotNow(session: GaugedSession): Failure | undefined {
+  if (session.blocker) return session.blocker;
+  if (!isBetweenTurns(session)) return { code: 'not-compacted', cause: { code: 'mid-turn' } };
+  return session.state === 'measured' ? undefined : { code: 'nothing-to-compact' };
+}
+
+export const canCompactNow = (session: GaugedSession): boolean => !whyNotNow(session);

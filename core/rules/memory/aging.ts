@@ -1,4 +1,5 @@
 // Which entries have outstayed their tier.
+import { byteLength } from '../format';
 import { DAY, localDate } from '../time';
 import type { Block } from './blocks';
 import type { Tier } from './sections';
@@ -19,11 +20,11 @@ export function dueToMove(tier: Tier, blocks: readonly Block[], { now, isSession
 
   const weekAgo = localDate(now - 7 * DAY);
   const due = new Set<Block>(dated.filter(({ date }) => (tier === 'today' ? date < today : date <= weekAgo)));
-  let bytes = blocks.reduce((sum, block) => sum + (due.has(block) ? 0 : Buffer.byteLength(block.text)), 0);
+  let bytes = blocks.reduce((sum, block) => sum + (due.has(block) ? 0 : byteLength(block.text)), 0);
   for (const oldest of dated.filter((block) => !due.has(block)).sort((a, b) => a.date.localeCompare(b.date))) {
     if (bytes <= shareBytes) break;
     due.add(oldest);
-    bytes -= Buffer.byteLength(oldest.text);
+    bytes -= byteLength(oldest.text);
   }
   return due;
 }

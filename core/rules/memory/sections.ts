@@ -1,3 +1,5 @@
+import type { Failure } from '../failures/failure';
+
 export const TIERS = ['now', 'today', 'recent', 'archive'] as const;
 export const MEMORY_FILES = ['handoff', 'now', 'recent', 'today', 'archive'] as const;
 export const START_SOURCES = ['startup', 'clear', 'resume', 'compact', 'fork'] as const;
@@ -13,29 +15,15 @@ export type StartSource = (typeof START_SOURCES)[number];
 export const DEFAULT_BUDGET = 9000;
 export const DEFAULT_FILE_CAP = 65_536;
 
-/** Claude Code swaps longer hook output for a short preview. It counts UTF-16 units, which never exceed UTF-8 bytes. */
-export const CLIENT_CAP = 10_000;
-
-export const SECTION_TITLES: Record<SectionName, string> = {
-  pins: 'Pins',
-  handoff: 'Handoff',
-  guidance: 'Subagent tip',
-  now: 'Now',
-  recent: 'Recent',
-  today: 'Today',
-  archive: 'Archive',
-  notes: 'Note index',
-};
-
 export const isMemoryFile = (name: string): name is MemoryFile => (MEMORY_FILES as readonly string[]).includes(name);
 
-/** A section as it was read. Without `text` it is too big to read or, given a `fault`, unreadable. */
+/** A section as it was read. Without `text` it is too big to read or, given a `failure`, unreadable. */
 export interface Section {
   name: SectionName;
   path: string | null;
   bytes: number;
   text?: string;
-  fault?: string;
+  failure?: Failure;
 }
 
 export type Reason =
@@ -67,23 +55,4 @@ export interface Plan {
   /** Zero when it is off. */
   budget: number;
   sections: PlannedSection[];
-}
-
-/** Why a section is or is not injected. The model and the user are told in the same words. */
-export function explainReason({ reason, fault }: Pick<PlannedSection, 'reason' | 'fault'>): string {
-  const phrases: Record<Reason, string> = {
-    injected: 'injected whole',
-    empty: 'empty',
-    'switched-off': 'switched off in settings',
-    'already-given': 'the session already has it',
-    unreadable: `unreadable: ${fault}`,
-    'capped-by-config': 'capped by config',
-    'too-large': 'too large, run `tidemark doctor`',
-    'after-compaction': 'listed after a compaction',
-    forked: 'a fork keeps its history',
-    'redelivery-cap': 'shown at earlier starts',
-    'exceeds-budget': 'larger than the budget allows',
-    'over-budget': 'over the budget',
-  };
-  return phrases[reason];
 }

@@ -1,3 +1,5 @@
+import type { Failure } from '../failures/failure';
+
 export const NOTE_TYPES = ['note', 'doc', 'adr', 'record'] as const;
 
 export type NoteType = (typeof NOTE_TYPES)[number];
@@ -15,7 +17,7 @@ export interface Note {
   session?: string;
   modifiedAt: number;
   /** Why it could not be read whole. */
-  fault?: string;
+  failure?: Failure;
 }
 
 /** A folder made by hand may have just the project's name, and a note outside any is everyone's. */
@@ -36,7 +38,7 @@ export interface CaptureQueue {
     title?: string;
     at: number;
     isRecorded: boolean;
-    cause?: string;
+    failure?: Failure;
     nextAt?: number;
   }[];
 }

@@ -39,3 +39,7 @@ export function redactor(extraPatterns: readonly string[]): Redact {
     return LABELLED.reduce((result, pattern) => result.replace(pattern, `$1${MASK}`), masked);
   };
 }
+
+/** Every piece of text in some JSON. */
+export const redactAll = <Value>(value: Value, redact: Redact): Value =>
+  JSON.parse(JSON.stringify(value, (key, part) => (typeof part === 'string' && key !== 'code' ? redact(part) : part)));

@@ -1,14 +1,14 @@
-import type { SessionView } from '../api/snapshot';
+import type { GaugedSession } from '../sessions/session';
 import type { Settings } from '../settings/schema';
 import { MINUTE } from '../time';
-import type { Reason } from './decide';
+import type { NudgeStatus, Reason } from './decide';
 
 /** The session is heavy, and only time holds its ordinary reminder. */
 const WAITING: readonly Reason[] = ['not-idle', 'cooldown', 'retry-wait'];
 
 /** When to say that compacting is about to stop being cheap. At most once for each cooldown. */
 export function cacheReminderAt(
-  session: SessionView,
+  session: GaugedSession & { nudge: NudgeStatus },
   remindedAt: number,
   settings: Settings,
   now: number,

@@ -1,5 +1,3 @@
-import type { Json } from '../values';
-
 export interface ToolCall {
   id: string;
   name: string;
@@ -11,7 +9,7 @@ export interface ToolCall {
 }
 
 interface Context {
-  /** The row's own id, which a fork copies. */
+  /** The row's own id, which a fork copies. It changes if the row's words do. */
   rowId?: string;
   at?: number;
   cwd?: string;
@@ -27,12 +25,7 @@ export type Entry = Context &
     | { kind: 'start' }
     /** A compaction keeps some rows as they are: those listed, or all from the one whose id begins with `keptFrom`. */
     | { kind: 'boundary'; trigger?: string; keptRowIds: string[]; keptFrom?: string }
-    | { kind: 'summary'; text: string }
+    /** Without text, the agent keeps its summary in a form that cannot be read. */
+    | { kind: 'summary'; text?: string }
     | { kind: 'title'; text: string; isCustom: boolean }
   );
-
-export interface TranscriptFormat {
-  /** Every row that settles the context size contains one of these, so the rest need not be parsed. */
-  sizeMarks: readonly string[];
-  entries(row: Json): Entry[];
-}

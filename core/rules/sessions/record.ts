@@ -1,9 +1,9 @@
-// One session's entry in session-stats.json.
+// What hooks know of a session. Its record.json and its entry in session-stats.json have the same form.
 import { CLOCK_SKEW, HOUR, parseTime, toIso } from '../time';
 import { asCount, asObject, asText, type Json } from '../values';
 import { afterCompaction, type Measurement, type SizeState } from './size';
 
-const MAX_AGE = 48 * HOUR;
+export const SIDECAR_AGE = 48 * HOUR;
 const MAX_RECORDS = 32;
 const ACTIVITIES = ['idle', 'working', 'waiting', 'compacting', 'background', 'ended'] as const;
 
@@ -28,6 +28,8 @@ export interface SessionRecord {
   compactedAt?: number;
   /** The first exact size after that compaction. */
   tokensAfterCompaction?: number;
+  /** It was last heard from by hooks of format 1, which know only the sidecar. */
+  hasOldHooks?: boolean;
 }
 
 export type SessionRecords = Map<string, SessionRecord>;
@@ -57,6 +59,7 @@ export function parseRecord(value: unknown): SessionRecord | undefined {
     hasBackgroundTask: stored.background_task === true,
     compactedAt: parseTime(stored.compacted_at),
     tokensAfterCompaction: asCount(stored.tokens_after_compaction),
+    hasOldHooks: stored.old_hooks === true || undefined,
   };
 }
 
@@ -76,7 +79,17 @@ export const serializeRecord = (record: SessionRecord): Json => ({
   background_task: record.hasBackgroundTask || undefined,
   compacted_at: record.compactedAt && toIso(record.compactedAt),
   tokens_after_compaction: record.tokensAfterCompaction,
+  old_hooks: record.hasOldHooks,
 });
+
+/** Hooks write a session's own record first, so an entry in the sidecar that is ahead of it is the work of old hooks. */
+export function latestRecord(
+  own: SessionRecord | undefined,
+  exported: SessionRecord | undefined,
+): SessionRecord | undefined {
+  const isAhead = exported && (!own || exported.at > own.at || (exported.at === own.at && own.hasOldHooks));
+  return isAhead ? { ...exported, window: exported.window ?? own?.window, hasOldHooks: true } : own;
+}
 
 /** Works on entries as they are stored, because a hook has no time to parse the ones that it does not change. */
 export function prune(sessions: Json, keepId: string, now: number): Json {
@@ -85,7 +98,7 @@ export function prune(sessions: Json, keepId: string, now: number): Json {
     const { ts, activity, headless } = asObject(sessions[id]);
     const age = now - (parseTime(ts) ?? 0);
     const worth = id === keepId ? 3 : activity === 'ended' ? 0 : headless ? 1 : 2;
-    if (age <= MAX_AGE && age >= -CLOCK_SKEW) fresh.push({ id, age, worth });
+    if (age <= SIDECAR_AGE && age >= -CLOCK_SKEW) fresh.push({ id, age, worth });
   }
   if (fresh.length > MAX_RECORDS) fresh.sort((a, b) => b.worth - a.worth || a.age - b.age);
   return Object.fromEntries(fresh.slice(0, MAX_RECORDS).map(({ id }) => [id, sessions[id]]));
@@ -99,10 +112,12 @@ export type Observation = Pick<SessionRecord, 'agent' | 'transcriptPath' | 'cwd'
     measurement?: Measurement;
     firstSizeSince?(time: number): number | undefined;
     hasCompacted?: boolean;
+    /** Whether the agent began that compaction itself, if it says. */
+    isAutomatic?: boolean;
   };
 
 export function observe(previous: SessionRecord | undefined, observation: Observation): SessionRecord {
-  const { at, activity, measurement, hasCompacted, firstSizeSince, ...facts } = observation;
+  const { at, activity, measurement, hasCompacted, isAutomatic, firstSizeSince, ...facts } = observation;
   const known = Object.fromEntries(Object.entries(facts).filter(([, value]) => value !== undefined));
   const record: SessionRecord = {
     at,
@@ -111,6 +126,7 @@ export function observe(previous: SessionRecord | undefined, observation: Observ
     contextTokens: null,
     ...previous,
     ...known,
+    hasOldHooks: undefined,
   };
 
   // Hooks that the agent does not wait for can finish out of order. A record from the future is the clock's fault.

@@ -1,5 +1,9 @@
+import type { AgentProfile } from '../agents/profile';
+import type { Failure } from '../failures/failure';
 import type { Activity, SessionRecord } from './record';
+import type { Report } from './report';
 import { afterCompaction, type Measurement, type SizeState } from './size';
+import type { AutoCompact, Threshold } from './threshold';
 
 export interface Project {
   /** Safe as a folder name. */
@@ -18,18 +22,29 @@ export interface LiveSession {
   transcriptPath?: string;
 }
 
-export interface TranscriptFacts {
-  path: string;
-  size: number;
-  modifiedAt: number;
-  measurement: Measurement;
-  /** The latest compaction seen while the file was being watched. */
-  compaction?: Compaction;
+/** What names and places a session. */
+export interface Description {
   title?: string;
+  isCustomTitle?: boolean;
+  /** The first prompt, which names a session that has no title. */
   opening?: string;
   cwd?: string;
   branch?: string;
   lastMessageAt?: number;
+}
+
+/** A session as its agent has stored it. */
+export interface Overview extends Description {
+  modifiedAt: number;
+  measurement: Measurement;
+  /** The agent's own mark of what it read, so that it need not read it again. */
+  revision: unknown;
+}
+
+export interface TranscriptFacts extends Overview {
+  path: string;
+  /** The latest compaction seen while it was being watched. */
+  compaction?: Compaction;
 }
 
 export interface Compaction {
@@ -57,6 +72,17 @@ export interface Session {
   /** When a hook last ran for it. */
   hookAt?: number;
   repliedAt?: number;
+}
+
+export interface GaugedSession extends Session {
+  /** Set for any agent but the usual one. */
+  agentLabel?: string;
+  commands?: AgentProfile['commands'];
+  threshold: Threshold;
+  autoCompact?: AutoCompact;
+  report?: Report;
+  /** Why Tidemark cannot compact it itself, however long it waits. */
+  blocker?: Failure;
 }
 
 export interface Sources {

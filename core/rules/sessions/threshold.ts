@@ -1,5 +1,5 @@
-import type { Report } from '../live/protocol';
 import type { Settings } from '../settings/schema';
+import type { Report } from './report';
 
 const AUTO_CEILING = 400_000;
 

@@ -1,5 +1,6 @@
 // The one schema of config.json. Types, defaults, validation, the Settings screen and docs/settings.md come from it.
 
+import type { Failure } from '../failures/failure';
 import { DEFAULT_BUDGET, DEFAULT_FILE_CAP, MEMORY_FILES } from '../memory/sections';
 import { HOUR, MINUTE } from '../time';
 import {
@@ -201,9 +202,9 @@ export const settingOf = (key: SettingKey): Setting<unknown> => SCHEMA[key];
 export const DEFAULTS = Object.fromEntries(SETTING_KEYS.map((key) => [key, SCHEMA[key].fallback])) as Settings;
 
 /** Reads a value from a form. */
-export function parseTyped(key: SettingKey, raw: unknown): { value: unknown } | { error: string } {
+export function parseTyped(key: SettingKey, raw: unknown): { value: unknown } | { failure: Failure } {
   const { kind } = settingOf(key);
   const lacksUnit = kind.needsUnit && typeof raw === 'string' && !/[a-z]/i.test(raw);
   const value = lacksUnit ? undefined : kind.parse(raw);
-  return value === undefined ? { error: `Enter ${kind.expects}.` } : { value };
+  return value === undefined ? { failure: { code: 'value-invalid', expects: kind.expects } } : { value };
 }

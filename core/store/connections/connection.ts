@@ -1,9 +1,13 @@
 // The record that an agent has been connected: since when, and how to undo it.
 
-import type { Runtime } from '../../agents/common/agent';
+import type { ReportFailure } from '../../rules/failures/failure';
+import type { Json } from '../../rules/values';
 import { pathIn } from '../files/home';
-import { recoverState, writeState } from '../files/state';
+import { peekState, recoverState, writeState } from '../files/state';
 import { removeFile } from '../files/write';
+
+/** The program that runs Tidemark's scripts, and any arguments that come before the script. */
+export type Runtime = readonly [command: string, ...args: string[]];
 
 export interface Connection {
   connectedAt: number;
@@ -13,16 +17,17 @@ export interface Connection {
 
 const connectionPath = (home: string, agentId: string): string => pathIn(home, 'agents', agentId, 'connection.json');
 
-export const readConnection = (
-  home: string,
-  agentId: string,
-  report: (message: string) => void,
-): Connection | undefined =>
-  recoverState(connectionPath(home, agentId), report, ({ connectedAt, runtime, undo }) =>
-    typeof connectedAt === 'number' && Array.isArray(runtime) && typeof runtime[0] === 'string'
-      ? { connectedAt, runtime: [runtime[0], ...runtime.slice(1)], undo }
-      : undefined,
-  );
+const parse = ({ connectedAt, runtime, undo }: Json): Connection | undefined =>
+  typeof connectedAt === 'number' && Array.isArray(runtime) && typeof runtime[0] === 'string'
+    ? { connectedAt, runtime: [runtime[0], ...runtime.slice(1)], undo }
+    : undefined;
+
+export const readConnection = (home: string, agentId: string): Connection | undefined =>
+  parse(peekState(connectionPath(home, agentId)) ?? {});
+
+/** For whoever may change it. A damaged one is set aside and reported. */
+export const recoverConnection = (home: string, agentId: string, report: ReportFailure): Connection | undefined =>
+  recoverState(connectionPath(home, agentId), report, parse);
 
 export function writeConnection(home: string, agentId: string, connection: Connection | undefined): void {
   if (connection) writeState(connectionPath(home, agentId), connection, { durable: true });

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Failed } from '../../rules/failures/failed';
 import { listFolder, statIfExists } from './read';
 import { writeAtomic } from './write';
 
@@ -11,7 +12,7 @@ export function writeIfChanged(path: string, content: string | Buffer, mode?: nu
 export function copyChanged(from: string, to: string, except: readonly string[] = [], inside = ''): void {
   const stats = statIfExists(join(from, inside));
   if (except.includes(inside)) return;
-  if (!stats) throw new Error(`${from} is missing. Build Tidemark with "npm run build", or install it again.`);
+  if (!stats) throw new Failed({ code: 'build-missing', path: from });
   if (stats.isFile()) writeIfChanged(join(to, inside), readFileSync(join(from, inside)));
   else for (const name of listFolder(join(from, inside))) copyChanged(from, to, except, join(inside, name));
 }

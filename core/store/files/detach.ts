@@ -1,3 +1,4 @@
+import { Failed } from '../../rules/failures/failed';
 import type { Environment } from '../../rules/values';
 
 /** Starts a program that outlives this process and holds none of its pipes, so that nobody waits for it. */
@@ -7,5 +8,5 @@ export function startDetached([command = '', ...args]: readonly string[], env: E
   const child = spawn(command, args, { detached: true, stdio: 'ignore', windowsHide: true, env });
   // The error event would come after a hook has exited, so failure is read from the missing pid.
   child.on('error', () => {}).unref();
-  if (child.pid === undefined) throw new Error(`${command} could not be started`);
+  if (child.pid === undefined) throw new Failed({ code: 'not-started', command });
 }

@@ -1,4 +1,5 @@
 // Markdown that a person may be editing at the same time.
+import { Failed } from '../../rules/failures/failed';
 import { hashOf } from '../../rules/hash';
 import { readText } from './read';
 import { writeAtomic } from './write';
@@ -8,8 +9,6 @@ export interface Document {
   text: string;
   revision: string;
 }
-
-export class EditConflict extends Error {}
 
 export const normalizeText = (text: string): string => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 
@@ -27,7 +26,7 @@ export function saveDocument(path: string, text: string, revision: string): void
   writeAtomic(path, (source.startsWith('\uFEFF') ? '\uFEFF' : '') + styled, {
     durable: true,
     beforeReplacing() {
-      if (hashOf(readSource(path)) !== revision) throw new EditConflict(`${path} has changed on disk meanwhile.`);
+      if (hashOf(readSource(path)) !== revision) throw new Failed({ code: 'edited-meanwhile', path });
     },
   });
 }

@@ -1,5 +1,13 @@
 import { join, resolve } from 'node:path';
+import { OPEN_FOLDER, SESSIONS_FOLDER } from '../../rules/sessions/folder';
+import type { Settings } from '../../rules/settings/schema';
 import type { Environment } from '../../rules/values';
+
+export interface Surroundings {
+  home: string;
+  env: Environment;
+  settings: Settings;
+}
 
 export const userHome = (env: Environment): string =>
   env.HOME || env.USERPROFILE || process.getBuiltinModule('node:os').homedir();
@@ -16,20 +24,18 @@ const ENTRIES = {
   config: 'config.json',
   sidecar: 'session-stats.json',
   nudges: 'nudges.json',
-
+  sessions: SESSIONS_FOLDER,
+  openSessions: OPEN_FOLDER,
   service: 'service.json',
   sampleMarker: 'sample-data',
   backups: 'backups',
   memory: 'memory',
   projects: 'projects',
-  // Named in core/live/protocol.ts too, which cannot import this file.
-  live: 'live',
   larkSecret: 'lark-secret.json',
   bin: 'bin',
   library: 'library',
   trash: 'trash',
   capture: 'capture',
-  watermarks: '.compact-watermark',
   cache: 'cache',
   locks: 'locks',
   logs: 'logs',

@@ -1,4 +1,5 @@
 import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { Failed } from '../../rules/failures/failed';
 import { isObject, type Json } from '../../rules/values';
 
 const BOM = '\uFEFF';
@@ -15,14 +16,14 @@ export function parseUserJson(path: string, source: string, { allowsComments = t
     const before = text.slice(0, error.offset);
     const hasTrailingComma = /,\s*$/.test(before) && /^[}\]]/.test(text.slice(error.offset));
     const line = (hasTrailingComma ? before.trimEnd() : before).split('\n').length;
-    const fault = hasTrailingComma
+    const syntax = hasTrailingComma
       ? 'a trailing comma'
       : printParseErrorCode(error.error)
           .replace(/\B[A-Z]/g, ' $&')
           .toLowerCase();
-    throw new Error(`${path} is not valid JSON: ${fault} on line ${line}. Nothing was changed.`);
+    throw new Failed({ code: 'bad-json', path, syntax, line });
   }
-  if (!isObject(value)) throw new Error(`${path} must hold a JSON object. Nothing was changed.`);
+  if (!isObject(value)) throw new Failed({ code: 'not-an-object', path });
   return value;
 }
 

@@ -1,8 +1,8 @@
 import { closeSync, openSync, readdirSync } from 'node:fs';
-
 import { join } from 'node:path';
+import { Failed } from '../../rules/failures/failed';
 import { pathIn } from './home';
-import { isAlive, processStart } from './process';
+import { isAlive, processStart, sinceBoot } from './process';
 import { statIfExists } from './read';
 import { makeFolder, removeFile, sleepSync, uniqueSuffix } from './write';
 
@@ -21,7 +21,7 @@ function isAbandoned(folder: string, claim: string, leaseMs: number): boolean {
   if (!(Number(pid) > 0) || !isAlive(Number(pid), start)) return true;
   const age = Date.now() - (statIfExists(join(folder, claim))?.mtimeMs ?? Number.NEGATIVE_INFINITY);
   // Where start times are unknown, a claim from before the last boot names some other process.
-  return Math.abs(age) > leaseMs || (!start && age > process.getBuiltinModule('node:os').uptime() * 1000);
+  return Math.abs(age) > leaseMs || (!start && age > sinceBoot());
 }
 
 /**
@@ -60,7 +60,7 @@ export function acquireLock(home: string, name: string, options: LockOptions = {
 /** Runs a short read-modify-write. */
 export function withLock<Result>(home: string, name: string, work: () => Result): Result {
   const release = acquireLock(home, name, { waitMs: 4000, leaseMs: 30_000 });
-  if (!release) throw new Error(`Another Tidemark process is holding the ${name} lock. Try again.`);
+  if (!release) throw new Failed({ code: 'lock-held', lock: name });
   try {
     return work();
   } finally {

@@ -1,37 +1,62 @@
-import { appendFileSync, renameSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { renameSync } from 'node:fs';
+import { explainFailure } from '../../rules/failures/explain';
+import { failureOf, stackOf, storedFailure } from '../../rules/failures/failed';
+import type { Failure } from '../../rules/failures/failure';
 import { parseTime, toIso } from '../../rules/time';
 import { pathIn } from './home';
 import { statIfExists } from './read';
 import { rowsBackward } from './rows';
-import { makeFolder } from './write';
+import { appendText } from './write';
 
 const MAX_LOG_BYTES = 512 * 1024;
 
 export type LogName = 'hooks' | 'service';
-export type Log = (level: 'INFO' | 'WARNING' | 'ERROR', message: string) => void;
+
+export interface Log {
+  /** Something is wrong, and the work went on. */
+  warn(failure: Failure, stack?: string): void;
+  /** Some work did not get done. */
+  error(failure: Failure, stack?: string): void;
+  caught(error: unknown): void;
+}
 
 export const logPath = (home: string, name: LogName): string => pathIn(home, 'logs', `${name}.log`);
 
 /** JSON lines, with one older file kept. */
 export function openLog(home: string, name: LogName): Log {
   const path = logPath(home, name);
-  return (level, message) => {
+  const write = (level: string, failure: Failure, stack?: string): void => {
     try {
-      makeFolder(dirname(path));
       if ((statIfExists(path)?.size ?? 0) > MAX_LOG_BYTES) renameSync(path, `${path}.1`);
-      appendFileSync(path, `${JSON.stringify({ at: toIso(Date.now()), level, message })}\n`, { mode: 0o600 });
+      const line = { at: toIso(Date.now()), level, message: explainFailure(failure), failure, stack };
+      appendText(path, `${JSON.stringify(line)}\n`);
     } catch {
       // A full or read-only disk leaves nowhere to report to, and the caller must carry on.
     }
   };
+  return {
+    warn: (failure, stack) => write('WARNING', failure, stack),
+    error: (failure, stack) => write('ERROR', failure, stack),
+    caught: (error) => write('ERROR', failureOf(error), stackOf(error)),
+  };
 }
 
-export function lastError(home: string, name: LogName): { at: number; message: string } | undefined {
+/** Runs work whose failure must not stop what follows. */
+export function attempt<Result>(log: Log, work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    log.caught(error);
+    return undefined;
+  }
+}
+
+export function lastError(home: string, name: LogName): { at: number; cause: Failure } | undefined {
   const path = logPath(home, name);
   if (!statIfExists(path)) return undefined;
   for (const { row } of rowsBackward(path, { marks: ['"ERROR"'] })) {
-    if (row.level === 'ERROR') return { at: parseTime(row.at) ?? 0, message: String(row.message) };
+    const cause = row.level === 'ERROR' && storedFailure(row.failure, row.message);
+    if (cause) return { at: parseTime(row.at) ?? 0, cause };
   }
   return undefined;
 }

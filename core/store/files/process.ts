@@ -22,3 +22,5 @@ export function isAlive(pid: number, start?: string): boolean {
   const actual = processStart(pid);
   return actual !== 'exited' && (!start || !actual || actual === start);
 }
+
+export const sinceBoot = (): number => process.getBuiltinModule('node:os').uptime() * 1000;

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { Failed } from '../../rules/failures/failed';
 import { errorCode } from '../../rules/values';
 
 const DEFAULT_MAX_BYTES = 16 * 1024 * 1024;
@@ -10,7 +11,7 @@ export function decodeText(bytes: Uint8Array, name: string, { keepBom = false, i
   try {
     return new TextDecoder('utf-8', { fatal: true, ignoreBOM: keepBom }).decode(bytes, { stream: isPartial });
   } catch {
-    throw new Error(`${name} is not UTF-8 text; save it as UTF-8`);
+    throw new Failed({ code: 'not-utf8', path: name });
   }
 }
 
@@ -18,8 +19,8 @@ export function decodeText(bytes: Uint8Array, name: string, { keepBom = false, i
 export function readText(path: string, { maxBytes = DEFAULT_MAX_BYTES, keepBom = false } = {}): string | undefined {
   const stats = statIfExists(path);
   if (!stats) return undefined;
-  if (!stats.isFile()) throw new Error(`${path} is not a regular file`);
-  if (stats.size > maxBytes) throw new Error(`${path} has ${stats.size} bytes, over the limit of ${maxBytes}`);
+  if (!stats.isFile()) throw new Failed({ code: 'not-a-file', path });
+  if (stats.size > maxBytes) throw new Failed({ code: 'file-too-large', path, bytes: stats.size, limit: maxBytes });
   try {
     return decodeText(readFileSync(path), path, { keepBom });
   } catch (error) {

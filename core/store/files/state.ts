@@ -1,14 +1,15 @@
 import { existsSync, readFileSync, renameSync } from 'node:fs';
+import { Failed, hasFailed } from '../../rules/failures/failed';
+import type { ReportFailure } from '../../rules/failures/failure';
 import { errorCode, isObject, type Json } from '../../rules/values';
 import { writeAtomic } from './write';
 
+/** Of a file's own form. Hooks of an earlier release may share a home, and refuse a file with a later number. */
 const FORMAT_VERSION = 1;
-
-class DamagedState extends Error {}
 
 export function assertKnownVersion(path: string, state: Json): void {
   if (typeof state.version === 'number' && state.version > FORMAT_VERSION) {
-    throw new Error(`${path} was written by a newer Tidemark and is left alone. Update Tidemark.`);
+    throw new Failed({ code: 'newer-format', path });
   }
 }
 
@@ -22,7 +23,7 @@ export function readState(path: string): Json | undefined {
     if (errorCode(error) === 'ENOENT') return undefined;
     if (!(error instanceof SyntaxError)) throw error;
   }
-  if (!isObject(state)) throw new DamagedState(`${path} is damaged, so what it held is forgotten.`);
+  if (!isObject(state)) throw new Failed({ code: 'state-damaged', path });
   assertKnownVersion(path, state);
   return state;
 }
@@ -32,7 +33,7 @@ export function peekState(path: string): Json | undefined {
   try {
     return readState(path);
   } catch (error) {
-    if (error instanceof DamagedState) return undefined;
+    if (hasFailed(error, 'state-damaged')) return undefined;
     throw error;
   }
 }
@@ -40,7 +41,7 @@ export function peekState(path: string): Json | undefined {
 /** For a file's writer: a damaged file is set aside and reported, and the state starts afresh. */
 export function recoverState<State = Json>(
   path: string,
-  report: (message: string) => void,
+  report: ReportFailure,
   parse: (state: Json) => State | undefined = (state) => state as State,
 ): State | undefined {
   try {
@@ -49,10 +50,10 @@ export function recoverState<State = Json>(
     const state = parse(stored);
     if (state) return state;
   } catch (error) {
-    if (!(error instanceof DamagedState)) throw error;
+    if (!hasFailed(error, 'state-damaged')) throw error;
   }
   renameSync(path, `${path}.damaged`);
-  report(`${path} was damaged. It is kept as ${path}.damaged, and a new one has been started.`);
+  report({ code: 'state-damaged', path, keptAs: `${path}.damaged` });
   return undefined;
 }
 

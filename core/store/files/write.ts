@@ -1,9 +1,12 @@
 import {
+  appendFileSync,
   closeSync,
+  existsSync,
   fchmodSync,
   fsyncSync,
   mkdirSync,
   openSync,
+  readFileSync,
   realpathSync,
   renameSync,
   unlinkSync,
@@ -26,6 +29,18 @@ export function removeFile(path: string): void {
   } catch (error) {
     if (errorCode(error) !== 'ENOENT') throw error;
   }
+}
+
+/** For files that take no lock: many processes may add lines at once. */
+export function appendText(path: string, text: string): void {
+  makeFolder(dirname(path));
+  appendFileSync(path, text, { mode: PRIVATE_FILE });
+}
+
+/** Makes an empty file, or marks it as changed. */
+export function touch(path: string): void {
+  makeFolder(dirname(path));
+  closeSync(openSync(path, 'w', PRIVATE_FILE));
 }
 
 export function sleepSync(ms: number): void {
@@ -92,4 +107,19 @@ export function sweepTemporaryFiles(folder: string, now: number): void {
     const stats = statIfExists(join(folder, name));
     if (stats?.isFile() && now - stats.mtimeMs > DAY) removeFile(join(folder, name));
   }
+}
+
+/** Reads and removes a file. Of several that try at once, one gets it. */
+export function takeFile(path: string): string | undefined {
+  if (!existsSync(path)) return undefined;
+  const mine = `${path}.${uniqueSuffix()}.tmp`;
+  try {
+    renameSync(path, mine);
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+  const text = readFileSync(mine, 'utf8');
+  removeFile(mine);
+  return text;
 }

@@ -1,8 +1,9 @@
 // Where a project's memory lives, and reading it.
+
 import { join, resolve } from 'node:path';
-import type { Surroundings } from '../../agents/common/agent';
-import { oneLine } from '../../rules/format';
-import { GUIDANCE } from '../../rules/memory/for-model';
+import { failureOf } from '../../rules/failures/failed';
+import { GUIDANCE } from '../../rules/for-model/memory';
+import { summariserPins } from '../../rules/for-model/pins';
 import {
   DEFAULT_FILE_CAP,
   MEMORY_FILES,
@@ -10,31 +11,20 @@ import {
   type Section,
   type SectionName,
 } from '../../rules/memory/sections';
-import type { Project } from '../../rules/sessions/session';
-import { causeOf } from '../../rules/values';
+import { sessionPath } from '../../rules/sessions/folder';
 import { normalizeText, withLines } from '../files/document';
 import { expandPath, pathIn } from '../files/home';
 import { listFolder, readText, statIfExists } from '../files/read';
-import { projectOf } from '../projects/identify';
-
-/** One project, and the surroundings to find its files in. */
-export interface Place extends Surroundings {
-  project: Project;
-}
-
-export const placeOf = ({ home, env, settings }: Surroundings, project: Project): Place => ({
-  home,
-  env,
-  settings,
-  project,
-});
+import type { Place } from '../projects/projects';
+import { rootOfSetting } from '../projects/projects';
+import { oldProjectPath } from '../sessions/format-1';
 
 /** Held by whoever writes to a project's memory. */
 export const memoryLock = ({ project }: Place): string => `memory-${project.id}`;
 
 /** The key of `memory.dirs` that names this project, however its path was typed. */
 export const memoryDirKey = ({ settings, env, project }: Place): string | undefined =>
-  Object.keys(settings['memory.dirs']).find((key) => projectOf(expandPath(key, env)).root === project.root);
+  Object.keys(settings['memory.dirs']).find((key) => rootOfSetting(key, env) === project.root);
 
 export function memoryDir(place: Place): string {
   const chosen = place.settings['memory.dirs'][memoryDirKey(place) ?? ''];
@@ -75,10 +65,7 @@ function readSection(name: SectionName, path: string, cap: number): Section {
     if (bytes > cap * 2 + 4096) return { name, path, bytes };
     return textSection(name, path, bytes === 0 ? '' : normalizeText(readText(path) ?? ''));
   } catch (error) {
-    const cause = causeOf(error)
-      .replace(path, '')
-      .replace(/^:| is /, '');
-    return { name, path, bytes, fault: oneLine(cause.replace(/[^ -~]/g, '?'), 50) };
+    return { name, path, bytes, failure: failureOf(error) };
   }
 }
 
@@ -93,24 +80,30 @@ export function noteTitles(place: Place, maxBytes: number): string {
   );
 }
 
-/** A session's pins or, without one, the project's. */
-export const pinsPath = (place: Place, sessionId?: string): string =>
-  sessionId
-    ? pathIn(place.home, 'projects', place.project.id, 'pins', `${sessionId}.md`)
-    : join(memoryDir(place), 'pins.md');
+export const projectPinsPath = (place: Place): string => join(memoryDir(place), 'pins.md');
+
+/** The files that may hold a session's pins: format 1's, then its own. */
+export const sessionPinsPaths = (place: Place, id: string): [old: string, own: string] => [
+  oldProjectPath(place, id, 'pins.md'),
+  sessionPath(place.home, id, 'pins.md'),
+];
 
 /** The project's pins, then the session's. */
 export function readPinsSection(place: Place, sessionId?: string): Section {
-  const read = (id?: string): Section => readSection('pins', pinsPath(place, id), DEFAULT_FILE_CAP);
-  const [shared, own] = [read(), sessionId ? read(sessionId) : undefined];
-  if (!own?.text?.trim()) return shared;
-  return shared.text?.trim() ? textSection('pins', shared.path, withLines(shared.text, own.text)) : own;
+  const read = (path: string): Section => readSection('pins', path, DEFAULT_FILE_CAP);
+  const shared = read(projectPinsPath(place));
+  const own = sessionId ? sessionPinsPaths(place, sessionId).map(read) : [];
+  const [first = shared, ...rest] = [shared, ...own].filter(({ text }) => text?.trim());
+  if (rest.length === 0) return first;
+  return textSection(
+    'pins',
+    first.path,
+    rest.reduce((all, { text = '' }) => withLines(all, text), first.text ?? ''),
+  );
 }
 
-export function pinsForSummariser(place: Place, sessionId: string): string {
-  const pins = readPinsSection(place, sessionId).text?.trim();
-  return pins ? `The user has pinned the following. Keep each line in the summary, word for word:\n${pins}` : '';
-}
+export const pinsForSummariser = (place: Place, sessionId: string): string =>
+  summariserPins(readPinsSection(place, sessionId).text);
 
 export function readSections(place: Place, sessionId?: string): Section[] {
   const paths = memoryPaths(place);

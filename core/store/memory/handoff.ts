@@ -1,15 +1,19 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatExact } from '../../rules/format';
-import { CLIENT_CAP, explainReason } from '../../rules/memory/sections';
+import type { InjectionCap } from '../../rules/agents/profile';
+import { exceeds } from '../../rules/agents/profile';
+import { Failed } from '../../rules/failures/failed';
+import type { Failure } from '../../rules/failures/failure';
 import { toIso } from '../../rules/time';
 import { normalizeText } from '../files/document';
 import { withLock } from '../files/lock';
 import { listFolder, readText, statIfExists } from '../files/read';
 import { writeAtomic } from '../files/write';
-import { memoryDir, memoryLock, memoryPaths, type Place } from './files';
-import { deliveriesOf, registerProject, resetDeliveries } from './ledger';
+import type { Place } from '../projects/projects';
+import { registerProject } from '../projects/projects';
+import { memoryDir, memoryLock, memoryPaths } from './files';
 import { fingerprintHandoff, previewStart } from './start';
+import { deliveriesOf, resetDeliveries } from './starts';
 
 export const MAX_HANDOFF_BYTES = 1_000_000;
 
@@ -22,7 +26,7 @@ export const earlierHandoffs = (place: Place): string[] =>
     .reverse();
 
 export function readEarlierHandoff(place: Place, name: string): string {
-  if (!earlierHandoffs(place).includes(name)) throw new Error(`There is no earlier handoff "${name}".`);
+  if (!earlierHandoffs(place).includes(name)) throw new Failed({ code: 'handoff-unknown', name });
   return readText(join(historyDir(place), name)) ?? '';
 }
 
@@ -30,13 +34,13 @@ export interface SavedHandoff {
   path: string;
   /** Where the one that it replaced is kept. */
   previous?: string;
-  warnings: string[];
+  warnings: Failure[];
 }
 
-export function saveHandoff(place: Place, source: string, now: number): SavedHandoff {
+export function saveHandoff(place: Place, source: string, now: number, cap: InjectionCap | undefined): SavedHandoff {
   const text = `${normalizeText(source).trim()}\n`;
-  if (text === '\n') throw new Error('The handoff is empty, so the last one stays.');
-  if (Buffer.byteLength(text) > MAX_HANDOFF_BYTES) throw new Error('The handoff is over 1 MB, so the last one stays.');
+  if (text === '\n') throw new Failed({ code: 'handoff-empty' });
+  if (Buffer.byteLength(text) > MAX_HANDOFF_BYTES) throw new Failed({ code: 'handoff-too-large' });
   const saved: SavedHandoff = { path: memoryPaths(place).handoff, warnings: [] };
 
   withLock(place.home, memoryLock(place), () => {
@@ -50,7 +54,7 @@ export function saveHandoff(place: Place, source: string, now: number): SavedHan
       );
       writeAtomic(saved.previous, old, { durable: true });
       if (deliveriesOf(place.home, place.project, fingerprintHandoff(oldText)) === 0) {
-        saved.warnings.push(`It replaces a handoff that was never delivered. That one is kept as ${saved.previous}.`);
+        saved.warnings.push({ code: 'handoff-undelivered', keptAs: saved.previous });
       }
     }
     writeAtomic(saved.path, text, { durable: true });
@@ -60,15 +64,8 @@ export function saveHandoff(place: Place, source: string, now: number): SavedHan
 
   const next = previewStart(place, 'startup');
   const planned = next.sections.find(({ name }) => name === 'handoff');
-  if (next.text.length > CLIENT_CAP) {
-    saved.warnings.push(
-      'Memory is now too big to be injected: Claude Code cuts it to a preview. Shorten it, or set a budget of at most 10,000.',
-    );
-  }
-  if (planned && !planned.injected) {
-    const size =
-      planned.reason === 'switched-off' ? '' : `too big to be injected, at ${formatExact(planned.bytes)} bytes: `;
-    saved.warnings.push(`The next session will not get this handoff (${size}${explainReason(planned)}).`);
-  }
+  if (exceeds(next.text, cap)) saved.warnings.push({ code: 'memory-over-cap', agent: cap.agent, cap: cap.characters });
+  if (planned?.reason === 'switched-off') saved.warnings.push({ code: 'handoff-switched-off' });
+  else if (planned && !planned.injected) saved.warnings.push({ code: 'handoff-does-not-fit', bytes: planned.bytes });
   return saved;
 }

@@ -1,19 +1,17 @@
 // Facts that are handed to every compaction's summariser, and given back afterwards.
 
-import { formatExact, plural } from '../../rules/format';
-import { livePath } from '../../rules/live/protocol';
-import { CLIENT_CAP } from '../../rules/memory/sections';
+import type { InjectionCap } from '../../rules/agents/profile';
+import { Failed } from '../../rules/failures/failed';
 import type { Pin } from '../../rules/memory/view';
 import { readDocument, saveDocument, withLines } from '../files/document';
-import { pathIn } from '../files/home';
 import { withLock } from '../files/lock';
-import { listFolder } from '../files/read';
-import { writeAtomic } from '../files/write';
 import { projectOf } from '../projects/identify';
-import { takeFile } from '../sessions/live';
-import { readSidecar } from '../sessions/sidecar';
-import { memoryLock, type Place, pinsPath, readPinsSection, textSection } from './files';
-import { registerProject } from './ledger';
+import type { Place } from '../projects/projects';
+import { addMember, membersOf, registerProject, withSettings } from '../projects/projects';
+import { oldMembersOf } from '../sessions/format-1';
+import { leaveNewPins, takeNewPins } from '../sessions/live';
+import { openRecords } from '../sessions/records';
+import { memoryLock, projectPinsPath, readPinsSection, sessionPinsPaths, textSection } from './files';
 import { previewStart } from './start';
 
 const MAX_PIN_LENGTH = 1000;
@@ -21,85 +19,90 @@ const MAX_PIN_LENGTH = 1000;
 const factOf = (line: string): string => line.replace(/^\s*[-*+] /, '').trim();
 const factsIn = (text: string): string[] => text.split('\n').map(factOf).filter(Boolean);
 
+const pathsOf = (place: Place, sessionId: string | undefined): string[] =>
+  sessionId ? sessionPinsPaths(place, sessionId) : [projectPinsPath(place)];
+
 export function listPins(place: Place): Pin[] {
-  const sessions = listFolder(pathIn(place.home, 'projects', place.project.id, 'pins')).flatMap(
-    (name) => /^(.*)\.md$/.exec(name)?.[1] ?? [],
-  );
+  const sessions = new Set([...oldMembersOf(place, 'pins.md'), ...membersOf(place)]);
   return [undefined, ...sessions].flatMap((sessionId) =>
-    factsIn(readDocument(pinsPath(place, sessionId)).text).map((text) => ({ text, sessionId })),
+    pathsOf(place, sessionId).flatMap((path) => factsIn(readDocument(path).text).map((text) => ({ text, sessionId }))),
   );
 }
 
-/** The running sessions that a pin applies to. */
-function audience({ home, project }: Place, sessionId: string | undefined): string[] {
-  if (sessionId) return [sessionId];
-  const records = [...readSidecar(pathIn(home, 'sidecar'))];
-  return records
-    .filter(([, { activity, cwd }]) => activity !== 'ended' && cwd && projectOf(cwd).id === project.id)
-    .map(([id]) => id);
+/** The running sessions that a pin applies to, and whether each has hooks of format 1. */
+function audienceOf(
+  { home, project }: Place,
+  sessionId: string | undefined,
+  now: number,
+): Map<string, boolean | undefined> {
+  const open = openRecords(home, now);
+  if (sessionId) return new Map([[sessionId, open.get(sessionId)?.hasOldHooks]]);
+  const here = [...open].filter(([, { cwd }]) => cwd && projectOf(cwd).id === project.id);
+  return new Map(here.map(([id, { hasOldHooks }]) => [id, hasOldHooks]));
 }
 
-/** Each of those sessions takes its file of new pins at its next prompt. */
-function changeUndelivered(place: Place, sessionId: string | undefined, change: (facts: string[]) => string[]): void {
-  for (const id of audience(place, sessionId)) {
-    const path = livePath(place.home, id, 'pins.txt');
-    const facts = change(factsIn(takeFile(path) ?? '').slice(1));
-    if (facts.length > 0)
-      writeAtomic(
-        path,
-        ['The user has pinned this. It applies from now on:', ...facts.map((fact) => `- ${fact}`)].join('\n'),
-      );
+function changeUndelivered(
+  { home }: Place,
+  audience: ReturnType<typeof audienceOf>,
+  change: (facts: string[]) => string[],
+): void {
+  for (const [id, hasOldHooks] of audience) {
+    const facts = change(factsIn(takeNewPins(home, id)));
+    if (facts.length > 0) leaveNewPins(home, id, facts.map((fact) => `- ${fact}`).join('\n'), hasOldHooks);
   }
 }
 
-function assertFits(place: Place, line: string, sessionId: string | undefined): void {
-  const budget = Math.min(place.settings['thresholds.session_start_max_bytes'] || CLIENT_CAP, CLIENT_CAP);
-  const capped = { ...place, settings: { ...place.settings, 'thresholds.session_start_max_bytes': budget } };
-  for (const id of new Set([sessionId, ...audience(place, sessionId)])) {
+function assertFits(
+  place: Place,
+  line: string,
+  sessionIds: (string | undefined)[],
+  cap: InjectionCap | undefined,
+): void {
+  const limits = [place.settings['thresholds.session_start_max_bytes'], cap?.characters ?? 0].filter(Boolean);
+  if (limits.length === 0) return;
+  const budget = Math.min(...limits);
+  const capped = withSettings(place, { 'thresholds.session_start_max_bytes': budget });
+  for (const id of new Set(sessionIds)) {
     const { path, text = '' } = readPinsSection(place, id);
     const pins = textSection('pins', path, withLines(text, line));
     const fits = (['startup', 'compact'] as const).every(
       (source) => previewStart(capped, source, id, [pins]).sections[0]?.injected,
     );
-    if (!fits)
-      throw new Error(
-        `Pins would take ${plural(pins.bytes, 'byte')}, which does not fit a budget of ${formatExact(budget)}. Remove a pin first.`,
-      );
+    if (!fits) throw new Failed({ code: 'pins-do-not-fit', bytes: pins.bytes, budget });
   }
 }
 
 /** Without a session, the pin is the project's. */
-export function addPin(place: Place, { text, sessionId }: Pin): void {
+export function addPin(place: Place, { text, sessionId }: Pin, now: number, cap: InjectionCap | undefined): void {
   const fact = factOf(text.replace(/\s+/g, ' '));
-  if (!fact) throw new Error('There is nothing to pin.');
-  if (fact.length > MAX_PIN_LENGTH)
-    throw new Error(
-      `A pin can be at most ${formatExact(MAX_PIN_LENGTH)} characters. Longer text belongs in a memory file.`,
-    );
+  if (!fact) throw new Failed({ code: 'pin-empty' });
+  if (fact.length > MAX_PIN_LENGTH) throw new Failed({ code: 'pin-too-long', limit: MAX_PIN_LENGTH });
   withLock(place.home, memoryLock(place), () => {
     if (factsIn(readPinsSection(place, sessionId).text ?? '').includes(fact)) return;
-    assertFits(place, `- ${fact}`, sessionId);
-    const path = pinsPath(place, sessionId);
+    const audience = audienceOf(place, sessionId, now);
+    assertFits(place, `- ${fact}`, [sessionId, ...audience.keys()], cap);
+    const path = sessionId
+      ? sessionPinsPaths(place, sessionId)[audience.get(sessionId) ? 0 : 1]
+      : projectPinsPath(place);
+    registerProject(place.home, place.project);
+    if (sessionId) addMember(place, sessionId);
     const saved = readDocument(path);
     saveDocument(path, withLines(saved.text, `- ${fact}`), saved.revision);
-    registerProject(place.home, place.project);
-    changeUndelivered(place, sessionId, (facts) => [...facts, fact]);
+    changeUndelivered(place, audience, (facts) => [...facts, fact]);
   });
 }
 
-export function removePin(place: Place, { text, sessionId }: Pin): void {
+export function removePin(place: Place, { text, sessionId }: Pin, now: number): void {
+  const fact = factOf(text);
   withLock(place.home, memoryLock(place), () => {
-    const path = pinsPath(place, sessionId);
-    const saved = readDocument(path);
-    if (!factsIn(saved.text).includes(factOf(text))) throw new Error('There is no such pin.');
-    saveDocument(
-      path,
-      saved.text
-        .split('\n')
-        .filter((line) => factOf(line) !== factOf(text))
-        .join('\n'),
-      saved.revision,
-    );
-    changeUndelivered(place, sessionId, (facts) => facts.filter((fact) => fact !== factOf(text)));
+    const holders = pathsOf(place, sessionId)
+      .map((path) => ({ path, ...readDocument(path) }))
+      .filter((saved) => factsIn(saved.text).includes(fact));
+    if (holders.length === 0) throw new Failed({ code: 'pin-unknown' });
+    for (const saved of holders) {
+      const lines = saved.text.split('\n').filter((line) => factOf(line) !== fact);
+      saveDocument(saved.path, lines.join('\n'), saved.revision);
+    }
+    changeUndelivered(place, audienceOf(place, sessionId, now), (facts) => facts.filter((other) => other !== fact));
   });
 }

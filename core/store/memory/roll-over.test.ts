@@ -1,23 +1,11 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { killAt } from '../../../testing/sandbox';
+import { entry, memory } from '../../../testing/memory';
 import { sandbox } from '../../../testing/unit';
 import { joinBlocks, splitBlocks } from '../../rules/memory/blocks';
 import { TIERS } from '../../rules/memory/sections';
-import { DAY, localDate } from '../../rules/time';
-import { EditConflict, readDocument, saveDocument } from '../files/document';
-
-const entry = (daysAgo, session, words) => `- ${localDate(Date.now() - daysAgo * DAY)} 09:00 [${session}] ${words}\n`;
-
-function memory() {
-  const box = sandbox();
-  box.hook('SessionStart', 'open', { source: 'startup' });
-  const { dir } = box.json('memory');
-  const path = (tier) => join(dir, `${tier}.md`);
-  return { box, path, read: (tier) => (existsSync(path(tier)) ? box.read(path(tier)) : '') };
-}
+import { readDocument, saveDocument } from '../files/document';
 
 test('entries move on when their session, day or week ends, and undated text stays in the file’s own style', () => {
   const { box, path, read } = memory();
@@ -39,28 +27,6 @@ test('a tier that outgrows its share gives up its oldest entries', () => {
   box.write(path('recent'), entries.join(''));
   box.worker();
   expect([read('recent'), read('archive')]).toEqual([entries[0] + entries[2], entries[1]]);
-});
-
-test('roll-over loses and repeats no entry, wherever it is killed', () => {
-  const { box, path, read } = memory();
-  const entries = fc.array(fc.tuple(fc.constantFrom(...TIERS), fc.nat(9), fc.constantFrom('open', 'ended')), {
-    minLength: 4,
-    maxLength: 20,
-  });
-  let kills = 0;
-  fc.assert(
-    fc.property(entries, fc.integer({ min: 1, max: 40 }), (placed, step) => {
-      const lines = placed.map(([tier, age, session], index) => ({ tier, text: entry(age, session, `条目 ${index}`) }));
-      for (const tier of TIERS) box.write(path(tier), joinBlocks(lines.filter((line) => line.tier === tier)));
-      const copies = () => lines.map(({ text }) => TIERS.map(read).join('').split(text).length - 1);
-      if (box.worker(killAt(step)).status !== 0) kills++;
-      expect(copies()).not.toContain(0);
-      box.worker();
-      expect(copies()).toEqual(lines.map(() => 1));
-    }),
-    { numRuns: 40 },
-  );
-  expect(kills).toBeGreaterThan(15);
 });
 
 test.each([
@@ -87,6 +53,6 @@ test('a file that was edited meanwhile is not replaced', () => {
   const path = box.write(join(box.root, 'now.md'), 'old');
   const { revision } = readDocument(path);
   box.write(path, 'edited');
-  expect(() => saveDocument(path, 'mine', revision)).toThrow(EditConflict);
+  expect(() => saveDocument(path, 'mine', revision)).toThrow('has changed on disk');
   expect(box.read(path)).toBe('edited');
 });

@@ -1,11 +1,12 @@
+import { hasFailed } from '../../rules/failures/failed';
 import { type Aging, dueToMove } from '../../rules/memory/aging';
 import { joinBlocks, sessionTag, splitBlocks } from '../../rules/memory/blocks';
 import { DEFAULT_BUDGET, TIERS, type Tier } from '../../rules/memory/sections';
-import { EditConflict, readDocument, saveDocument, withLines } from '../files/document';
+import { readDocument, saveDocument, withLines } from '../files/document';
 import { withLock } from '../files/lock';
 import { sweepTemporaryFiles } from '../files/write';
-import { memoryDir, memoryLock, memoryPaths, type Place } from './files';
-import { pruneLedgers } from './ledger';
+import type { Place } from '../projects/projects';
+import { memoryDir, memoryLock, memoryPaths } from './files';
 
 /** The destination is written first. A kill in between leaves an entry in both files, and the next run drops one. */
 function move(tier: Tier, from: string, to: string, aging: Aging): void {
@@ -35,9 +36,8 @@ export function rollOver(place: Place, openSessionIds: readonly string[], now: n
       }
     } catch (error) {
       // Someone is editing. Their version stands, and the next run starts from it.
-      if (!(error instanceof EditConflict)) throw error;
+      if (!hasFailed(error, 'edited-meanwhile')) throw error;
     }
   });
   sweepTemporaryFiles(memoryDir(place), now);
-  pruneLedgers(place.home, place.project, now);
 }

@@ -1,12 +1,13 @@
 // A session start: previewing it, and delivering it.
 
 import { hashOf } from '../../rules/hash';
-import { livePath } from '../../rules/live/protocol';
-import { planInjection } from '../../rules/memory/plan';
+import { planInjection } from '../../rules/injection/plan';
 import type { Plan, Section, StartSource } from '../../rules/memory/sections';
-import { removeFile } from '../files/write';
-import { type Place, readSections } from './files';
-import { countDelivery, deliveriesOf, readLedger, registerProject, writeLedger } from './ledger';
+import type { Place } from '../projects/projects';
+import { registerProject } from '../projects/projects';
+import { takeNewPins } from '../sessions/live';
+import { readSections } from './files';
+import { countDelivery, deliveriesOf, readLedger, writeLedger } from './starts';
 
 export interface Preview extends Plan {
   handoffDeliveries: number;
@@ -29,7 +30,7 @@ export function previewStart(
   );
   const handoffFingerprint = fingerprintHandoff(sections.find(({ name }) => name === 'handoff')?.text);
   const handoffDeliveries = deliveriesOf(home, project, handoffFingerprint);
-  const given = source === 'resume' && sessionId ? readLedger(home, project, sessionId).given : '';
+  const given = source === 'resume' && sessionId ? readLedger(place, sessionId).given : '';
   return {
     ...planInjection(sections, { source, settings, handoffDeliveries, given }),
     handoffDeliveries,
@@ -62,15 +63,15 @@ export function recordStart(place: Place, delivery: Delivery, preview: Preview):
     !delivery.isCut &&
     (handoff?.injected || (handoff?.listed && handoff.reason === 'redelivery-cap'));
 
-  const ledger = readLedger(home, project, delivery.sessionId);
+  const ledger = readLedger(place, delivery.sessionId);
   const namesOf = (how: 'injected' | 'listed'): Section['name'][] =>
     sections.filter((section) => section[how]).map(({ name }) => name);
-  writeLedger(home, project, delivery.sessionId, {
+  writeLedger(place, delivery.sessionId, {
     given: inherited(place, delivery.source, ledger.given) + (text && !delivery.isCut ? `${text}\n` : ''),
     starts: [...ledger.starts, { ...delivery, bytes, text, injected: namesOf('injected'), listed: namesOf('listed') }],
   });
   registerProject(home, project);
   // Pins that were waiting for a prompt have just been given.
-  if (sections[0]?.injected && !delivery.isCut) removeFile(livePath(home, delivery.sessionId, 'pins.txt'));
+  if (sections[0]?.injected && !delivery.isCut) takeNewPins(home, delivery.sessionId);
   if (counts) countDelivery(home, project, fingerprint);
 }

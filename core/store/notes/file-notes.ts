@@ -1,12 +1,12 @@
 import { basename, join } from 'node:path';
 import { type Draft, draftBody } from '../../rules/capture/draft';
+import type { Job } from '../../rules/capture/job';
 import { oneLine } from '../../rules/format';
 import { hashOf } from '../../rules/hash';
 import type { Note } from '../../rules/notes/note';
 import { localDate } from '../../rules/time';
 import { readDocument, saveDocument, withLines } from '../files/document';
-import type { Place } from '../memory/files';
-import type { Job } from '../queue/jobs';
+import type { Place } from '../projects/projects';
 import { frontMatter } from './front-matter';
 import { listNoteFiles, notesDir } from './library';
 
@@ -31,7 +31,7 @@ export function slugOf(title: string): string {
 /** The note that a draft extends, or else a new file. */
 function pathFor(place: Place, draft: Draft, known: readonly Note[]): string {
   const named = known.find(({ title }) => title === draft.extends);
-  if (named && !named.fault) return named.path;
+  if (named && !named.failure) return named.path;
   const dir = notesDir(place);
   const slug = slugOf(draft.title);
   if (draft.type !== 'adr') return join(dir, `${draft.type}s`, place.project.id, `${slug}.md`);

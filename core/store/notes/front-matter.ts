@@ -1,4 +1,5 @@
 import { parse, stringify } from 'yaml';
+import type { Failure } from '../../rules/failures/failure';
 import { asObject, type Json } from '../../rules/values';
 
 const FRONT_MATTER = /^\s*---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|$)/s;
@@ -6,7 +7,7 @@ const FRONT_MATTER = /^\s*---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|$)/s;
 export const frontMatter = (fields: Json): string => `---\n${stringify(fields, { lineWidth: 0 })}---\n`;
 
 /** Keys come back in lower case. Front matter that does not parse is left in the body, so that nothing is hidden. */
-export function splitFrontMatter(text: string): { fields: Json; body: string; fault?: string } {
+export function splitFrontMatter(text: string): { fields: Json; body: string; failure?: Failure } {
   const match = FRONT_MATTER.exec(text);
   if (!match) return { fields: {}, body: text };
   try {
@@ -19,7 +20,7 @@ export function splitFrontMatter(text: string): { fields: Json; body: string; fa
     return {
       fields: {},
       body: text,
-      fault: `Its front matter is not valid YAML: ${(error as Error).message.split('\n')[0]}`,
+      failure: { code: 'bad-front-matter', detail: (error as Error).message.split('\n')[0] ?? '' },
     };
   }
 }

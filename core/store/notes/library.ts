@@ -1,11 +1,13 @@
 // The notes folder: notes/<project>, docs/<project>, docs/<project>/adr and records/<project>.
+
 import { closeSync, type Dirent, openSync, readdirSync, readSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Surroundings } from '../../agents/common/agent';
+import { failureOf } from '../../rules/failures/failed';
 import { oneLine } from '../../rules/format';
 import { NOTE_TYPES, type Note, type NoteType } from '../../rules/notes/note';
-import { asText, causeOf } from '../../rules/values';
+import { asText } from '../../rules/values';
 import { normalizeText } from '../files/document';
+import type { Surroundings } from '../files/home';
 import { expandPath, pathIn } from '../files/home';
 import { decodeText, statIfExists } from '../files/read';
 import { splitFrontMatter } from './front-matter';
@@ -59,9 +61,9 @@ export function readNote(file: NoteFile): { note: Note; body: string } {
   try {
     parts = splitFrontMatter(readHead(file));
   } catch (error) {
-    parts = { fields: {}, body: '', fault: causeOf(error) };
+    parts = { fields: {}, body: '', failure: failureOf(error) };
   }
-  const { fields, fault } = parts;
+  const { fields, failure } = parts;
   const { id, path, modifiedAt } = file;
   const [, project, name] = id.split('/');
   const heading = /^\s*#[^\S\n]+(.+)\n?/.exec(parts.body);
@@ -76,7 +78,7 @@ export function readNote(file: NoteFile): { note: Note; body: string } {
     date: asText(fields.date),
     tags: tags.map((tag) => oneLine(String(tag), 40)).filter(Boolean),
     session: asText(fields.session),
-    fault: fault ?? (file.size > MAX_READ_BYTES ? 'Only its first megabyte is shown and searched.' : undefined),
+    failure: failure ?? (file.size > MAX_READ_BYTES ? { code: 'note-cut-short' } : undefined),
   };
   return {
     note,

@@ -1,5 +1,6 @@
 import { writeIfChanged } from '../files/copy';
-import { noteIndexPath, type Place } from '../memory/files';
+import { noteIndexPath } from '../memory/files';
+import type { Place } from '../projects/projects';
 import { notesDir, recentNotes } from './library';
 
 const INDEXED_NOTES = 8;

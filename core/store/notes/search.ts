@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Failed } from '../../rules/failures/failed';
 import { oneLine } from '../../rules/format';
 import type { Note } from '../../rules/notes/note';
 import { listNoteFiles, newestFirst, readNote, SHELVES } from './library';
@@ -41,8 +42,8 @@ export class NoteShelf {
 
   constructor(readonly dir: string) {}
 
-  /** Reads what is new or changed, letting other work run as it goes. Returns whether anything was. */
-  async refresh(): Promise<boolean> {
+  /** Reads what is new or changed, letting other work run as it goes. */
+  async refresh(): Promise<void> {
     const files = SHELVES.flatMap((shelf) => listNoteFiles(this.dir, shelf)).sort(newestFirst);
     const next = new Map<string, Loaded>();
     let read = 0;
@@ -57,14 +58,12 @@ export class NoteShelf {
       next.set(file.id, { note, size: file.size, body, heading, text: `${heading}\n${fold(body)}` });
       if (++read % FILES_PER_TURN === 0) await nextTurn();
     }
-    const hasChanged = read > 0 || next.size !== this.loaded.size;
     this.loaded = next;
-    return hasChanged;
   }
 
   get(id: string): { note: Note; body: string } {
     const found = this.loaded.get(id);
-    if (!found) throw new Error('That note is no longer there.');
+    if (!found) throw new Failed({ code: 'note-gone' });
     return { note: found.note, body: found.body };
   }
 

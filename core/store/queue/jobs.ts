@@ -1,39 +1,13 @@
 // The capture queue: one file for each span that is not finished yet.
 
-import type { Draft } from '../../rules/capture/draft';
-import type { Environment } from '../../rules/values';
+import type { Job } from '../../rules/capture/job';
+import { failureOf, storedFailure } from '../../rules/failures/failed';
+import type { ReportFailure } from '../../rules/failures/failure';
+import type { Json } from '../../rules/values';
 import { pathIn } from '../files/home';
 import { listFolder } from '../files/read';
-import { recoverState, writeState } from '../files/state';
+import { readState, recoverState, writeState } from '../files/state';
 import { removeFile } from '../files/write';
-import type { Watermark } from '../sessions/watermark';
-
-export interface Job {
-  /** `<session>-compact-<time>` or `<session>-end-<bytes>`, so that the two kinds never collide. */
-  key: string;
-  trigger: 'compact' | 'end';
-  agent: string;
-  sessionId: string;
-  transcriptPath: string;
-  cwd: string;
-  at: number;
-  /** The transcript's size when the job was made. */
-  end: number;
-  summary?: string;
-  model?: string;
-  /** The session's PATH, and its variables that choose an account or a server. Never a credential. */
-  env: Environment;
-  /** A stamp of each of its credential variables. A worker that lacks one would be sending through another account. */
-  credentials?: string[];
-  /** Set once the record is on disk. */
-  recorded?: { path: string; title: string; gist: string; watermark: Watermark; needsModel: boolean };
-  /** Set once the watermark has moved and now.md has its line. */
-  isAnnounced?: boolean;
-  drafts?: Draft[];
-  attempts?: number;
-  cause?: string;
-  nextAt?: number;
-}
 
 const jobPath = (home: string, key: string): string => pathIn(home, 'capture', 'queue', `${key}.json`);
 
@@ -50,19 +24,26 @@ export function removeJob(home: string, key: string): void {
   removeFile(jobPath(home, key));
 }
 
-/** Oldest first. One that cannot be read is reported, and does not hide the others. */
-export function readJobs(home: string, report: (message: string) => void): Job[] {
+function parseJob(key: string, { cause, failure, ...state }: Json): Job | undefined {
+  return state.key === key ? ({ ...state, failure: storedFailure(failure, cause) } as Job) : undefined;
+}
+
+function eachJob(home: string, report: ReportFailure, read: (key: string) => Job | undefined): Job[] {
   const jobs = queuedKeys(home).flatMap((key) => {
     try {
-      return (
-        recoverState(jobPath(home, key), report, (state) =>
-          state.key === key ? (state as unknown as Job) : undefined,
-        ) ?? []
-      );
+      return read(key) ?? [];
     } catch (error) {
-      report((error as Error).message);
+      report(failureOf(error));
       return [];
     }
   });
   return jobs.sort((a, b) => a.at - b.at);
 }
+
+/** Oldest first. One that cannot be read is reported, and does not hide the others. */
+export const readJobs = (home: string, report: ReportFailure = () => {}): Job[] =>
+  eachJob(home, report, (key) => parseJob(key, readState(jobPath(home, key)) ?? {}));
+
+/** For whoever works on the queue. A damaged job is also set aside. */
+export const recoverJobs = (home: string, report: ReportFailure): Job[] =>
+  eachJob(home, report, (key) => recoverState(jobPath(home, key), report, (state) => parseJob(key, state)));

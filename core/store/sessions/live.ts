@@ -1,37 +1,52 @@
-import { existsSync, readFileSync, renameSync } from 'node:fs';
-import { type LiveFiles, livePath, type Report } from '../../rules/live/protocol';
-import { DAY } from '../../rules/time';
-import { errorCode } from '../../rules/values';
-import { pathIn } from '../files/home';
-import { listFolder, statIfExists } from '../files/read';
-import { peekState } from '../files/state';
-import { removeFile, uniqueSuffix, writeAtomic } from '../files/write';
+// The files through which a running agent and Tidemark talk.
 
-export function takeFile(path: string): string | undefined {
-  if (!existsSync(path)) return undefined;
-  const mine = `${path}.${uniqueSuffix()}.tmp`;
-  try {
-    renameSync(path, mine);
-  } catch (error) {
-    if (errorCode(error) === 'ENOENT') return undefined;
-    throw error;
-  }
-  const text = readFileSync(mine, 'utf8');
-  removeFile(mine);
-  return text;
-}
+import { newPinsNotice } from '../../rules/for-model/pins';
+import type { LiveFiles, Mailbox } from '../../rules/live/protocol';
+import { openMarkPath, sessionPath } from '../../rules/sessions/folder';
+import type { Report } from '../../rules/sessions/report';
+import { parseReport } from '../../rules/sessions/report';
+import { peekState, writeState } from '../files/state';
+import { takeFile, touch, writeAtomic } from '../files/write';
+import { latestOf, oldLivePath } from './format-1';
 
 export const liveFiles: LiveFiles = {
   take: async (path) => takeFile(path),
   put: async (path, text) => writeAtomic(path, text),
 };
 
-export const readReport = (home: string, sessionId: string): Report | undefined =>
-  peekState(livePath(home, sessionId, 'report.json'));
+export const reportPath = (home: string, id: string): string =>
+  latestOf(home, id, 'report.json', oldLivePath(home, id, 'report.json'));
 
-export function sweepLiveFiles(home: string, now: number): void {
-  for (const name of listFolder(pathIn(home, 'live'))) {
-    const path = pathIn(home, 'live', name);
-    if (now - (statIfExists(path)?.mtimeMs ?? now) > 30 * DAY) removeFile(path);
-  }
+export function readReport(home: string, id: string): Report | undefined {
+  const stored = peekState(reportPath(home, id));
+  return stored && parseReport(stored);
+}
+
+export function writeReport(home: string, id: string, report: Report): void {
+  writeState(sessionPath(home, id, 'report.json'), report);
+  touch(openMarkPath(home, id));
+}
+
+/** Whatever runs inside a session listens where it last reported. */
+const hasOldModule = (home: string, id: string): boolean =>
+  reportPath(home, id) !== sessionPath(home, id, 'report.json');
+
+export const ownMailbox =
+  (home: string, id: string): Mailbox =>
+  (file) =>
+    sessionPath(home, id, file);
+
+export const mailboxOf = (home: string, id: string): Mailbox =>
+  hasOldModule(home, id) ? (file) => oldLivePath(home, id, file) : ownMailbox(home, id);
+
+/** The list of pins that a session is yet to be given, which it will not be again. */
+export function takeNewPins(home: string, id: string): string {
+  const old = takeFile(oldLivePath(home, id, 'new-pins.md'))?.replace(/^.*\n/, '');
+  return [old, takeFile(sessionPath(home, id, 'new-pins.md'))].filter(Boolean).join('\n');
+}
+
+/** The session takes them at its next prompt. Format 1 passes the file on as it is, so there it has the wording too. */
+export function leaveNewPins(home: string, id: string, list: string, hasOldHooks = false): void {
+  if (hasOldHooks || hasOldModule(home, id)) writeAtomic(oldLivePath(home, id, 'new-pins.md'), newPinsNotice(list));
+  else writeAtomic(sessionPath(home, id, 'new-pins.md'), list);
 }

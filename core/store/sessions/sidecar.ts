@@ -1,13 +1,11 @@
-import {
-  parseRecord,
-  prune,
-  type SessionRecord,
-  type SessionRecords,
-  serializeRecord,
-} from '../../rules/sessions/record';
+// session-stats.json: an export of the latest sessions, for other programs.
+
+import type { ReportFailure } from '../../rules/failures/failure';
+import type { SessionRecords } from '../../rules/sessions/record';
+import { parseRecord } from '../../rules/sessions/record';
+import type { Json } from '../../rules/values';
 import { asObject, isObject } from '../../rules/values';
 import { pathIn } from '../files/home';
-import { withLock } from '../files/lock';
 import { readState, recoverState, writeState } from '../files/state';
 import { sweepTemporaryFiles } from '../files/write';
 
@@ -20,18 +18,11 @@ export function readSidecar(path: string): SessionRecords {
   return records;
 }
 
-/** Changes one session's record under the lock, and prunes the rest. */
-export function updateSidecar(
-  home: string,
-  id: string,
-  change: (record: SessionRecord | undefined) => SessionRecord | undefined,
-  report: (message: string) => void,
-): void {
-  const path = pathIn(home, 'sidecar');
-  withLock(home, 'sidecar', () => {
-    const stored = recoverState(path, report, ({ sessions }) => (isObject(sessions) ? sessions : undefined)) ?? {};
-    const record = change(parseRecord(stored[id]));
-    if (record) writeState(path, { sessions: prune({ ...stored, [id]: serializeRecord(record) }, id, Date.now()) });
-  });
+/** Its entries as they are stored, for a writer that holds the lock. */
+export const openSidecar = (home: string, report: ReportFailure): Json =>
+  recoverState(pathIn(home, 'sidecar'), report, ({ sessions }) => (isObject(sessions) ? sessions : undefined)) ?? {};
+
+export function writeSidecar(home: string, sessions: Json): void {
+  writeState(pathIn(home, 'sidecar'), { sessions });
   sweepTemporaryFiles(home, Date.now());
 }

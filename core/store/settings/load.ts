@@ -1,5 +1,7 @@
+import { Failed, failureOf } from '../../rules/failures/failed';
+import type { Failure } from '../../rules/failures/failure';
 import { type ResolvedSettings, resolveSettings } from '../../rules/settings/resolve';
-import { causeOf, type Environment, isObject, type Json, parseObject } from '../../rules/values';
+import { type Environment, isObject, type Json, parseObject } from '../../rules/values';
 import { pathIn } from '../files/home';
 import { readText } from '../files/read';
 import { assertKnownVersion } from '../files/state';
@@ -12,9 +14,9 @@ export const parseConfig: ConfigParser = (path, text) => {
   try {
     config = JSON.parse(text.trim() || '{}');
   } catch (error) {
-    throw new Error(`${path} is not valid JSON (${causeOf(error)}).`);
+    throw new Failed({ code: 'bad-json', path, syntax: (error as Error).message });
   }
-  if (!isObject(config)) throw new Error(`${path} must hold a JSON object.`);
+  if (!isObject(config)) throw new Failed({ code: 'not-an-object', path });
   assertKnownVersion(path, config);
   return config;
 };
@@ -22,7 +24,7 @@ export const parseConfig: ConfigParser = (path, text) => {
 export const lastGoodPath = (home: string): string => pathIn(home, 'cache', 'last-good-config.json');
 
 /** A typo must not move memory to another folder or drop a redaction pattern. Nor may it keep a model running. */
-function withoutFile(home: string, env: Environment, cause: string): ResolvedSettings {
+function withoutFile(home: string, env: Environment, cause: Failure): ResolvedSettings {
   let lastGood: Json | undefined;
   try {
     lastGood = parseObject(readText(lastGoodPath(home)) ?? '');
@@ -30,10 +32,11 @@ function withoutFile(home: string, env: Environment, cause: string): ResolvedSet
     // The defaults will have to do.
   }
   const { values, overrides } = resolveSettings(lastGood ?? {}, env);
-  const inUse = lastGood
-    ? 'The last settings that could be read are in use, with drafting off.'
-    : 'Default settings are in use.';
-  return { values: { ...values, 'notes.use_model': false }, overrides, warnings: [`${cause} ${inUse}`] };
+  return {
+    values: { ...values, 'notes.use_model': false },
+    overrides,
+    warnings: [{ code: 'settings-unreadable', cause, hasLastGood: lastGood !== undefined }],
+  };
 }
 
 /** Never throws: an unreadable file gives a warning. */
@@ -42,6 +45,6 @@ export function loadSettings(home: string, env: Environment, parse = parseConfig
   try {
     return resolveSettings(parse(path, readText(path) ?? ''), env);
   } catch (error) {
-    return withoutFile(home, env, causeOf(error));
+    return withoutFile(home, env, failureOf(error));
   }
 }

@@ -1,3 +1,4 @@
+import { Failed } from '../../rules/failures/failed';
 import { type ResolvedSettings, storedValues } from '../../rules/settings/resolve';
 import { parseTyped, type SettingKey } from '../../rules/settings/schema';
 import type { Environment } from '../../rules/values';
@@ -29,7 +30,7 @@ export const readSettings = (home: string, env: Environment): ResolvedSettings =
 /** Changes one key in place. A file that does not parse is left alone. */
 export function saveSetting(home: string, key: SettingKey, raw: unknown): void {
   const parsed = parseTyped(key, raw);
-  if ('error' in parsed) throw new Error(parsed.error);
+  if ('failure' in parsed) throw new Failed(parsed.failure);
   const path = pathIn(home, 'config');
   withLock(home, 'config', () => {
     const text = readText(path, { keepBom: true }) ?? '{\n  "version": 1\n}\n';

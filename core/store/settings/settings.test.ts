@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../../testing/unit';
+import { explainFailure } from '../../rules/failures/explain';
 import { resolveSettings } from '../../rules/settings/resolve';
 import { DEFAULTS, parseTyped, SETTING_KEYS, settingOf } from '../../rules/settings/schema';
 import { readSettings, saveSetting } from './save';
@@ -27,7 +28,7 @@ test.each([
   ['nudge.cooldown_ms', '59 s'],
   ['nudge.quiet_hours', '25:00-08:00'],
 ])('%s refuses %j', (key, text) => {
-  expect(parseTyped(key, text)).toEqual({ error: expect.stringMatching(/^Enter /) });
+  expect(parseTyped(key, text)).toEqual({ failure: { code: 'value-invalid', expects: settingOf(key).kind.expects } });
 });
 
 test.each(SETTING_KEYS)('the default of %s is valid', (key) => {
@@ -37,7 +38,10 @@ test.each(SETTING_KEYS)('the default of %s is valid', (key) => {
 test('a malformed value warns by name and falls back, and the others stand', () => {
   const { values, warnings } = resolveSettings({ nudge: { idle_ms: 'soon', cooldown_ms: 90_000, typo: 1 } }, {});
   expect(values).toEqual({ ...DEFAULTS, 'nudge.cooldown_ms': 90_000 });
-  expect(warnings).toEqual([expect.stringContaining('nudge.idle_ms'), expect.stringContaining('nudge.typo')]);
+  expect(warnings.map(explainFailure)).toEqual([
+    expect.stringContaining('nudge.idle_ms'),
+    expect.stringContaining('nudge.typo'),
+  ]);
 });
 
 test('the environment overrides the file, unless it is malformed', () => {
@@ -64,7 +68,8 @@ test.each([
 ])('an unreadable file is reported and left alone (%#)', (content, cause) => {
   const box = sandbox();
   box.configure(content);
-  expect(readSettings(box.home, {})).toMatchObject({ values: DEFAULTS, warnings: [expect.stringMatching(cause)] });
+  const { values, warnings } = readSettings(box.home, {});
+  expect([values, warnings.map(explainFailure)]).toEqual([DEFAULTS, [expect.stringMatching(cause)]]);
   expect(() => saveSetting(box.home, 'nudge.enabled', false)).toThrow(cause);
   expect(box.read(join(box.home, 'config.json'))).toBe(content.toString());
 });

@@ -10,13 +10,13 @@ export const demo: Command = {
   async run(invocation) {
     const root = mkdtempSync(join(tmpdir(), 'tidemark-demo-'));
     try {
-      const { env: sampleEnv, sessions } = seedDemo(root, invocation.outDir);
+      const { home, env: sampleEnv, sessions } = seedDemo(root, invocation.outDir);
       setInterval(() => Promise.allSettled(sessions.map((session) => session.answer())), 500).unref();
       const withoutLark = Object.entries(invocation.env).filter(([name]) => !name.startsWith('LARK_'));
       console.log(`These are sample sessions. They live in ${root}, which is removed when you quit.`);
       await openApp({
         ...invocation,
-        home: sampleEnv.TIDEMARK_HOME,
+        home,
         env: { ...Object.fromEntries(withoutLark), ...sampleEnv },
       });
       return undefined;

@@ -1,5 +1,6 @@
 // Invented sessions for the demo.
 
+import type { SampleScript } from '../../../core/agents/common/sample';
 import type { Draft } from '../../../core/rules/capture/draft';
 import type { MemoryFile } from '../../../core/rules/memory/sections';
 import { DAY, localDate } from '../../../core/rules/time';
@@ -49,19 +50,10 @@ const NOTES: Draft[] = [
   },
 ];
 
-export interface Sample {
+export interface Sample extends SampleScript {
   notes?: Draft[];
   memory?: Partial<Record<MemoryFile, string>>;
-  title: string;
   project: string;
-  branch: string;
-  /** The size at the end of each stretch of work. There is a compaction between stretches, and after a final 0. */
-  stretches: number[];
-  prompts: string[];
-  files: string[];
-  summary?: string;
-  window?: number;
-  lastEvent: 'Stop' | 'UserPromptSubmit' | 'Notification' | 'PostCompact' | 'SessionEnd';
 }
 
 export const SAMPLES: Sample[] = [
@@ -87,7 +79,7 @@ export const SAMPLES: Sample[] = [
       recent: entries(48, (index) => 6 - Math.floor(index / 8)),
       archive: entries(120, (index) => 130 - index),
     },
-    lastEvent: 'Stop',
+    activity: 'idle',
   },
   {
     title: 'Migrate billing to usage records',
@@ -96,7 +88,7 @@ export const SAMPLES: Sample[] = [
     stretches: [88_112],
     prompts: ['Move invoices over to usage records.', 'Backfill last quarter first.'],
     files: ['billing/usage.py', 'billing/invoice.py'],
-    lastEvent: 'UserPromptSubmit',
+    activity: 'working',
   },
   {
     title: '重构搜索索引',
@@ -106,7 +98,7 @@ export const SAMPLES: Sample[] = [
     prompts: ['把搜索索引改成增量更新。', '不要修改公开接口。'],
     files: ['search/index.go', 'search/segment.go'],
     window: 200_000,
-    lastEvent: 'Notification',
+    activity: 'waiting',
   },
   {
     title: 'Upgrade the design tokens',
@@ -116,7 +108,7 @@ export const SAMPLES: Sample[] = [
     prompts: ['Replace the hard-coded colours with tokens.', 'Always keep the contrast ratio above 4.5.'],
     files: ['theme/tokens.css', 'theme/button.css'],
     summary: 'Hard-coded colours were replaced with variables from tokens.css.',
-    lastEvent: 'PostCompact',
+    activity: 'compacted',
   },
   {
     title: 'Speed up the test suite',
@@ -125,6 +117,6 @@ export const SAMPLES: Sample[] = [
     stretches: [54_230],
     prompts: ['The suite takes nine minutes. Find the slow part.'],
     files: ['test/setup.ts'],
-    lastEvent: 'SessionEnd',
+    activity: 'ended',
   },
 ];

@@ -1,6 +1,6 @@
 // For users who have no Node: scripts that run the app's own binary as Node.
 import { join } from 'node:path';
-import type { Runtime } from '../../../core/agents/common/agent';
+import type { Runtime } from '../../../core/store/connections/connection';
 import { writeIfChanged } from '../../../core/store/files/copy';
 import { pathIn } from '../../../core/store/files/home';
 import { shellQuote } from '../../../core/store/files/shell';

@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import which from 'which';
-import type { Runtime, Surroundings } from '../../../core/agents/common/agent';
 import type { Environment } from '../../../core/rules/values';
+import type { Runtime } from '../../../core/store/connections/connection';
+import type { Surroundings } from '../../../core/store/files/home';
 import { launcherRuntime, writeLaunchers } from './launcher';
 
 // Folders that a version manager or npm puts on PATH for one shell only.

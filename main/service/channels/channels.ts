@@ -1,15 +1,19 @@
-import { causeOf } from '../../../core/rules/values';
+import { Failed, failureOf, stackOf } from '../../../core/rules/failures/failed';
+import type { Facts } from '../../../core/rules/failures/failure';
 import type { Message } from '../../../core/rules/wording/reminders';
+import { TEST_MESSAGE } from '../../../core/rules/wording/reminders';
 import type { Problems } from '../runtime/problems';
 
 export interface Channel {
-  id: string;
-  label: string;
+  id: Facts['not-sent']['channel'];
   isOn(): boolean;
   send(message: Message): Promise<void>;
 }
 
-const TEST_MESSAGE: Message = { title: 'Tidemark can reach you', body: 'Reminders to compact will arrive like this.' };
+const send = (channel: Channel, message: Message): Promise<void> =>
+  channel.send(message).catch((error) => {
+    throw new Failed({ code: 'not-sent', channel: channel.id, cause: failureOf(error) }, stackOf(error));
+  });
 
 /** Sends through every channel at once. One's failure is shown, and does not stop the others. */
 export class Channels {
@@ -20,24 +24,17 @@ export class Channels {
 
   readonly deliver = async (message: Message): Promise<boolean> => {
     const active = this.channels.filter((channel) => channel.isOn());
-    const nowhere = 'A reminder is due, but this machine has no notifications. Set up Lark in Settings.';
-    this.problems.set('no-channel', active.length === 0 ? nowhere : undefined);
-    const failures = await Promise.all(active.map((channel) => this.failureOf(channel, message)));
-    for (const [index, { id }] of active.entries()) this.problems.set(`channel ${id}`, failures[index]);
-    return failures.includes(undefined);
+    this.problems.set('no-channel', active.length === 0 ? { code: 'no-channel' } : undefined);
+    const sent = active.map((channel) =>
+      this.problems.follow(`channel ${channel.id}`, () => send(channel, message).then(() => true)),
+    );
+    return (await Promise.all(sent)).includes(true);
   };
 
   async test(id: string): Promise<void> {
     const channel = this.channels.find((candidate) => candidate.id === id);
-    const failure = channel ? await this.failureOf(channel, TEST_MESSAGE) : `There is no channel "${id}".`;
-    if (failure) throw new Error(failure);
+    if (!channel) throw new Failed({ code: 'channel-unknown', id });
+    await send(channel, TEST_MESSAGE);
     this.problems.set(`channel ${id}`, undefined);
-  }
-
-  private failureOf(channel: Channel, message: Message): Promise<string | undefined> {
-    return channel.send(message).then(
-      () => undefined,
-      (error) => `${channel.label} could not be sent: ${causeOf(error)}`,
-    );
   }
 }

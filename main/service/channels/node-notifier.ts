@@ -1,6 +1,9 @@
+import { Failed } from '../../../core/rules/failures/failed';
+import type { Failure } from '../../../core/rules/failures/failure';
 import { ATTEMPT_SPACING } from '../../../core/rules/nudge/episode';
 import { SECOND } from '../../../core/rules/time';
-import { escapeBody, type Notifier } from './notifier';
+import type { Notifier } from '../runtime/host';
+import { escapeBody } from './notifier';
 
 // With buttons, the helper program answers only once the user does. If it has not failed by now, it is showing.
 const FAILURE_WINDOW = 1.5 * SECOND;
@@ -28,7 +31,7 @@ export const nodeNotifier =
         clearTimeout(shown);
         // With buttons, notify-send reports a missing daemon on stderr and still exits 0.
         if (error instanceof Error || /error|failed/i.test(String(error ?? ''))) {
-          return reject(new Error(describeFailure(error)));
+          return reject(new Failed(describeFailure(error)));
         }
         const chosen = String(metadata?.activationValue ?? response).toLowerCase();
         const button = buttons.find(({ label }) => label.toLowerCase() === chosen);
@@ -40,10 +43,9 @@ export const nodeNotifier =
   };
 
 // The error's own text repeats the whole command line, and with it the session's title.
-function describeFailure(error: unknown): string {
+function describeFailure(error: unknown): Failure {
   const text = String(error instanceof Error ? error.message : error).trim();
-  if (/not found: notify-send|must be installed/.test(text))
-    return 'notify-send is not installed (package libnotify-bin)';
+  if (/not found: notify-send|must be installed/.test(text)) return { code: 'notify-send-missing' };
   const detail = text.split('\n').at(-1) ?? '';
-  return detail.startsWith('Command failed') ? 'no notification service answered' : detail;
+  return detail.startsWith('Command failed') ? { code: 'notification-unanswered' } : { code: 'quoted', text: detail };
 }

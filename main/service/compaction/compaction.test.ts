@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { answerRequest, livePath } from '../../../core/rules/live/protocol';
+import { answerRequest } from '../../../core/rules/live/protocol';
+import { sessionPath } from '../../../core/rules/sessions/folder';
 import { HOUR, MINUTE, SECOND } from '../../../core/rules/time';
 import { explainSession } from '../../../core/rules/wording/session';
-import { liveFiles } from '../../../core/store/sessions/live';
+import { liveFiles, ownMailbox } from '../../../core/store/sessions/live';
 import { requestCompaction } from '../../../core/store/sessions/request';
 import { sandbox, startService } from '../../../testing/unit';
 
@@ -14,7 +15,7 @@ async function liveSession({ config = {}, report = {}, isAnswering = true, host 
   const box = sandbox();
   box.configure(config);
   box.finishTurn('a', 300_000);
-  box.write(livePath(box.home, 'a', 'report.json'), report);
+  box.write(sessionPath(box.home, 'a', 'report.json'), report);
   const agent = {
     compactions: 0,
     busy: false,
@@ -22,7 +23,7 @@ async function liveSession({ config = {}, report = {}, isAnswering = true, host 
     isBusy: () => agent.busy,
     compact: async () => agent.compactions++,
   };
-  const answer = () => answerRequest(box.home, 'a', liveFiles, agent);
+  const answer = () => answerRequest(ownMailbox(box.home, 'a'), liveFiles, agent);
   const timer = isAnswering && setInterval(answer, 20);
   onTestFinished(() => clearInterval(timer));
   return { box, agent, answer, ...(await startService(box, { host })) };
@@ -58,8 +59,8 @@ test('a request is refused during a turn, by whichever end knows of it', async (
 
 test('an unanswered request is withdrawn, and one left behind expires', async () => {
   const { box, agent, answer, session } = await liveSession({ isAnswering: false });
-  const path = livePath(box.home, 'a', 'compact.json');
-  await expect(requestCompaction(box.home, session('a'), { expiresMs: 100, longestMs: HOUR })).rejects.toThrow(
+  const path = sessionPath(box.home, 'a', 'compact.json');
+  await expect(requestCompaction(box.home, session('a'), 'user', { expiresMs: 100, longestMs: HOUR })).rejects.toThrow(
     'withdrawn',
   );
   expect(existsSync(path)).toBe(false);
@@ -69,7 +70,9 @@ test('an unanswered request is withdrawn, and one left behind expires', async ()
 });
 
 test('the notification offers Compact now only where it would work', async () => {
-  const refusing = await liveSession({ report: { refusal: 'Not here.' } });
+  const refusing = await liveSession({
+    report: { failure: { code: 'agent-refused', agent: 'It', detail: 'Not here.' } },
+  });
   await refusing.after(HOUR);
   expect(refusing.notices[0].actions).toEqual([]);
   await expect(refusing.call('compact.now', { sessionId: 'a' })).rejects.toThrow('Not here.');
@@ -105,7 +108,7 @@ test.each([
   await disturb(world);
   await world.after(MINUTE);
   expect(world.session('a').compacting).toBeUndefined();
-  expect(existsSync(livePath(world.box.home, 'a', 'compact.json'))).toBe(false);
+  expect(existsSync(sessionPath(world.box.home, 'a', 'compact.json'))).toBe(false);
 });
 
 test('Cancel holds even while the announcement is still being delivered', async () => {

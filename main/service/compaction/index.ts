@@ -1,46 +1,53 @@
 import type { Handlers } from '../../../core/rules/api/contract';
 import type { Compacting, SessionView } from '../../../core/rules/api/snapshot';
+import { Failed, failureOf } from '../../../core/rules/failures/failed';
 import { canCompactNow } from '../../../core/rules/live/readiness';
-import type { Session } from '../../../core/rules/sessions/session';
+import type { Asker } from '../../../core/rules/sessions/events';
+import type { GaugedSession, Session } from '../../../core/rules/sessions/session';
 import { SECOND } from '../../../core/rules/time';
-import { causeOf } from '../../../core/rules/values';
-import { expandPath } from '../../../core/store/files/home';
-import { projectOf } from '../../../core/store/projects/identify';
+import { rootOfSetting } from '../../../core/store/projects/projects';
 import { requestCompaction } from '../../../core/store/sessions/request';
-import { saveSetting } from '../../../core/store/settings/save';
-import type { Context } from '../runtime/context';
+import type { Context, Feature } from '../runtime/context';
+import type { Sessions } from '../sessions';
+import type { CompactionTasks } from './tasks';
 
 // Later than this, as after sleep, the user has long forgotten the announcement.
 const LATEST_START = 30 * SECOND;
-const PROJECTS = 'compact.auto_projects';
 
 /** Compactions that Tidemark asks for, at a click or after a countdown. A restart forgets, and so cancels, them. */
-export class Compactions {
+export class Compactions implements Feature {
   /** Each is about the session as it was at `activeAt`, and lapses when that moves. */
   private readonly states = new Map<string, Compacting & { activeAt: number; isAnnounced?: boolean }>();
+  private automaticRoots: string[] = [];
 
   constructor(
     private readonly context: Context,
-    private readonly sessionById: (id: string) => SessionView,
+    private readonly sessions: Sessions,
   ) {}
 
   readonly handlers: Handlers<'compact.'> = {
-    'compact.now': ({ sessionId }) => this.run(this.sessionById(sessionId)),
-    'compact.cancel': ({ sessionId }) => this.cancel(sessionId),
+    'compact.now': ({ sessionId }) => this.run(this.sessions.byId(sessionId), 'user'),
+    'compact.cancel': ({ sessionId }) => {
+      if (this.states.get(sessionId)?.phase === 'countdown') this.states.delete(sessionId);
+    },
     'compact.auto': ({ sessionId, isOn }) => {
-      const { project } = this.sessionById(sessionId);
-      if (!project) throw new Error('This session has no project.');
-      const others = this.context.settings[PROJECTS].filter((folder) => this.rootOf(folder) !== project.root);
-      saveSetting(this.context.home, PROJECTS, isOn ? [...others, project.root] : others);
+      const { project } = this.sessions.byId(sessionId);
+      if (!project) throw new Failed({ code: 'no-project' });
+      return this.context.writer.runner<CompactionTasks>()('setCompactsWhenIdle', project.root, isOn);
     },
   };
+
+  read(): void {
+    const { settings, env } = this.context;
+    this.automaticRoots = settings['compact.auto_projects'].map((folder) => rootOfSetting(folder, env));
+  }
 
   stateOf(id: string): Compacting | undefined {
     return this.states.get(id);
   }
 
   isAutomatic({ project }: Session): boolean {
-    return this.context.settings[PROJECTS].some((folder) => this.rootOf(folder) === project?.root);
+    return this.automaticRoots.some((root) => root === project?.root);
   }
 
   /** It can be cancelled from the first moment, but cannot fire until some channel has delivered its announcement. */
@@ -57,11 +64,6 @@ export class Compactions {
     return isDelivered;
   }
 
-  cancel(id: string): void {
-    if (this.states.get(id)?.phase === 'countdown') this.states.delete(id);
-    this.context.changed();
-  }
-
   /** Cancels the countdowns that anything has disturbed, and starts those that are over. */
   advance(sessions: readonly SessionView[]): void {
     const now = this.context.clock();
@@ -71,21 +73,21 @@ export class Compactions {
       if (session?.activeAt !== state.activeAt) this.states.delete(id);
       else if (state.phase !== 'countdown' || !state.isAnnounced) continue;
       else if (!this.isStillWanted(session) || now - state.endsAt > LATEST_START) this.states.delete(id);
-      else if (now >= state.endsAt) this.run(session).catch(() => {});
+      else if (now >= state.endsAt) this.run(session, 'countdown').catch(() => {});
     }
   }
 
   /** The outcome is also kept with the session, for whoever started it from outside the window. */
-  async run(session: SessionView): Promise<void> {
+  private async run(session: GaugedSession, by: Asker): Promise<void> {
     const { id, activeAt } = session;
-    if (this.states.get(id)?.phase === 'running') throw new Error('It is being compacted already.');
+    if (this.states.get(id)?.phase === 'running') throw new Failed({ code: 'already-compacting' });
     this.states.set(id, { phase: 'running', activeAt });
     this.context.changed();
     try {
-      await requestCompaction(this.context.home, session);
+      await requestCompaction(this.context.home, session, by);
       this.states.delete(id);
     } catch (error) {
-      this.states.set(id, { phase: 'failed', cause: causeOf(error), activeAt: this.sessionById(id).activeAt });
+      this.states.set(id, { phase: 'failed', failure: failureOf(error), activeAt: this.sessions.byId(id).activeAt });
       throw error;
     } finally {
       this.context.changed();
@@ -95,9 +97,5 @@ export class Compactions {
   private isStillWanted(session: SessionView): boolean {
     const isHeld = ['disabled', 'muted', 'snoozed', 'quiet-hours'].includes(session.nudge.reason);
     return !isHeld && session.activity === 'idle' && canCompactNow(session) && this.isAutomatic(session);
-  }
-
-  private rootOf(folder: string): string {
-    return projectOf(expandPath(folder, this.context.env)).root;
   }
 }

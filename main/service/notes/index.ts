@@ -1,19 +1,17 @@
-import { constants, copyFileSync, cpSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename } from 'node:path';
 import type { Handlers } from '../../../core/rules/api/contract';
+import { Failed, failureOf, stackOf } from '../../../core/rules/failures/failed';
 import { belongsTo, type Note } from '../../../core/rules/notes/note';
-import { parseTyped } from '../../../core/rules/settings/schema';
 import { MINUTE, SECOND } from '../../../core/rules/time';
-import { causeOf } from '../../../core/rules/values';
 import { pathIn } from '../../../core/store/files/home';
-import { listFolder, statIfExists } from '../../../core/store/files/read';
-import { makeFolder, removeFile, uniqueSuffix } from '../../../core/store/files/write';
-import { notesDir, SHELVES } from '../../../core/store/notes/library';
-import { updateNoteIndex } from '../../../core/store/notes/note-index';
+import { statIfExists } from '../../../core/store/files/read';
+import { uniqueSuffix } from '../../../core/store/files/write';
+import { notesDir } from '../../../core/store/notes/library';
 import { NoteShelf } from '../../../core/store/notes/search';
-import { saveSetting } from '../../../core/store/settings/save';
 import type { Projects } from '../projects';
 import type { Context } from '../runtime/context';
+import type { Runner } from '../runtime/thread';
+import type { NoteTasks } from './tasks';
 
 const SHOWN = 200;
 const FRESH_FOR = 1.5 * SECOND;
@@ -23,16 +21,19 @@ export class Notes {
   private open?: { shelf: NoteShelf; loading: Promise<unknown>; refreshedAt: number };
   private release?: NodeJS.Timeout;
   private readonly deleted = new Map<string, { from: string; to: string }>();
+  private readonly run: Runner<NoteTasks>;
 
   constructor(
     private readonly context: Context,
     private readonly projects: Projects,
-  ) {}
+  ) {
+    this.run = context.writer.runner();
+  }
 
   readonly handlers: Handlers<'notes.'> = {
     'notes.list': async ({ query, projectId, type }) => {
       const shelf = await this.shelf();
-      const project = projectId && this.projects.place(projectId).project;
+      const project = projectId && this.projects.byId(projectId);
       const isWanted = (note: Note): boolean => (!project || belongsTo(note, project)) && (!type || note.type === type);
       return { dir: shelf.dir, ...shelf.search(query, isWanted, SHOWN) };
     },
@@ -45,37 +46,21 @@ export class Notes {
       const shelf = await this.shelf();
       const from = shelf.get(id).note.path;
       const to = pathIn(this.context.home, 'trash', `${uniqueSuffix()}-${basename(from)}`);
-      moveFile(from, to);
+      await this.run('moveNote', from, to);
       this.deleted.set(id, { from, to });
       shelf.forget(id);
-      this.updateIndexes();
     },
 
     'notes.undelete': async ({ id }) => {
       const paths = this.deleted.get(id);
-      if (!paths) throw new Error(`Deleted notes are in ${pathIn(this.context.home, 'trash')}.`);
-      if (statIfExists(paths.from))
-        throw new Error(`Another note has taken its name. The deleted one is at ${paths.to}.`);
-      moveFile(paths.to, paths.from);
+      if (!paths) throw new Failed({ code: 'look-in-trash', path: pathIn(this.context.home, 'trash') });
+      if (statIfExists(paths.from)) throw new Failed({ code: 'note-name-taken', keptAs: paths.to });
+      await this.run('moveNote', paths.to, paths.from);
       this.deleted.delete(id);
-      await this.refresh(await this.shelf());
+      await (await this.shelf()).refresh();
     },
 
-    /** Notes that the new folder lacks are copied there. Nothing is overwritten, and the old folder stays as it is. */
-    'notes.move': ({ folder }) => {
-      const parsed = parseTyped('notes.dir', folder);
-      if ('error' in parsed) throw new Error(parsed.error);
-      const { home, env, settings } = this.context;
-      const [from, to] = [
-        notesDir(this.context),
-        notesDir({ home, env, settings: { ...settings, 'notes.dir': String(parsed.value) } }),
-      ];
-      makeFolder(to);
-      for (const shelf of from === to ? [] : SHELVES.filter((name) => listFolder(join(from, name)).length > 0)) {
-        cpSync(join(from, shelf), join(to, shelf), { recursive: true, force: false, preserveTimestamps: true });
-      }
-      saveSetting(home, 'notes.dir', parsed.value);
-    },
+    'notes.move': ({ folder }) => this.run('moveNotes', folder),
   };
 
   /** Only the first load is waited for. After that an answer is immediate, and at most a moment old. */
@@ -83,36 +68,21 @@ export class Notes {
     const dir = notesDir(this.context);
     if (this.open?.shelf.dir !== dir) {
       const shelf = new NoteShelf(dir);
-      this.open = { shelf, loading: this.refresh(shelf), refreshedAt: performance.now() };
+      this.open = { shelf, loading: shelf.refresh(), refreshedAt: performance.now() };
     }
     const { open } = this;
+    // The next question then loads it afresh, and so gets the cause.
+    const forget = (): unknown => Object.assign(this, { open: undefined });
     clearTimeout(this.release);
-    this.release = setTimeout(() => Object.assign(this, { open: undefined }), MINUTE).unref();
-    await open.loading;
+    this.release = setTimeout(forget, MINUTE).unref();
+    await open.loading.catch((error) => {
+      forget();
+      throw new Failed({ code: 'notes-unreadable', cause: failureOf(error) }, stackOf(error));
+    });
     if (performance.now() - open.refreshedAt > FRESH_FOR) {
       open.refreshedAt = performance.now();
-      setImmediate(() => this.refresh(open.shelf));
+      setImmediate(() => open.shelf.refresh().catch(forget));
     }
     return open.shelf;
   }
-
-  private async refresh(shelf: NoteShelf): Promise<void> {
-    try {
-      if (await shelf.refresh()) this.updateIndexes();
-      this.context.problems.set('notes', undefined);
-    } catch (error) {
-      this.context.problems.set('notes', `The notes cannot be read. ${causeOf(error)}`);
-    }
-  }
-
-  private updateIndexes(): void {
-    for (const { id } of this.projects.list()) updateNoteIndex(this.projects.place(id));
-  }
-}
-
-/** Works across disks, and never replaces a file. */
-function moveFile(from: string, to: string): void {
-  makeFolder(dirname(to));
-  copyFileSync(from, to, constants.COPYFILE_EXCL);
-  removeFile(from);
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { DEFAULTS } from '../../../core/rules/settings/schema';
+import { reminderMessage } from '../../../core/rules/wording/reminders';
 import timelines from '../../../testing/fixtures/nudge-scenarios.json';
 import { sandbox } from '../../../testing/unit';
 import { Problems } from '../runtime/problems';
@@ -32,9 +33,9 @@ test.each(timelines.scenarios)('$id: $about', async ({ config, steps }) => {
   const tick = () =>
     monitor.tick(
       [...sessions.values()].map((session) =>
-        gauge({ activity: world.isQuiet ? 'idle' : 'working', ...session }, { settings }),
+        gauge({ activity: world.isQuiet ? 'idle' : 'working', ...session }, settings),
       ),
-      async (message) => world.delivers && sent.push(message) > 0,
+      async (reminder, { id }) => world.delivers && sent.push(reminderMessage({ ...reminder, sessionId: id })) > 0,
     );
 
   const operations = {

@@ -1,21 +1,23 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { GaugedSession, SessionView } from '../../../core/rules/api/snapshot';
+import type { SessionView } from '../../../core/rules/api/snapshot';
 import { decide, type Reason } from '../../../core/rules/nudge/decide';
 import { climb } from '../../../core/rules/nudge/episode';
+import type { Due } from '../../../core/rules/nudge/reminder';
+import { rungReminder } from '../../../core/rules/nudge/reminder';
+import type { GaugedSession } from '../../../core/rules/sessions/session';
 import type { Settings } from '../../../core/rules/settings/schema';
 import type { Clock } from '../../../core/rules/time';
-import { type Message, nudgeMessage } from '../../../core/rules/wording/reminders';
 import type { NudgeState } from './state';
 
-export type Outcome = Reason | 'nudged' | 'send-failed';
+export type TickOutcome = Reason | 'nudged' | 'send-failed';
 
-/** Resolves to whether any channel took the message. */
-export type Deliver = (message: Message, session: GaugedSession) => Promise<boolean>;
+/** Resolves to whether any channel took the reminder. */
+export type Deliver = (reminder: Due, session: GaugedSession) => Promise<boolean>;
 
 interface Options {
   startedAt?: number;
   /** May say something else in a reminder's place. */
-  compose?(session: GaugedSession, nudge: Message): Message;
+  compose?(session: GaugedSession, rung: Due): Due;
 }
 
 const asStored = (value: unknown): unknown => JSON.parse(JSON.stringify(value));
@@ -38,13 +40,13 @@ export class NudgeMonitor {
   }
 
   /** Sends at most one nudge. Otherwise it reports the heaviest session's reason. */
-  async tick(sessions: readonly GaugedSession[], deliver: Deliver): Promise<Outcome> {
+  async tick(sessions: readonly GaugedSession[], deliver: Deliver): Promise<TickOutcome> {
     if (!this.given.settings['nudge.enabled']) return 'disabled';
     if (this.isSending) return 'busy';
     // After the clock is set back, these would lie in the future and hold every reminder.
     const now = this.given.clock();
     this.startedAt = Math.min(this.startedAt, now);
-    if (this.state.current.lastAttemptAt > now) this.state.update({ lastAttemptAt: now });
+    if (this.state.common.lastAttemptAt > now) this.state.update({ lastAttemptAt: now });
 
     const heaviestFirst = sessions.toSorted((a, b) => (b.contextTokens ?? 0) - (a.contextTokens ?? 0));
     const reasons = heaviestFirst.map((session) => this.advance(session));
@@ -65,8 +67,8 @@ export class NudgeMonitor {
       settings: this.given.settings,
       now: this.given.clock(),
       startedAt: this.startedAt,
-      lastAttemptAt: this.state.current.lastAttemptAt,
-      snoozedUntil: Math.max(snoozedUntil, this.state.current.snoozedUntil),
+      lastAttemptAt: this.state.common.lastAttemptAt,
+      snoozedUntil: Math.max(snoozedUntil, this.state.common.snoozedUntil),
       isMuted,
     });
   }
@@ -80,18 +82,17 @@ export class NudgeMonitor {
     return status.reason;
   }
 
-  private async send(session: GaugedSession, deliver: Deliver): Promise<Outcome> {
+  private async send(session: GaugedSession, deliver: Deliver): Promise<TickOutcome> {
     const { state, given } = this;
     const at = given.clock();
     const episode = climb(state.session(session.id).episode, session.contextTokens ?? 0, at);
-    const nudge = nudgeMessage(session, episode.rungs, given.settings['nudge.cooldown_ms'], at);
-    const message = this.options.compose?.(session, nudge) ?? nudge;
+    const rung = rungReminder(session, episode.rungs, given.settings['nudge.cooldown_ms'], at);
+    const reminder = this.options.compose?.(session, rung) ?? rung;
     // Saved first, so that a crash while sending cannot become a burst of reminders.
     state.update({ lastAttemptAt: at });
-    const isDelivered = await deliver(message, session);
+    const isDelivered = await deliver(reminder, session);
     if (isDelivered) state.updateSession(session.id, { episode });
-    const earlier = state.current.reminders.filter((old) => old.isDelivered || old.sessionId !== session.id);
-    state.update({ reminders: [...earlier, { ...message, at, isDelivered }] });
+    state.noteReminder(session.id, { ...reminder, at, isDelivered });
     return isDelivered ? 'nudged' : 'send-failed';
   }
 }

@@ -1,90 +1,127 @@
-// nudges.json: ladders, holds and recent reminders.
-import * as v from 'valibot';
+import type { SentReminder } from '../../../core/rules/api/snapshot';
+import type { ReportFailure } from '../../../core/rules/failures/failure';
 import { FRESH_EPISODE } from '../../../core/rules/nudge/episode';
-import { pathIn } from '../../../core/store/files/home';
-import { readState, recoverState, writeState } from '../../../core/store/files/state';
+import type { Reminder } from '../../../core/rules/sessions/events';
+import { remindersIn } from '../../../core/rules/sessions/events';
+import { appendEvent, readEvents } from '../../../core/store/sessions/log';
+import type { CommonNudges, Nudges, SessionNudges } from '../../../core/store/sessions/nudges';
+import {
+  moveOldNudges,
+  nudgesFrom,
+  readNudges,
+  readSessionNudges,
+  writeNudges,
+  writeSessionNudges,
+} from '../../../core/store/sessions/nudges';
 import type { Problems } from '../runtime/problems';
 
-const MAX_SESSIONS = 500;
 const MAX_REMINDERS = 100;
 
-const optionalNumber = v.optional(v.number());
+type Known = SessionNudges & { reminders: Reminder[] };
 
-const SessionState = v.object({
-  id: v.string(),
-  episode: v.object({
-    rungs: v.number(),
-    lastSentAt: v.number(),
-    lastSentTokens: v.number(),
-    floor: optionalNumber,
-    compactedAt: optionalNumber,
-    awaitsFloor: v.optional(v.boolean()),
-  }),
-  isMuted: v.optional(v.boolean()),
-  snoozedUntil: optionalNumber,
-  cacheRemindedAt: optionalNumber,
-});
-
-const Stored = v.object({
-  lastAttemptAt: v.optional(v.number(), 0),
-  snoozedUntil: v.optional(v.number(), 0),
-  /** Least recently changed first. */
-  sessions: v.optional(v.array(SessionState), []),
-  reminders: v.optional(
-    v.array(
-      v.object({
-        at: v.number(),
-        sessionId: v.optional(v.string()),
-        title: v.string(),
-        body: v.string(),
-        isDelivered: v.boolean(),
-        isDismissed: v.optional(v.boolean()),
-      }),
-    ),
-    [],
-  ),
-});
-
-type SessionState = v.InferOutput<typeof SessionState>;
-type Stored = v.InferOutput<typeof Stored>;
-
-const parse = (state: unknown): Stored | undefined => (v.is(Stored, state) ? v.parse(Stored, state) : undefined);
-
-/** Works from memory when the file cannot be written, and never writes over one that it could not read. */
+/** Ladders, holds and past reminders. It works from memory when files cannot be written, and never writes over one that it could not read. */
 export class NudgeState {
-  private stored: Stored = v.parse(Stored, {});
-  private isWritable = false;
-  private readonly path: string;
+  private nudges: Nudges = nudgesFrom();
+  private readonly known = new Map<string, Known>();
+  /** The problems of the files that could not be read. */
+  private readonly unreadable = new Set<string>();
+  /** Unset if it only reads. */
+  private readonly report?: ReportFailure;
 
   constructor(
-    home: string,
+    private readonly home: string,
     private readonly problems: Problems,
     { isReadOnly = false } = {},
   ) {
-    this.path = pathIn(home, 'nudges');
-    problems.guard('nudge-state', () => {
-      this.stored =
-        (isReadOnly ? parse(readState(this.path)) : recoverState(this.path, problems.report, parse)) ?? this.stored;
-      this.isWritable = !isReadOnly;
+    this.report = isReadOnly ? undefined : problems.report;
+    this.load('nudge-state', () => {
+      this.nudges = readNudges(home, this.report);
+    });
+    this.save('nudge-state', () => this.moveOld());
+  }
+
+  get common(): Readonly<CommonNudges> {
+    return this.nudges.common;
+  }
+
+  /** Reads these sessions' state ahead of its use, and lets go of any other. */
+  keep(ids: readonly string[]): void {
+    const wanted = new Set(ids);
+    for (const id of this.known.keys()) if (!wanted.has(id)) this.known.delete(id);
+    for (const id of wanted) this.session(id);
+  }
+
+  session(id: string): Readonly<Known> {
+    const known = this.known.get(id) ?? this.readSession(id);
+    this.known.set(id, known);
+    return known;
+  }
+
+  /** Of the sessions that are kept, oldest first. */
+  reminders(): SentReminder[] {
+    const { dismissedUntil } = this.common;
+    return [...this.known]
+      .flatMap(([sessionId, { reminders }]) =>
+        reminders.map((reminder) => ({
+          ...reminder,
+          sessionId,
+          isDismissed: reminder.at <= dismissedUntil || undefined,
+        })),
+      )
+      .sort((a, b) => a.at - b.at)
+      .slice(-MAX_REMINDERS);
+  }
+
+  update(change: Partial<CommonNudges>): void {
+    this.nudges.common = { ...this.common, ...change };
+    this.save('nudge-state', () => {
+      this.moveOld();
+      writeNudges(this.home, this.common);
     });
   }
 
-  get current(): Readonly<Stored> {
-    return this.stored;
+  updateSession(id: string, change: Partial<SessionNudges>): void {
+    const { reminders, ...state } = { ...this.session(id), ...change };
+    this.known.set(id, { ...state, reminders });
+    this.nudges.unmoved.sessions.delete(id);
+    this.save(`nudge-state ${id}`, () => writeSessionNudges(this.home, id, state));
   }
 
-  session(id: string): SessionState {
-    return this.stored.sessions.find((session) => session.id === id) ?? { id, episode: FRESH_EPISODE };
+  noteReminder(id: string, reminder: Reminder): void {
+    const { reminders, ...state } = this.session(id);
+    this.known.set(id, { ...state, reminders: [...reminders.filter(({ isDelivered }) => isDelivered), reminder] });
+    this.save(`session-log ${id}`, () => appendEvent(this.home, id, { event: 'reminded', ...reminder }));
+    // After the clock is set back, a new reminder would count as dismissed.
+    if (reminder.at <= this.common.dismissedUntil) this.update({ dismissedUntil: reminder.at - 1 });
   }
 
-  update(change: Partial<Stored>): void {
-    const { sessions, reminders, ...rest } = { ...this.stored, ...change };
-    this.stored = { ...rest, sessions: sessions.slice(-MAX_SESSIONS), reminders: reminders.slice(-MAX_REMINDERS) };
-    if (this.isWritable) this.problems.guard('nudge-state', () => writeState(this.path, this.stored));
+  private moveOld(): void {
+    moveOldNudges(this.home, this.nudges);
+    this.nudges.unmoved = nudgesFrom().unmoved;
   }
 
-  updateSession(id: string, change: Partial<SessionState>): void {
-    const others = this.stored.sessions.filter((session) => session.id !== id);
-    this.update({ sessions: [...others, { ...this.session(id), ...change }] });
+  private readSession(id: string): Known {
+    const { sessions, reminders } = this.nudges.unmoved;
+    const state =
+      sessions.get(id) ?? this.load(`nudge-state ${id}`, () => readSessionNudges(this.home, id, this.report));
+    const unmoved = reminders.filter(({ sessionId }) => sessionId === id);
+    const logged =
+      unmoved.length > 0
+        ? unmoved
+        : this.problems.guard(`session-log ${id}`, () => remindersIn(readEvents(this.home, id)));
+    return { episode: FRESH_EPISODE, ...state, reminders: logged ?? [] };
+  }
+
+  private load<State>(problem: string, read: () => State): State | undefined {
+    this.unreadable.add(problem);
+    return this.problems.guard(problem, () => {
+      const state = read();
+      this.unreadable.delete(problem);
+      return state;
+    });
+  }
+
+  private save(problem: string, write: () => void): void {
+    if (this.report && !this.unreadable.has(problem)) this.problems.guard(problem, write);
   }
 }

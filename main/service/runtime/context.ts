@@ -1,22 +1,13 @@
-import type { Surroundings } from '../../../core/agents/common/agent';
+import type { Agent } from '../../../core/agents/common/agent';
+import type { Intent, Reply } from '../../../core/rules/api/contract';
 import type { Snapshot } from '../../../core/rules/api/snapshot';
 import type { Clock } from '../../../core/rules/time';
 import type { Environment } from '../../../core/rules/values';
-import type { Keyring } from '../channels/lark/secret';
-import type { Notifier } from '../channels/notifier';
+import type { Surroundings } from '../../../core/store/files/home';
+import type { Log } from '../../../core/store/files/log';
+import type { Host } from './host';
 import type { Problems } from './problems';
-
-/** What the program around the service provides. */
-export interface Host {
-  kind: Snapshot['host'];
-  /** In order of preference. The next is tried only when one reports a failure. */
-  notifiers: readonly Notifier[];
-  keyring?: Keyring;
-  show?(route: string): void;
-  isAway?(): boolean;
-  openFile?(path: string): Promise<void>;
-  setStartAtLogin?(isOn: boolean): void;
-}
+import type { Thread } from './thread';
 
 export interface ServiceOptions {
   home: string;
@@ -27,9 +18,34 @@ export interface ServiceOptions {
   host: Host;
 }
 
-/** What each part of the service is given. `settings` is always current. */
+/** What each feature is given. `settings` is always current. */
 export interface Context extends ServiceOptions, Surroundings {
+  agents: readonly Agent[];
+  log: Log;
   problems: Problems;
+  /** Runs tasks that a user waits for, one at a time. */
+  writer: Thread;
+  /** Runs the slow rounds, so that they hold up no command. */
+  caretaker: Thread;
+  /** Sends a command through the contract, as a page would. */
+  send(intent: Intent): Promise<Reply>;
   /** Asks for a new snapshot and a tick, soon. */
   changed(): void;
+}
+
+export interface Round {
+  /** It also looks for what watchers miss. */
+  isPeriodic: boolean;
+}
+
+/** What the runtime may ask of a feature, besides its handlers. */
+export interface Feature {
+  /** Brings what it holds up to date from the disk. Snapshots are made from that alone. */
+  read?(round: Round): void;
+  /** The folders in which a change calls for another `read`. */
+  watched?(): string[];
+  noticed?(folder: string, name: string): void;
+  /** The times at which something may be due, though no file has changed. */
+  deadlines?(snapshot: Snapshot): number[];
+  stop?(): void;
 }

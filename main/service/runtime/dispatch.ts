@@ -1,20 +1,26 @@
 import * as v from 'valibot';
-import { type Handlers, INPUTS, type Method, type Reply } from '../../../core/rules/api/contract';
-import { causeOf } from '../../../core/rules/values';
+import type { Handlers, Query, Reply } from '../../../core/rules/api/contract';
+import { COMMANDS, type Command, QUERIES } from '../../../core/rules/api/contract';
+import { failureOf, stackOf } from '../../../core/rules/failures/failed';
+import type { Log } from '../../../core/store/files/log';
 
-const isMethod = (name: unknown): name is Method => typeof name === 'string' && Object.hasOwn(INPUTS, name);
+const isQuery = (name: unknown): name is Query => typeof name === 'string' && Object.hasOwn(QUERIES, name);
+const isCommand = (name: unknown): name is Command => typeof name === 'string' && Object.hasOwn(COMMANDS, name);
 
-/** The only way from a page to a handler. Nothing that arrives is trusted. */
-export async function dispatch(handlers: Handlers, method: unknown, input: unknown): Promise<Reply> {
-  if (!isMethod(method)) return { isOk: false, error: 'There is no such method.' };
-  const parsed = v.safeParse(INPUTS[method], input);
+export const madeStaleBy = (method: unknown): readonly Query[] => (isCommand(method) ? COMMANDS[method].stale : []);
+
+/** The only way from a page or a button to a handler. Nothing that arrives is trusted. */
+export async function dispatch(handlers: Handlers, log: Log, method: unknown, input: unknown): Promise<Reply> {
+  if (!isQuery(method) && !isCommand(method)) return { isOk: false, failure: { code: 'no-such-method' } };
+  const parsed = v.safeParse(isQuery(method) ? QUERIES[method] : COMMANDS[method].input, input);
   if (!parsed.success) {
     const fields = parsed.issues.map((issue) => v.getDotPath(issue) ?? 'input');
-    return { isOk: false, error: `Invalid ${fields.join(', ')} for ${method}.` };
+    return { isOk: false, failure: { code: 'invalid-input', method, fields } };
   }
   try {
     return { isOk: true, value: await handlers[method](parsed.output as never) };
   } catch (error) {
-    return { isOk: false, error: causeOf(error) };
+    if (stackOf(error)) log.caught(error);
+    return { isOk: false, failure: failureOf(error) };
   }
 }

@@ -1,10 +1,15 @@
 // One service runs for each home, so that nothing is sent twice.
+
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as v from 'valibot';
+import { Failed } from '../../../core/rules/failures/failed';
 import { pathIn } from '../../../core/store/files/home';
 import { acquireLock, type Release } from '../../../core/store/files/lock';
 import { isAlive, processStart } from '../../../core/store/files/process';
 import { readState, writeState } from '../../../core/store/files/state';
 import { removeFile } from '../../../core/store/files/write';
+
+const CLAIM_TRIES = 10;
 
 const Instance = v.object({
   kind: v.picklist(['desktop', 'server']),
@@ -26,22 +31,21 @@ export function runningInstance(home: string): Instance | undefined {
   }
 }
 
-function describeInstance(instance: Instance | undefined): string {
-  if (!instance) return 'Another Tidemark is already running for this home.';
-  return instance.url
-    ? `Tidemark is already running as a server (process ${instance.pid}). Its dashboard: ${instance.url}`
-    : `Tidemark is already running as the desktop app (process ${instance.pid}). Run "tidemark" to open its window.`;
-}
+export const alreadyRunning = (instance: Instance | undefined): Failed =>
+  new Failed({ code: 'already-running', pid: instance?.pid, url: instance?.url });
 
-export class AlreadyRunning extends Error {
-  constructor(readonly instance: Instance | undefined) {
-    super(describeInstance(instance));
+/** Two that start together can each step back for the other, so a refusal is not believed at once. */
+export async function claimHome(
+  home: string,
+  instance: Pick<Instance, 'kind' | 'startedAt' | 'url'>,
+): Promise<Release> {
+  let claim = acquireLock(home, 'service');
+  for (let tries = 0; !claim && tries < CLAIM_TRIES; tries++) {
+    await sleep(Math.random() * 40);
+    claim = acquireLock(home, 'service');
   }
-}
-
-export function claimHome(home: string, instance: Pick<Instance, 'kind' | 'startedAt' | 'url'>): Release {
-  const release = acquireLock(home, 'service', { waitMs: 200 });
-  if (!release) throw new AlreadyRunning(runningInstance(home));
+  if (!claim) throw alreadyRunning(runningInstance(home));
+  const release = claim;
   try {
     writeState(pathIn(home, 'service'), { ...instance, pid: process.pid, pidStart: processStart(process.pid) });
   } catch {

@@ -1,30 +1,34 @@
 import type { Problem } from '../../../core/rules/api/snapshot';
+import { failureOf, hasFailed, stackOf } from '../../../core/rules/failures/failed';
+import type { Failure, ReportFailure } from '../../../core/rules/failures/failure';
 import { hashOf } from '../../../core/rules/hash';
-import { causeOf } from '../../../core/rules/values';
 import type { Log } from '../../../core/store/files/log';
 
 const MAX_PROBLEMS = 20;
 
+const fingerprint = (failure: Failure): string => hashOf(JSON.stringify(failure));
+
 /** What is wrong right now. Each is logged once, and shown until it is cleared or dismissed. */
 export class Problems {
-  private readonly current = new Map<string, { message: string; isDismissed?: boolean }>();
+  private readonly current = new Map<string, { failure: Failure; isDismissed?: boolean }>();
 
-  constructor(private readonly log: Log) {}
+  constructor(private readonly warn: Log['warn']) {}
 
   /** Undefined clears it. */
-  set(id: string, message: string | undefined): void {
-    if (message === undefined) {
+  set(id: string, failure: Failure | undefined, stack?: string): void {
+    const known = this.current.get(id);
+    if (!failure) {
       this.current.delete(id);
-    } else if (this.current.get(id)?.message !== message) {
-      this.log('WARNING', message);
-      this.current.set(id, { message });
+    } else if (!known || fingerprint(known.failure) !== fingerprint(failure)) {
+      this.warn(failure, stack);
+      this.current.set(id, { failure });
       const [oldest = ''] = this.current.keys();
       if (this.current.size > MAX_PROBLEMS) this.current.delete(oldest);
     }
   }
 
   /** Something that happened once, which nothing will clear. */
-  readonly report = (message: string): void => this.set(hashOf(message), message);
+  readonly report: ReportFailure = (failure) => this.set(fingerprint(failure), failure);
 
   /** Runs work that may fail without stopping the service. A later success clears its problem. */
   guard<Result>(id: string, work: () => Result): Result | undefined {
@@ -33,7 +37,19 @@ export class Problems {
       this.set(id, undefined);
       return result;
     } catch (error) {
-      this.set(id, causeOf(error));
+      this.set(id, failureOf(error), stackOf(error));
+      return undefined;
+    }
+  }
+
+  /** The same for work that takes time. */
+  async follow<Result>(id: string, work: () => Promise<Result>): Promise<Result | undefined> {
+    try {
+      const result = await work();
+      this.set(id, undefined);
+      return result;
+    } catch (error) {
+      if (!hasFailed(error, 'stopped')) this.set(id, failureOf(error), stackOf(error));
       return undefined;
     }
   }
@@ -45,6 +61,6 @@ export class Problems {
 
   list(): Problem[] {
     const shown = [...this.current].filter(([, problem]) => !problem.isDismissed);
-    return shown.map(([id, { message }]) => ({ id, message }));
+    return shown.map(([id, { failure }]) => ({ id, failure }));
   }
 }

@@ -1,150 +1,166 @@
-import { dirname, extname, isAbsolute, join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { AGENTS } from '../../../core/agents';
-import type { Agent, Surroundings } from '../../../core/agents/common/agent';
-import type { SessionRecord, SessionRecords } from '../../../core/rules/sessions/record';
-import { mergeSession, type Project, type Session, type Sources } from '../../../core/rules/sessions/session';
-import { type Clock, DAY } from '../../../core/rules/time';
-import { causeOf } from '../../../core/rules/values';
-import { expandPath, pathIn } from '../../../core/store/files/home';
-import { isAlive } from '../../../core/store/files/process';
+import type { Agent } from '../../../core/agents/common/agent';
+import type { SessionRecord } from '../../../core/rules/sessions/record';
+import type { GaugedSession, Project, Sources } from '../../../core/rules/sessions/session';
+import { isOpen, mergeSession } from '../../../core/rules/sessions/session';
+import type { Clock } from '../../../core/rules/time';
+import { DAY } from '../../../core/rules/time';
+import type { Surroundings } from '../../../core/store/files/home';
 import { projectOf } from '../../../core/store/projects/identify';
-import { readSidecar } from '../../../core/store/sessions/sidecar';
+import { hasDied } from '../../../core/store/sessions/records';
 import type { Problems } from '../runtime/problems';
-import { discover, type TranscriptFile } from './discover';
-import { Transcripts } from './transcripts';
+import { gauge } from './gauge';
+import type { Hooked } from './hooked';
+import { HookedSessions } from './hooked';
+import type { Located } from './transcripts';
+import { keyOf, Transcripts } from './transcripts';
 
 const RECENT = 7 * DAY;
 const MAX_RECENT = 200;
-const FILES_PER_TURN = 10;
+const LISTED_PER_TURN = 500;
+const READ_PER_TURN = 10;
 
-type Given = Surroundings & { clock: Clock; problems: Problems };
+type Given = Surroundings & { agents: readonly Agent[]; clock: Clock; problems: Problems };
+type Known = Sources & Hooked;
 
-/** Finds sessions in the sidecar, the agents' registries and their transcripts, and merges the three. It only reads. */
+/** Merges what hooks have said, the agents' lists of running sessions, and their storage. It only reads. */
 export class SessionTracker {
   private readonly transcripts = new Transcripts();
-  private readonly changed = new Map<string, TranscriptFile>();
+  private readonly hooked: HookedSessions;
+  private readonly changes = new Map<string, [folder: string, name: string]>();
   private readonly projects = new Map<string, Project>();
-  /** Roots that hooks have named. They stay known after their sessions leave the sidecar. */
+  /** Roots that hooks have named. They stay known after their sessions end. */
   private readonly learnedRoots = new Map<string, Agent>();
-  private folders = new Set<string>();
+  private located: Located[] = [];
 
-  constructor(private readonly given: Given) {}
+  constructor(private readonly given: Given) {
+    this.hooked = new HookedSessions(given);
+  }
+
+  get needsAdopting(): boolean {
+    return this.hooked.needsAdopting;
+  }
+
+  allRoots(): string[] {
+    return this.eachAgent('roots', (_, roots) => roots);
+  }
 
   /** Where a change may alter the list. */
   watchedFolders(): string[] {
-    const roots = [...this.roots()].flatMap(([root, agent]) => [
-      root,
-      dirname(root),
-      agent.registry?.folder(root) ?? root,
-    ]);
-    const foreign = this.foreignSidecar();
-    return [...roots, ...this.folders, ...(foreign ? [dirname(foreign)] : [])];
+    const ofAgents = this.eachAgent('watched', (agent, roots) =>
+      agent.storage.watched(
+        roots,
+        this.located.filter((session) => session.agent === agent),
+      ),
+    );
+    return [...this.hooked.watchedFolders(), ...ofAgents];
   }
 
   noteChange(folder: string, name: string): void {
-    const agent = this.roots().get(dirname(folder));
-    const id = agent?.sessionIdOf(name);
-    if (agent && id) this.changed.set(join(folder, name), { agent, id, path: join(folder, name) });
+    this.changes.set(join(folder, name), [folder, name]);
   }
 
-  /** Looks through every root for recent transcripts, newest first. */
+  /** Looks through every root for recent sessions, newest first, and lets other work run as it goes. */
   async scan(onProgress: () => void): Promise<void> {
     const { clock, problems } = this.given;
+    const since = clock() - RECENT;
+    const found: (Located & { modifiedAt: number })[] = [];
+    let seen = 0;
     this.projects.clear();
-    const found = [];
-    for (const [root, agent] of this.roots()) {
-      try {
-        found.push(await discover(agent, root, clock() - RECENT));
-        problems.set(root, undefined);
-      } catch (error) {
-        problems.set(root, causeOf(error));
-      }
+    for (const { agent, root } of this.eachAgent('roots', (agent, roots) => roots.map((root) => ({ agent, root })))) {
+      await problems.follow(root, async () => {
+        for (const session of agent.storage.list(root)) {
+          if (session.modifiedAt >= since) found.push({ ...session, agent });
+          if (++seen % LISTED_PER_TURN === 0) await nextTurn();
+        }
+      });
     }
-    const recent = found.flat().sort((a, b) => b.modifiedAt - a.modifiedAt);
-    for (const [index, file] of recent.slice(0, MAX_RECENT).entries()) {
-      this.update(file);
-      if ((index + 1) % FILES_PER_TURN > 0) continue;
+    const recent = found.sort((a, b) => b.modifiedAt - a.modifiedAt).slice(0, MAX_RECENT);
+    for (const [index, session] of recent.entries()) {
+      this.update(session);
+      if ((index + 1) % READ_PER_TURN > 0) continue;
       onProgress();
       await nextTurn();
     }
   }
 
-  /** `checksAll` looks at every listed transcript, in case a watcher missed something. */
-  read({ checksAll = false } = {}): Session[] {
-    const sources = this.openSources();
-    for (const [id, { agent, record, live }] of sources) {
-      const path = record?.transcriptPath ?? live?.transcriptPath;
-      const owner = AGENTS.find((candidate) => candidate.id === agent);
-      if (path && owner) this.changed.set(path, { agent: owner, id, path });
-    }
-    const expected = [...this.changed.keys()];
-    for (const file of [...this.changed.values(), ...(checksAll ? this.transcripts.all() : [])]) this.update(file);
-    this.changed.clear();
-    this.transcripts.trim(MAX_RECENT, this.given.clock() - RECENT, new Set(sources.keys()));
+  /** `checksAll` looks at every listed session, in case a watcher missed something. */
+  read({ checksAll = false } = {}): GaugedSession[] {
+    const known = this.current();
+    const expected = [...known].flatMap(([id, { agent: agentId, record, live }]) => {
+      const [agent, path] = [this.agent(agentId), record?.transcriptPath ?? live?.transcriptPath];
+      return agent && path ? { agent, id, path } : [];
+    });
+    const due = [...expected, ...this.takeTouched(), ...(checksAll ? this.transcripts.all() : [])];
+    for (const session of new Map(due.map((each) => [keyOf(each), each])).values()) this.update(session);
+    this.transcripts.trim(MAX_RECENT, this.given.clock() - RECENT, new Set(known.keys()));
 
     const transcripts = this.transcripts.all().sort((a, b) => a.modifiedAt - b.modifiedAt);
-    for (const transcript of transcripts) {
-      sources.set(transcript.id, { ...sources.get(transcript.id), agent: transcript.agent.id, transcript });
-    }
-    this.folders = new Set([...expected, ...transcripts.map(({ path }) => path)].map((path) => dirname(path)));
-    return [...sources]
-      .map(([id, known]) => mergeSession(id, known, (cwd) => this.project(cwd)))
-      .filter((session) => session.activity !== 'ended' || session.transcriptPath || session.state !== 'unmeasured');
+    const closed = transcripts.map(({ id }) => id).filter((id) => !known.has(id));
+    for (const [id, hooked] of this.hooked.earlier(closed)) known.set(id, { ...hooked, isGone: true });
+    for (const transcript of transcripts)
+      known.set(transcript.id, { ...known.get(transcript.id), agent: transcript.agent.profile.id, transcript });
+    this.located = [...expected, ...transcripts];
+
+    return [...known].flatMap(([id, sources]) => {
+      const session = mergeSession(id, sources, (cwd) => this.project(cwd));
+      const isBlank = !isOpen(session) && !session.transcriptPath && session.state === 'unmeasured';
+      return isBlank ? [] : gauge(session, this.given.settings, this.agent(session.agent), sources.report);
+    });
   }
 
-  private openSources(): Map<string, Sources> {
-    const { home, problems } = this.given;
-    const foreign = this.foreignSidecar();
-    const own: SessionRecords = problems.guard('sidecar', () => readSidecar(pathIn(home, 'sidecar'))) ?? new Map();
-    const borrowed = (foreign && problems.guard('foreign-sidecar', () => readSidecar(foreign))) || [];
-    for (const record of own.values()) this.learnRoot(record);
-
-    const live = [...this.roots()].flatMap(([root, agent]) =>
-      (problems.guard(`registry ${root}`, () => agent.registry?.read(root)) ?? []).map((session) => ({
-        agent,
-        session,
-      })),
+  /** The sessions that may be open. */
+  private current(): Map<string, Known> {
+    const live = this.eachAgent('running', ({ profile, storage }, roots) =>
+      roots.flatMap((root) => storage.running?.(root) ?? []).map((session) => ({ ...session, agent: profile.id })),
     );
-    const sources = new Map<string, Sources>();
-    for (const [id, record] of [...borrowed, ...own]) {
-      const hasMovedOn = live.some(
-        ({ session }) => session.pid === record.pid && session.id !== id && session.at > record.at,
-      );
-      const isGone = hasMovedOn || (record.pid !== undefined && !isAlive(record.pid, record.pidStart));
-      sources.set(id, { agent: record.agent, record, isGone });
+    const known = new Map<string, Known>();
+    for (const [id, hooked] of this.hooked.current(live.map((session) => session.id))) {
+      const { record } = hooked;
+      if (record) this.learnRoot(record);
+      const hasMovedOn =
+        record && live.some((other) => other.pid === record.pid && other.id !== id && other.at > record.at);
+      known.set(id, {
+        ...hooked,
+        agent: record?.agent,
+        isGone: record && (hasMovedOn || hasDied(record, this.given.clock())),
+      });
     }
-    for (const { agent, session } of live)
-      sources.set(session.id, { ...sources.get(session.id), agent: agent.id, live: session });
-    return sources;
+    for (const session of live)
+      known.set(session.id, { ...known.get(session.id), agent: session.agent, live: session });
+    return known;
+  }
+
+  private takeTouched(): Located[] {
+    const changes = [...this.changes.values()];
+    this.changes.clear();
+    return this.eachAgent('touched', (agent, roots) =>
+      changes.flatMap((change) => agent.storage.touched(roots, ...change)).map((session) => ({ ...session, agent })),
+    );
+  }
+
+  /** One agent's fault never hides another's sessions. */
+  private eachAgent<Item>(work: string, ask: (agent: Agent, roots: string[]) => Item[]): Item[] {
+    return this.given.agents.flatMap((agent) => {
+      const learned = [...this.learnedRoots].flatMap(([root, owner]) => (owner === agent ? root : []));
+      const asked = (): Item[] => ask(agent, [...new Set([...agent.storage.roots(this.given), ...learned])]);
+      return this.given.problems.guard(`${work} ${agent.profile.id}`, asked) ?? [];
+    });
   }
 
   private learnRoot({ agent: agentId, transcriptPath }: SessionRecord): void {
-    const agent = AGENTS.find(({ id }) => id === agentId);
-    const root = transcriptPath && isAbsolute(transcriptPath) && agent?.rootOf(transcriptPath);
+    const agent = this.agent(agentId);
+    const root = transcriptPath && isAbsolute(transcriptPath) && agent?.storage.rootOf(transcriptPath);
     if (agent && root) this.learnedRoots.set(root, agent);
   }
 
-  roots(): Map<string, Agent> {
-    const configured = AGENTS.flatMap((agent) =>
-      agent.transcriptRoots(this.given).map((root) => [root, agent] as const),
-    );
-    return new Map([...configured, ...this.learnedRoots]);
+  private agent(id: string | undefined): Agent | undefined {
+    return this.given.agents.find(({ profile }) => profile.id === id);
   }
 
-  private foreignSidecar(): string | undefined {
-    const { env, problems } = this.given;
-    const path = env.LARK_SESSION_STATS_PATH?.trim();
-    const isJson = extname(path ?? '').toLowerCase() === '.json';
-    problems.set(
-      'foreign-path',
-      path && !isJson ? 'LARK_SESSION_STATS_PATH is ignored: it must name a .json file.' : undefined,
-    );
-    return path && isJson ? expandPath(path, env) : undefined;
-  }
-
-  private update(file: TranscriptFile): void {
-    this.given.problems.guard(file.path, () => this.transcripts.update(file));
+  private update(session: Located): void {
+    this.given.problems.guard(keyOf(session), () => this.transcripts.update(session));
   }
 
   private project(cwd: string): Project {

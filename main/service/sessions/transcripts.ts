@@ -1,11 +1,12 @@
-import { describe } from '../../../core/agents/jsonl/describe';
-import { measure } from '../../../core/agents/jsonl/measure';
-import type { Compaction, TranscriptFacts } from '../../../core/rules/sessions/session';
+import type { Agent } from '../../../core/agents/common/agent';
+import type { SessionRef } from '../../../core/agents/common/storage';
+import type { Compaction, Overview, TranscriptFacts } from '../../../core/rules/sessions/session';
 import type { Measurement } from '../../../core/rules/sessions/size';
-import { statIfExists } from '../../../core/store/files/read';
-import type { TranscriptFile } from './discover';
 
-export type KnownTranscript = TranscriptFile & TranscriptFacts & { inode: number };
+export type Located = SessionRef & { agent: Agent };
+export type KnownTranscript = Located & TranscriptFacts & { overview: Overview };
+
+export const keyOf = ({ path, id }: SessionRef): string => `${path} ${id}`;
 
 function followCompaction(
   known: Compaction | undefined,
@@ -15,7 +16,7 @@ function followCompaction(
   return known && { ...known, nextTokens: known.nextTokens ?? contextTokens ?? undefined };
 }
 
-/** The latest facts of each listed transcript, by path. */
+/** What the agents' own storage last said of each listed session. */
 export class Transcripts {
   private readonly known = new Map<string, KnownTranscript>();
 
@@ -23,30 +24,22 @@ export class Transcripts {
     return [...this.known.values()];
   }
 
-  /** Reads a file again if it has changed. If that fails it is forgotten, so that no stale size stays up. */
-  update({ agent, id, path }: TranscriptFile): void {
-    const known = this.known.get(path);
-    this.known.delete(path);
-    const stats = statIfExists(path);
-    if (!stats?.isFile()) return;
-    const { size, mtimeMs: modifiedAt, ino: inode } = stats;
-    const isSameFile = known?.inode === inode;
-    if (isSameFile && known.size === size && known.modifiedAt === modifiedAt) {
-      this.known.set(path, known);
-      return;
-    }
-    const earlier = isSameFile && known.size < size ? known : undefined;
-    const measurement = measure(path, agent.format);
-    const compaction = followCompaction(earlier?.compaction, measurement);
-    const description = describe(path, size, agent.format, earlier);
-    this.known.set(path, { ...description, agent, id, path, size, modifiedAt, inode, measurement, compaction });
+  /** Reads a session again if it has changed. If that fails it is forgotten, so that no stale size stays up. */
+  update({ agent, id, path }: Located): void {
+    const key = keyOf({ id, path });
+    const known = this.known.get(key);
+    this.known.delete(key);
+    const overview = agent.storage.overview({ id, path }, known?.overview);
+    if (!overview) return;
+    const compaction = followCompaction(known?.compaction, overview.measurement);
+    this.known.set(key, { ...overview, overview, agent, id, path, compaction });
   }
 
   /** Keeps the `count` newest that changed since a time, and those in use. */
   trim(count: number, since: number, inUse: ReadonlySet<string>): void {
     const newestFirst = this.all().sort((a, b) => b.modifiedAt - a.modifiedAt);
-    for (const [rank, { path, id, modifiedAt }] of newestFirst.entries()) {
-      if (!inUse.has(id) && (rank >= count || modifiedAt < since)) this.known.delete(path);
+    for (const [rank, session] of newestFirst.entries()) {
+      if (!inUse.has(session.id) && (rank >= count || session.modifiedAt < since)) this.known.delete(keyOf(session));
     }
   }
 }

@@ -1,11 +1,14 @@
 import type { Handlers } from '../../../core/rules/api/contract';
+import { Failed } from '../../../core/rules/failures/failed';
+import { allOf } from '../../../core/rules/failures/failure';
 import type { ResolvedSettings } from '../../../core/rules/settings/resolve';
-import { readSettings, saveSetting } from '../../../core/store/settings/save';
-import type { ServiceOptions } from '../runtime/context';
+import { readSettings } from '../../../core/store/settings/save';
+import type { Context, Feature, ServiceOptions } from '../runtime/context';
 import type { Problems } from '../runtime/problems';
+import type { SettingTasks } from './tasks';
 
 /** The settings in force. Edits to the file and from the window apply without a restart. */
-export class LiveSettings {
+export class LiveSettings implements Feature {
   current: ResolvedSettings;
   private startsAtLogin = false;
 
@@ -13,25 +16,28 @@ export class LiveSettings {
     private readonly options: ServiceOptions,
     private readonly problems: Problems,
   ) {
-    this.current = this.reload();
+    this.current = this.read();
   }
 
-  reload(): ResolvedSettings {
+  read(): ResolvedSettings {
     const { home, env, host } = this.options;
     this.current = readSettings(home, env);
-    this.problems.set('settings', this.current.warnings.join('\n') || undefined);
+    this.problems.set('settings', allOf(this.current.warnings));
     const startsAtLogin = this.current.values['app.start_at_login'];
     if (startsAtLogin !== this.startsAtLogin) this.problems.guard('login', () => host.setStartAtLogin?.(startsAtLogin));
     this.startsAtLogin = startsAtLogin;
     return this.current;
   }
 
-  readonly handlers: Handlers<'settings.'> = {
-    'settings.set': ({ key, value }) => {
-      const variable = this.current.overrides[key];
-      if (variable) throw new Error(`${variable} sets this value. Unset it to change the value here.`);
-      saveSetting(this.options.home, key, value);
-      this.reload();
-    },
-  };
+  watched(): string[] {
+    return [this.options.home];
+  }
 }
+
+export const settingHandlers = ({ writer }: Context, settings: LiveSettings): Handlers<'settings.'> => ({
+  'settings.set': ({ key, value }) => {
+    const variable = settings.current.overrides[key];
+    if (variable) throw new Failed({ code: 'setting-overridden', variable });
+    return writer.runner<SettingTasks>()('saveSetting', key, value);
+  },
+});

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
+import { Failed } from '../../../../core/rules/failures/failed';
 import { hashOf } from '../../../../core/rules/hash';
 import type { Message } from '../../../../core/rules/wording/reminders';
 import type { Context } from '../../runtime/context';
@@ -26,21 +27,16 @@ export function larkChannel(context: Context, secret: LarkSecret): Channel {
   const client = new LarkClient(context.clock);
   return {
     id: 'lark',
-    label: 'The Lark message',
     isOn: () =>
       context.settings['lark.enabled'] &&
       (context.settings['lark.when'] === 'always' || (context.host.isAway?.() ?? true)),
     async send(message) {
       const { 'lark.base_url': baseUrl, 'lark.app_id': appId, 'lark.owner': owner } = context.settings;
-      const appSecret = (await secret.read()) ?? '';
-      const missing = Object.entries({ 'app id': appId, 'app secret': appSecret, owner }).filter(([, value]) => !value);
-      if (missing.length > 0)
-        throw new Error(`Set the ${new Intl.ListFormat('en-GB').format(missing.map(([name]) => name))} in Settings.`);
-      await client.send(
-        { baseUrl, appId, appSecret, owner },
-        larkText(message),
-        message.key ? hashOf(message.key) : randomUUID(),
-      );
+      const appSecret = (await secret.reveal()) ?? '';
+      const account = { baseUrl, appId, appSecret, owner };
+      const missing = (['appId', 'appSecret', 'owner'] as const).filter((field) => !account[field]);
+      if (missing.length > 0) throw new Failed({ code: 'lark-incomplete', missing });
+      await client.send(account, larkText(message), message.key ? hashOf(message.key) : randomUUID());
     },
   };
 }

@@ -1,8 +1,11 @@
 // Lark's two endpoints over fetch. The official SDK is 29 MB and can log the app secret.
+
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Failed, failureOf } from '../../../../core/rules/failures/failed';
+import type { Failure } from '../../../../core/rules/failures/failure';
+import { INVALID_TOKEN_CODES, THROTTLED_CODES } from '../../../../core/rules/failures/lark';
 import { type Clock, MINUTE, SECOND } from '../../../../core/rules/time';
 import { asCount, asObject, asText, errorCode, type Json } from '../../../../core/rules/values';
-import { explainRefusal, INVALID_TOKEN_CODES, LarkError, THROTTLED_CODES } from './errors';
 
 const ATTEMPTS = 5;
 const REFRESH_EARLY = 3 * MINUTE;
@@ -14,6 +17,11 @@ export interface LarkAccount {
   appSecret: string;
   /** An open_id or an email address. */
   owner: string;
+}
+
+function isPassing(failure: Failure): boolean {
+  if (failure.code !== 'lark-refused') return failure.code === 'lark-unreachable';
+  return failure.status === 429 || failure.status >= 500 || THROTTLED_CODES.includes(failure.larkCode ?? 0);
 }
 
 export class LarkClient {
@@ -34,12 +42,13 @@ export class LarkClient {
         await this.post(account, path, message, await this.accessToken(account));
         return;
       } catch (error) {
-        const { code = 0, isPassing, retryAfterMs } = error instanceof LarkError ? error.detail : {};
-        const isStaleToken = INVALID_TOKEN_CODES.includes(code);
+        const failure = failureOf(error);
+        const { larkCode = 0, retryAfterMs } = failure.code === 'lark-refused' ? failure : {};
+        const isStaleToken = INVALID_TOKEN_CODES.includes(larkCode);
         if (isStaleToken) this.token = undefined;
         const wait = retryAfterMs ?? this.timing.backoffMs * 2 ** (attempt - 1);
         if (isStaleToken && !hasRefreshed) hasRefreshed = true;
-        else if (isPassing && attempt < ATTEMPTS && wait <= LONGEST_WAIT) await sleep(wait);
+        else if (isPassing(failure) && attempt < ATTEMPTS && wait <= LONGEST_WAIT) await sleep(wait);
         else throw error;
       }
     }
@@ -53,7 +62,7 @@ export class LarkClient {
       app_secret: account.appSecret,
     });
     const value = asText(answer.tenant_access_token);
-    if (!value) throw new LarkError(explainRefusal(200, undefined));
+    if (!value) throw new Failed({ code: 'lark-refused', status: 200 });
     this.token = {
       value,
       account: key,
@@ -82,18 +91,17 @@ export class LarkClient {
         await response.json().catch((error) => (error instanceof SyntaxError ? {} : Promise.reject(error))),
       );
     } catch (error) {
-      const cause = errorCode(asObject(error).cause) ?? 'no answer in time';
-      throw new LarkError(`${url.host} cannot be reached (${cause}). Check the network.`, { isPassing: true });
+      throw new Failed({ code: 'lark-unreachable', host: url.host, errno: errorCode(asObject(error).cause) });
     }
 
     // A failure may come as HTTP 200, so the body decides.
     const code = typeof answer.code === 'number' ? answer.code : undefined;
     if (code === 0) return answer;
     const reset = asCount(Number(response.headers.get('x-ogw-ratelimit-reset')));
-    const isPassing = response.status === 429 || response.status >= 500 || THROTTLED_CODES.includes(code ?? 0);
-    throw new LarkError(explainRefusal(response.status, code), {
-      code,
-      isPassing,
+    throw new Failed({
+      code: 'lark-refused',
+      status: response.status,
+      larkCode: code,
       retryAfterMs: reset && reset * SECOND,
     });
   }

@@ -1,16 +1,13 @@
+import type { Handlers } from '../../../../core/rules/api/contract';
 import type { SecretPlace } from '../../../../core/rules/api/snapshot';
+import { Failed } from '../../../../core/rules/failures/failed';
 import { SECOND } from '../../../../core/rules/time';
 import { asText } from '../../../../core/rules/values';
 import { pathIn } from '../../../../core/store/files/home';
 import { peekState, writeState } from '../../../../core/store/files/state';
 import { removeFile } from '../../../../core/store/files/write';
-import type { Context } from '../../runtime/context';
-
-export interface Keyring {
-  /** Rejects where there is no keyring, or it stays locked. */
-  get(account: string): Promise<string | undefined>;
-  set(account: string, secret: string | undefined): Promise<void>;
-}
+import type { Context, Feature } from '../../runtime/context';
+import type { Keyring } from '../../runtime/host';
 
 // Long enough to answer an unlock prompt.
 const patience = (): AbortSignal => AbortSignal.timeout(60 * SECOND);
@@ -30,30 +27,37 @@ export const systemKeyring: Keyring = {
 };
 
 /** The Lark app secret. Only its place ever leaves this class, except to the client that uses it. */
-export class LarkSecret {
+export class LarkSecret implements Feature {
+  place: SecretPlace = 'none';
   private readonly path: string;
 
   constructor(private readonly context: Context) {
     this.path = pathIn(context.home, 'larkSecret');
   }
 
-  place(): SecretPlace {
+  readonly handlers: Handlers<'lark.'> = { 'lark.secret': ({ secret }) => this.save(secret.trim()) };
+
+  read(): void {
+    this.place = this.findPlace();
+  }
+
+  private findPlace(): SecretPlace {
     if (this.context.env.LARK_APP_SECRET?.trim()) return 'environment';
     const stored = this.context.problems.guard('lark-secret', () => peekState(this.path));
     if (!stored) return 'none';
     return stored.secret ? 'file' : 'keyring';
   }
 
-  async read(): Promise<string | undefined> {
+  async reveal(): Promise<string | undefined> {
     const { env, home, host } = this.context;
-    if (this.place() !== 'keyring') return env.LARK_APP_SECRET?.trim() || asText(peekState(this.path)?.secret);
+    if (this.findPlace() !== 'keyring') return env.LARK_APP_SECRET?.trim() || asText(peekState(this.path)?.secret);
     return host.keyring?.get(home).catch(() => {
-      throw new Error('The system keyring did not give up the app secret. Unlock it, or enter the secret again.');
+      throw new Failed({ code: 'keyring-locked' });
     });
   }
 
   /** An empty secret removes it. */
-  async save(secret: string): Promise<void> {
+  private async save(secret: string): Promise<void> {
     const { home, host } = this.context;
     const isInKeyring = await host.keyring?.set(home, secret || undefined).then(
       () => true,

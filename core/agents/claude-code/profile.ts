@@ -1,0 +1,15 @@
+import type { AgentProfile } from '../../rules/agents/profile';
+
+export const CLAUDE_CODE = {
+  id: 'claude-code',
+  label: 'Claude Code',
+  accountName: 'Claude',
+  // The first with plugin modules.
+  compactsOnRequest: { sinceVersion: '2.1.287' },
+  trims: false,
+  showsSummary: true,
+  // It swaps longer hook output for a short preview. It counts UTF-16 units, which never exceed UTF-8 bytes.
+  injectionCap: 10_000,
+  commands: { compact: '/compact', clear: '/clear', reload: '/reload-plugins', remember: '/remember' },
+  settings: ['claude_code.config_dirs'],
+} satisfies AgentProfile;

@@ -1,0 +1,114 @@
+import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { answerRequest } from '../../rules/live/protocol';
+import type { Report } from '../../rules/sessions/report';
+import { HOUR, MINUTE } from '../../rules/time';
+import type { Json } from '../../rules/values';
+import { liveFiles, ownMailbox, writeReport } from '../../store/sessions/live';
+import type { PlayedSample, SampleScript, Stage } from '../common/sample';
+import { TranscriptBuilder } from './transcript-builder';
+
+const STEPS = 24;
+const BASE_TOKENS = 18_000;
+const REPLY = 'That is done, and the tests pass.';
+
+const LAST_EVENTS: Record<SampleScript['activity'], string> = {
+  idle: 'Stop',
+  working: 'UserPromptSubmit',
+  waiting: 'Notification',
+  compacted: 'PostCompact',
+  ended: 'SessionEnd',
+};
+
+/** Uneven but repeatable growth, with a few big reads. */
+const stepWeight = (step: number): number => 1 + ((step * 7) % 5) + (step % 9 === 5 ? 14 - step / 3 : 0);
+
+/** Plays the agent for one sample: it writes a transcript, runs the real hooks and answers requests to compact. */
+export class SampleSession implements PlayedSample {
+  readonly id = randomUUID();
+  private readonly transcript: TranscriptBuilder;
+
+  constructor(
+    private readonly sample: SampleScript,
+    private readonly stage: Stage,
+  ) {
+    const start = Date.now() - 200 * MINUTE;
+    let rows = 0;
+    const place = { cwd: stage.cwd, branch: sample.branch, clock: () => start + ++rows * MINUTE };
+    this.transcript = new TranscriptBuilder(
+      join(String(stage.env.CLAUDE_CONFIG_DIR), 'projects', 'samples', `${this.id}.jsonl`),
+      place,
+    );
+  }
+
+  play(): this {
+    const { stretches, summary = '', title, window = 1_000_000, activity } = this.sample;
+    this.hook({ hook_event_name: 'SessionStart', source: 'startup' }, 'session-start');
+    for (const [index, tokens] of stretches.entries()) {
+      if (index > 0) this.transcript.compact(summary);
+      if (tokens > 0) this.work(tokens, index === 0 ? this.sample.prompts : []);
+    }
+    this.transcript.title(title);
+    this.hook({ hook_event_name: 'Interrupt', context_window: { context_window_size: window } });
+    this.hook({
+      hook_event_name: LAST_EVENTS[activity],
+      last_assistant_message: REPLY,
+      notification_type: 'permission_prompt',
+    });
+
+    const tokens = stretches.at(-1) ?? 0;
+    const parts = {
+      'System prompt': 3100,
+      'System tools': 11_400,
+      'MCP tools': 2300,
+      'Memory files': 1200,
+      Messages: Math.max(0, tokens - BASE_TOKENS),
+    };
+    const breakdown = Object.entries(parts).map(([name, size]) => ({ name, tokens: size }));
+    const report: Report = { breakdown, cacheExpiresAt: Date.now() + 26 * MINUTE, cacheTtlMs: HOUR };
+    writeReport(this.stage.home, this.id, report);
+    return this;
+  }
+
+  answer(): Promise<void> {
+    const compact = async (): Promise<void> => {
+      this.transcript.place.clock = Date.now;
+      this.transcript.compact(this.sample.summary ?? '');
+    };
+    return answerRequest(ownMailbox(this.stage.home, this.id), liveFiles, {
+      now: Date.now,
+      isBusy: () => false,
+      compact,
+    });
+  }
+
+  private work(finalTokens: number, prompts: readonly string[]): void {
+    const weights = Array.from({ length: STEPS }, (_, step) => stepWeight(step));
+    const total = weights.reduce((sum, weight) => sum + weight);
+    const sizeAt = (progress: number): number =>
+      Math.round(BASE_TOKENS + ((finalTokens - BASE_TOKENS) * progress) / total);
+    const { files } = this.sample;
+    let done = 0;
+    for (const [step, weight] of weights.entries()) {
+      const file_path = join(this.stage.cwd, files[step % files.length] ?? '');
+      this.transcript
+        .prompt(prompts[step] ?? 'Go on.')
+        .toolUse(sizeAt(done + 0.1), weight > 5 ? 'Read' : 'Edit', { file_path })
+        .reply(sizeAt(done + weight), REPLY);
+      done += weight;
+    }
+  }
+
+  private hook(payload: Json, script = 'event'): void {
+    execFileSync(process.execPath, [join(this.stage.outDir, 'plugin', 'hooks', `${script}.cjs`)], {
+      env: { ...this.stage.env, CLAUDE_PID: String(process.pid), ELECTRON_RUN_AS_NODE: '1' },
+      input: JSON.stringify({
+        session_id: this.id,
+        transcript_path: this.transcript.path,
+        cwd: this.stage.cwd,
+        ...payload,
+      }),
+    });
+  }
+}

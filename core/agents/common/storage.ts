@@ -1,0 +1,58 @@
+// How Tidemark reads an agent's sessions, whether they are files of JSON lines, a log of changes or rows in a database.
+// Nothing here writes. agents/conformance.test.ts holds every agent to what these comments say.
+import type { Entry } from '../../rules/sessions/entry';
+import type { LiveSession, Overview } from '../../rules/sessions/session';
+import type { Measurement } from '../../rules/sessions/size';
+import type { Json } from '../../rules/values';
+import type { Surroundings } from '../../store/files/home';
+
+export interface SessionRef {
+  id: string;
+  /** The file that holds it, which may hold other sessions too. */
+  path: string;
+}
+
+/** A place in a session, as JSON that only its agent understands. It is stored, so it must outlive the process. */
+export type Cursor = object;
+
+/** A stretch of a session. */
+export interface Reading {
+  /**
+   * It begins at the top, and not where it was asked to, because what came before that place is no longer what was
+   * read: the file was replaced, or earlier rows were rewritten. Rows that have not changed keep their ids.
+   */
+  isRestart: boolean;
+  /** Where the next reading goes on from. */
+  cursor: Cursor;
+  /** Front matter that lets a person find the stretch in the agent's own files. */
+  extent?: Json;
+  /** Oldest first, each row once and in its latest form. It may be called again, and holds little in memory. */
+  rows(): Iterable<{ entries: Entry[]; progress: number }>;
+}
+
+export interface SessionStorage {
+  /** The folders or databases in which it keeps sessions. They need not exist. */
+  roots(where: Surroundings): string[];
+  /** The root of a path that a hook has named. */
+  rootOf(path: string): string | undefined;
+  /** A root's sessions, without subagents. It reads no conversation, and gives them one by one so that a caller can pause. */
+  list(root: string): Iterable<SessionRef & { modifiedAt: number }>;
+  /** The agent's own list of running sessions, if it keeps one. */
+  running?(root: string): LiveSession[];
+  /** The folders in which a change may alter these roots or sessions. */
+  watched(roots: readonly string[], sessions: readonly SessionRef[]): string[];
+  /** The sessions that a change to one file may have altered. */
+  touched(roots: readonly string[], folder: string, name: string): SessionRef[];
+  /** The session in a file that a user has named, if it could be this agent's. */
+  sessionIn(path: string): SessionRef | undefined;
+
+  /** The size that the agent itself shows. */
+  measure(session: SessionRef): Measurement;
+  /** Undefined if it is not stored. Given an earlier overview that still holds, it returns that one. */
+  overview(session: SessionRef, earlier?: Overview): Overview | undefined;
+  /** The latest sizes, oldest first, at a cost that does not grow with the session. */
+  recentSizes(session: SessionRef, count: number): number[];
+  /** Where it ends now, as JSON, for `read` to stop at later. Hooks call it, so it is cheap. Undefined if it is empty. */
+  end(session: SessionRef): unknown;
+  read(session: SessionRef, after?: Cursor, end?: unknown): Reading;
+}

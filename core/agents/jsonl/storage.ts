@@ -1,0 +1,74 @@
+// Storage for agents that append JSON lines to one file for each session, at <root>/<project>/<file>.
+
+import { basename, dirname, join, sep } from 'node:path';
+import type { Overview } from '../../rules/sessions/session';
+import { asCount } from '../../rules/values';
+import { listFolder, statIfExists } from '../../store/files/read';
+import { rowsForward } from '../../store/files/rows';
+import type { SessionStorage } from '../common/storage';
+import { describe } from './describe';
+import type { TranscriptFormat } from './format';
+import { measure, recentSizes } from './measure';
+import { readRows } from './read';
+
+interface Layout extends Pick<SessionStorage, 'roots' | 'rootOf'> {
+  format: TranscriptFormat;
+  /** Undefined for a file that is not a session's transcript. */
+  sessionIdOf(fileName: string): string | undefined;
+}
+
+interface Revision {
+  inode: number;
+  size: number;
+}
+
+function overviewOf(path: string, format: TranscriptFormat, earlier: Overview | undefined): Overview | undefined {
+  const stats = statIfExists(path);
+  if (!stats?.isFile()) return undefined;
+  const { size, mtimeMs: modifiedAt, ino: inode } = stats;
+  const known = earlier?.revision as Revision | undefined;
+  const knownSize = known?.inode === inode ? known.size : Number.POSITIVE_INFINITY;
+  if (knownSize === size && earlier?.modifiedAt === modifiedAt) return earlier;
+  const description = describe(path, size, format, knownSize < size ? earlier : undefined);
+  return {
+    ...description,
+    modifiedAt,
+    measurement: measure(path, format),
+    revision: { inode, size } satisfies Revision,
+  };
+}
+
+export const jsonlStorage = ({ format, sessionIdOf, roots, rootOf }: Layout): SessionStorage => ({
+  roots,
+  rootOf,
+  *list(root) {
+    for (const project of listFolder(root)) {
+      const folder = join(root, project);
+      for (const name of listFolder(folder)) {
+        const [id, path] = [sessionIdOf(name), folder + sep + name];
+        const stats = id ? statIfExists(path) : undefined;
+        if (id && stats?.size && stats.isFile()) yield { id, path, modifiedAt: stats.mtimeMs };
+      }
+    }
+  },
+  // A root's parent tells when the root is first made.
+  watched: (known, sessions) => [
+    ...known,
+    ...[...known, ...sessions.map(({ path }) => path)].map((path) => dirname(path)),
+  ],
+  touched(known, folder, name) {
+    const id = known.includes(dirname(folder)) && sessionIdOf(name);
+    return id ? [{ id, path: join(folder, name) }] : [];
+  },
+  sessionIn(path) {
+    for (const { row } of rowsForward(path)) {
+      if (typeof row.type === 'string') return { id: sessionIdOf(basename(path)) ?? basename(path), path };
+    }
+    return undefined;
+  },
+  measure: ({ path }) => measure(path, format),
+  overview: ({ path }, earlier) => overviewOf(path, format, earlier),
+  recentSizes: ({ path }, count) => recentSizes(path, format, count),
+  end: ({ path }) => statIfExists(path)?.size || undefined,
+  read: ({ path }, after, end) => readRows(path, format, after, asCount(end)),
+});

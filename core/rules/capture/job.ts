@@ -1,0 +1,31 @@
+import type { Failure } from '../failures/failure';
+import type { Environment } from '../values';
+import type { Draft } from './draft';
+
+/** One span of a session, on its way to a record and notes. */
+export interface Job {
+  /** `<session>-compact-<time>` or `<session>-end-<place>`, so that the two kinds never collide. */
+  key: string;
+  trigger: 'compact' | 'end';
+  agent: string;
+  sessionId: string;
+  transcriptPath: string;
+  cwd: string;
+  at: number;
+  /** Where the session ended when the job was made, as its agent marks a place. */
+  end: unknown;
+  summary?: string;
+  model?: string;
+  /** The session's PATH, and its variables that choose an account or a server. Never a credential. */
+  env: Environment;
+  /** A stamp of each of its credential variables. A worker that lacks one would be sending through another account. */
+  credentials?: string[];
+  /** Set once the record is on disk. */
+  recorded?: { path: string; title: string; gist: string; watermark: object; needsModel: boolean };
+  /** Set once the watermark has moved and now.md has its line. */
+  isAnnounced?: boolean;
+  drafts?: Draft[];
+  attempts?: number;
+  failure?: Failure;
+  nextAt?: number;
+}

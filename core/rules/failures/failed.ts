@@ -1,0 +1,39 @@
+import { asObject, asText, errorCode } from '../values';
+import { explainFailure } from './explain';
+import { type Failure, SYSTEM_ERRORS } from './failure';
+
+/** An error that Tidemark foresees. Any other is a bug, and is logged with its stack. */
+export class Failed extends Error {
+  /** `bugStack` is that of an unexpected error which this one wraps, or brings from another thread. */
+  constructor(
+    readonly failure: Failure,
+    readonly bugStack?: string,
+  ) {
+    super(explainFailure(failure));
+  }
+}
+
+export function failureOf(error: unknown): Failure {
+  if (error instanceof Failed) return error.failure;
+  const errno = SYSTEM_ERRORS.find((known) => known === errorCode(error));
+  if (errno) return { code: 'system', errno, path: asText(asObject(error).path) };
+  return { code: 'unexpected', message: error instanceof Error ? error.message : String(error) };
+}
+
+export const hasFailed = (error: unknown, code: Failure['code']): boolean => failureOf(error).code === code;
+
+/** Only a bug's stack is worth keeping. */
+export function stackOf(error: unknown): string | undefined {
+  if (error instanceof Failed) return error.bugStack;
+  return hasFailed(error, 'unexpected') ? (asText(asObject(error).stack) ?? String(error)) : undefined;
+}
+
+/** What went wrong, in words for the user. */
+export const causeOf = (error: unknown): string => explainFailure(failureOf(error));
+
+/** A failure from a file. Format 1 held only its `sentence`. */
+export function storedFailure(stored: unknown, sentence: unknown): Failure | undefined {
+  if (asText(asObject(stored).code)) return stored as Failure;
+  const text = asText(sentence);
+  return text ? { code: 'quoted', text } : undefined;
+}

@@ -1,0 +1,141 @@
+// The one function that decides what a session is given. The hook prints its text, and the Memory screen draws it.
+
+import { assemble, listingLine, sectionBlock } from '../for-model/memory';
+import { byteLength } from '../format';
+import { joinBlocks, splitBlocks } from '../memory/blocks';
+import {
+  DEFAULT_FILE_CAP,
+  isMemoryFile,
+  type Plan,
+  type Reason,
+  SECTIONS,
+  type Section,
+  type StartSource,
+} from '../memory/sections';
+import type { Settings } from '../settings/schema';
+
+export interface Start {
+  source: StartSource;
+  settings: Settings;
+  handoffDeliveries: number;
+  /** What earlier starts put in the session's context, if it is still there. */
+  given: string;
+}
+
+interface Choice {
+  section: Section;
+  reason: Reason;
+  text: string;
+}
+
+const UNLISTED: readonly Reason[] = ['injected', 'empty', 'switched-off', 'already-given'];
+
+const withoutBlankEnds = (text: string): string => text.replace(/^\s*\n/, '').trimEnd();
+
+/** A handoff is given whole. The rest is compared entry by entry, since entries are added and move between files. */
+function notYetGiven({ name }: Section, text: string, given: string): string {
+  const parts = name === 'handoff' ? [{ text }] : splitBlocks(text);
+  return joinBlocks(parts.filter((part) => !given.includes(`\n${withoutBlankEnds(part.text)}\n`)));
+}
+
+function isSwitchedOn({ name }: Section, settings: Settings): boolean {
+  if (name === 'guidance') return settings['session_start.suggest_subagents'];
+  return name === 'pins' || settings['session_start.inject_files'].includes(name);
+}
+
+/** Everything but the budget. */
+function choose(section: Section, { source, settings, handoffDeliveries, given }: Start): Choice {
+  const without = (reason: Reason): Choice => ({ section, reason, text: '' });
+  const fileCap = settings['thresholds.memory_inject_max_bytes'];
+  const deliveryCap = settings['thresholds.handoff_max_redeliveries'];
+  const isFile = isMemoryFile(section.name);
+
+  if (!isSwitchedOn(section, settings)) return without('switched-off');
+  if (section.failure) return without('unreadable');
+  if (section.text?.trim() === '') return without('empty');
+  if (section.text === undefined || (isFile && section.bytes > fileCap)) {
+    return without(fileCap < DEFAULT_FILE_CAP ? 'capped-by-config' : 'too-large');
+  }
+  if (isFile && source === 'compact') return without('after-compaction');
+  if (section.name !== 'pins' && source === 'fork') return without(isFile ? 'forked' : 'already-given');
+
+  const text = withoutBlankEnds(given ? notYetGiven(section, section.text, given) : section.text);
+  if (!text) return without('already-given');
+  if (section.name === 'handoff' && deliveryCap > 0 && handoffDeliveries >= deliveryCap)
+    return without('redelivery-cap');
+  return { section, reason: 'injected', text };
+}
+
+function fit(
+  wanted: readonly Choice[],
+  budget: number,
+  sizeOf: (choices: readonly Choice[]) => number,
+): readonly Choice[] {
+  const fits = (choices: readonly Choice[]): boolean => budget === 0 || sizeOf(choices) <= budget;
+  if (fits(wanted)) return wanted;
+  // A section that is shorter than its own listing is not worth dropping.
+  const tiny = new Set(wanted.filter((choice) => sizeOf([choice]) <= sizeOf([{ ...choice, reason: 'over-budget' }])));
+  const dropping = (choices: readonly Choice[], reason: Reason, isDropped: (choice: Choice) => boolean): Choice[] =>
+    choices.map((choice) =>
+      choice.reason === 'injected' && !tiny.has(choice) && isDropped(choice) ? { ...choice, reason } : choice,
+    );
+  const fitsAlone = (one: Choice): boolean => fits(dropping(wanted, 'over-budget', (other) => other !== one));
+
+  let choices = dropping(wanted, 'exceeds-budget', (choice) => !fitsAlone(choice));
+  for (const name of SECTIONS.toReversed()) {
+    if (fits(choices)) break;
+    choices = dropping(choices, 'over-budget', ({ section }) => section.name === name);
+  }
+  return choices;
+}
+
+export function planInjection(sections: readonly Section[], start: Start): Plan {
+  const budget = start.settings['thresholds.session_start_max_bytes'];
+  const isListed = ({ section, reason }: Choice): boolean =>
+    !UNLISTED.includes(reason) &&
+    section.path !== null &&
+    !start.given.includes(`\n- ${section.path} (${section.bytes} bytes`);
+  const outputOf = (choice: Choice, hasPaths: boolean): string => {
+    if (choice.reason === 'injected') return sectionBlock(choice.section.name, choice.text);
+    return isListed(choice) ? listingLine({ ...choice.section, reason: choice.reason }, hasPaths) : '';
+  };
+  const render = (choices: readonly Choice[], hasPaths: boolean): string => {
+    const outputs = (isWanted: (choice: Choice) => boolean): string[] =>
+      choices.filter(isWanted).map((choice) => outputOf(choice, hasPaths));
+    return assemble(
+      outputs(({ reason }) => reason === 'injected'),
+      outputs(isListed),
+      hasPaths,
+    );
+  };
+  const sizeWith = (hasPaths: boolean) => (choices: readonly Choice[]) => byteLength(render(choices, hasPaths));
+
+  const wanted = sections
+    .toSorted((a, b) => SECTIONS.indexOf(a.name) - SECTIONS.indexOf(b.name))
+    .map((section) => choose(section, start));
+  // Very long paths can overflow the smallest budgets by themselves. Names alone always fit.
+  const withPaths = fit(wanted, budget, sizeWith(true));
+  const hasPaths = budget === 0 || sizeWith(true)(withPaths) <= budget;
+  const choices = hasPaths ? withPaths : fit(wanted, budget, sizeWith(false));
+  const text = render(choices, hasPaths);
+
+  return {
+    text,
+    bytes: byteLength(text),
+    budget,
+    sections: choices.map((choice) => {
+      const { name, path, bytes, failure } = choice.section;
+      const [injected, listed] = [choice.reason === 'injected', isListed(choice)];
+      return {
+        name,
+        path,
+        bytes,
+        failure,
+        injected,
+        listed,
+        reason: choice.reason,
+        outputBytes: byteLength(outputOf(choice, hasPaths)),
+      };
+    }),
+  };
+}

@@ -1,0 +1,94 @@
+// A session's log: what happened to it, one event to a line.
+import type { AgentProfile } from '../agents/profile';
+import type { Failure } from '../failures/failure';
+import { MINUTE } from '../time';
+import type { Observation, SessionRecord } from './record';
+
+export interface ReminderSubject {
+  tokens: number;
+  title?: string;
+  project?: string;
+  commands?: AgentProfile['commands'];
+}
+
+/** What a reminder was about, as things stood when it was sent. */
+export type ReminderFacts =
+  | (ReminderSubject &
+      (
+        | { kind: 'rung'; rung: number; idleMs: number; nextInMs?: number }
+        | { kind: 'countdown'; countdownMs: number }
+        | { kind: 'cache'; expiresInMs: number }
+      ))
+  /** Format 1 kept only the words. */
+  | { kind: 'quoted'; title: string; body: string };
+
+export interface Reminder {
+  at: number;
+  about: ReminderFacts;
+  /** A button, where the channel has them. */
+  offer?: 'compact' | 'cancel';
+  /** The same for every attempt at one reminder. */
+  key?: string;
+  isDelivered: boolean;
+}
+
+/** `user`: with one of Tidemark's buttons or commands. */
+export type Asker = 'user' | 'countdown';
+
+export type SessionEvent =
+  | ({ event: 'reminded' } & Reminder)
+  | { event: 'compaction-asked'; at: number; by: Asker }
+  | { event: 'compaction-failed'; at: number; failure: Failure }
+  | { event: 'compacted'; at: number; method: 'summary'; isAutomatic?: boolean; before?: number }
+  /** The first exact size after a compaction. */
+  | { event: 'measured'; at: number; tokens: number };
+
+/** What a hook's observation adds to the log. */
+export function eventOf(
+  previous: SessionRecord | undefined,
+  { tokensAfterCompaction: tokens }: SessionRecord,
+  { at, hasCompacted, isAutomatic }: Observation,
+): SessionEvent | undefined {
+  if (hasCompacted)
+    return { event: 'compacted', at, method: 'summary', isAutomatic, before: previous?.contextTokens ?? undefined };
+  return tokens && !previous?.tokensAfterCompaction ? { event: 'measured', at, tokens } : undefined;
+}
+
+/** A run of attempts that reached nobody counts as its last one, and not at all once a later one has. */
+export const remindersIn = (log: readonly SessionEvent[]): Reminder[] =>
+  log
+    .flatMap((entry) => (entry.event === 'reminded' ? entry : []))
+    .filter(({ isDelivered }, index, all) => isDelivered || index === all.length - 1)
+    .map(({ event, ...reminder }) => reminder);
+
+export interface LoggedCompaction {
+  at: number;
+  /** `typed`: by the user, in the agent. */
+  by?: Asker | 'agent' | 'typed';
+  before?: number;
+  after?: number;
+  failure?: Failure;
+}
+
+/** Later than this, a request whose asker was killed cannot be what a compaction answers. */
+export const LONGEST_COMPACTION = 15 * MINUTE;
+
+/** Oldest first, each put together from the request, the hook and the next reply. */
+export function compactionsIn(log: readonly SessionEvent[]): LoggedCompaction[] {
+  const compactions: LoggedCompaction[] = [];
+  let asked: { at: number; by: Asker } | undefined;
+  for (const entry of log) {
+    const { at } = entry;
+    const asker = asked && at - asked.at < LONGEST_COMPACTION ? asked.by : undefined;
+    if (entry.event === 'compaction-asked') asked = entry;
+    if (entry.event === 'compaction-failed') compactions.push({ at, by: asker, failure: entry.failure });
+    if (entry.event === 'compacted') {
+      const by = entry.isAutomatic ? 'agent' : (asker ?? (entry.isAutomatic === false ? 'typed' : undefined));
+      compactions.push({ at, by, before: entry.before });
+    }
+    if (entry.event === 'compacted' || entry.event === 'compaction-failed') asked = undefined;
+    const last = entry.event === 'measured' && compactions.findLast(({ failure }) => !failure);
+    if (last) last.after ??= entry.tokens;
+  }
+  return compactions;
+}

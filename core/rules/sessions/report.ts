@@ -1,0 +1,22 @@
+import { storedFailure } from '../failures/failed';
+import type { Failure } from '../failures/failure';
+import type { Json } from '../values';
+
+/** An agent's own figures for a session. */
+export interface Report {
+  /** Why it will not compact on request. */
+  failure?: Failure;
+  window?: number;
+  autoCompactTokens?: number;
+  isAutoCompactOff?: boolean;
+  /** The agent's estimate of what fills the context. */
+  breakdown?: { name: string; tokens: number }[];
+  costUsd?: number;
+  cacheExpiresAt?: number;
+  cacheTtlMs?: number;
+}
+
+export const parseReport = ({ refusal, failure, ...figures }: Json): Report => ({
+  ...figures,
+  failure: storedFailure(failure, refusal),
+});

@@ -1,0 +1,10 @@
+import type { Edit } from '../agents/profile';
+
+export function explainEdit({ kind, path }: Edit, agent: string): string {
+  const sentences = {
+    'copies-plugin': `Copies Tidemark’s plugin to ${path}`,
+    'enables-plugin': `Backs up ${path} and enables the plugin there and in ${agent}’s plugin lists`,
+    'adds-extension': `Adds one extension, ${path}`,
+  };
+  return sentences[kind];
+}

@@ -1,0 +1,24 @@
+import { explainFailure } from '../failures/explain';
+import { formatExact } from '../format';
+import type { Largest } from '../history/view';
+import type { LoggedCompaction } from '../sessions/events';
+
+export function explainLargest({ kind, text }: Largest): string {
+  const names = { prompt: `Your prompt: ${text}`, reply: 'The agent’s reply', tool: text ?? 'A tool’s result' };
+  return names[kind];
+}
+
+const STARTERS: Record<NonNullable<LoggedCompaction['by']>, string> = {
+  user: ' at your request',
+  typed: ' by you, in the session',
+  countdown: ' after a countdown',
+  agent: ' by the agent itself',
+};
+
+export function explainCompaction({ by, before, after, failure }: LoggedCompaction): string {
+  if (failure) return explainFailure(failure);
+  const sizes = [before && `from ${formatExact(before)}`, after && `to ${formatExact(after)}`]
+    .filter(Boolean)
+    .join(' ');
+  return `Compacted${by ? STARTERS[by] : ''}${sizes && `, ${sizes} tokens`}`;
+}

@@ -1,0 +1,110 @@
+// What hooks know of each session, and which of them are open.
+
+import { failureOf } from '../../rules/failures/failed';
+import type { ReportFailure } from '../../rules/failures/failure';
+import { eventOf } from '../../rules/sessions/events';
+import { openMarkPath, sessionPath } from '../../rules/sessions/folder';
+import type { Observation, SessionRecord, SessionRecords } from '../../rules/sessions/record';
+import {
+  isSessionId,
+  latestRecord,
+  observe,
+  parseRecord,
+  prune,
+  SIDECAR_AGE,
+  serializeRecord,
+} from '../../rules/sessions/record';
+import type { Json } from '../../rules/values';
+import { asObject } from '../../rules/values';
+import { pathIn } from '../files/home';
+import { withLock } from '../files/lock';
+import { isAlive, sinceBoot } from '../files/process';
+import { listFolder } from '../files/read';
+import { peekState, writeState } from '../files/state';
+import { removeFile, touch } from '../files/write';
+import { appendEvent } from './log';
+import { openSidecar, writeSidecar } from './sidecar';
+
+// Hooks of format 1 take it under this name too.
+const LOCK = 'sidecar';
+
+const ownRecord = (home: string, id: string): SessionRecord | undefined =>
+  parseRecord(peekState(sessionPath(home, id, 'record.json')));
+
+/** `exported` is its entry in the sidecar, which counts only if old hooks wrote it. */
+export const readRecord = (home: string, id: string, exported?: SessionRecord): SessionRecord | undefined =>
+  latestRecord(ownRecord(home, id), exported);
+
+/** The mark is there first and goes last, so that a kill never hides an open session. */
+function saveRecord(home: string, id: string, record: SessionRecord): void {
+  const hasEnded = record.activity === 'ended';
+  if (!hasEnded) touch(openMarkPath(home, id));
+  writeState(sessionPath(home, id, 'record.json'), serializeRecord(record));
+  if (hasEnded) removeFile(openMarkPath(home, id));
+}
+
+/** Gives a session that only the sidecar knows of a place of its own. */
+function adopt(home: string, id: string, entry: unknown): void {
+  const [own, exported] = [ownRecord(home, id), parseRecord(entry)];
+  const record = isSessionId(id) && exported?.at !== own?.at && latestRecord(own, exported);
+  if (record && record !== own) saveRecord(home, id, record);
+}
+
+/** Notes what a hook has learned: in the session's record, in its log and in the sidecar. `look` runs under the lock. */
+export function recordObservation(
+  home: string,
+  id: string,
+  look: (previous: SessionRecord | undefined) => Observation,
+  report: ReportFailure,
+): void {
+  withLock(home, LOCK, () => {
+    let entries: Json | undefined;
+    try {
+      entries = openSidecar(home, report);
+    } catch (error) {
+      report(failureOf(error));
+    }
+    const previous = readRecord(home, id, parseRecord(entries?.[id]));
+    const observation = look(previous);
+    const record = observe(previous, observation);
+    saveRecord(home, id, record);
+    const event = eventOf(previous, record, observation);
+    if (event) appendEvent(home, id, event);
+    if (!entries) return;
+
+    const kept = prune({ ...entries, [id]: serializeRecord(record) }, id, Date.now());
+    for (const other in entries) if (!(other in kept)) adopt(home, other, entries[other]);
+    writeSidecar(home, kept);
+  });
+}
+
+/** Whether the process in a record is no more. Without a process to check, silence has to stand in for its death. */
+export function hasDied({ pid, pidStart, at }: SessionRecord, now: number): boolean {
+  if (!pid) return now - at > SIDECAR_AGE;
+  // Where start times are unknown, a pid from before the last boot names some other process.
+  return !isAlive(pid, pidStart) || (!pidStart && Date.now() - at > sinceBoot());
+}
+
+export const markedOpen = (home: string): string[] => listFolder(pathIn(home, 'openSessions')).filter(isSessionId);
+
+/** The sessions that hooks have heard from, and that have neither ended nor died. */
+export function openRecords(home: string, now: number): SessionRecords {
+  const entries = asObject(peekState(pathIn(home, 'sidecar'))?.sessions);
+  const open: SessionRecords = new Map();
+  for (const id of new Set([...markedOpen(home), ...Object.keys(entries).filter(isSessionId)])) {
+    const record = readRecord(home, id, parseRecord(entries[id]));
+    if (record && record.activity !== 'ended' && !hasDied(record, now)) open.set(id, record);
+  }
+  return open;
+}
+
+/** Adopts what old hooks have written, and takes the mark off sessions that died. Returns the ids of the open ones. */
+export function tidyRecords(home: string, now: number): string[] {
+  return withLock(home, LOCK, () => {
+    for (const [id, entry] of Object.entries(asObject(peekState(pathIn(home, 'sidecar'))?.sessions)))
+      adopt(home, id, entry);
+    const open = openRecords(home, now);
+    for (const id of markedOpen(home)) if (!open.has(id)) removeFile(openMarkPath(home, id));
+    return [...open.keys()];
+  });
+}

@@ -1,0 +1,87 @@
+// The product's features, and how they are wired together.
+
+import type { Handlers } from '../../core/rules/api/contract';
+import type { Snapshot } from '../../core/rules/api/snapshot';
+import { pathIn } from '../../core/store/files/home';
+import { statIfExists } from '../../core/store/files/read';
+import { Agents } from './agents';
+import { captureHandlers, resumeCapture } from './capture';
+import { Channels } from './channels/channels';
+import { desktopChannel } from './channels/desktop';
+import { larkChannel } from './channels/lark/channel';
+import { LarkSecret } from './channels/lark/secret';
+import { Compactions } from './compaction';
+import { Histories } from './history';
+import { memoryHandlers } from './memory';
+import { Notes } from './notes';
+import { Projects } from './projects';
+import { Reminders } from './reminders';
+import type { TickOutcome } from './reminders/monitor';
+import type { Context, Feature, Round } from './runtime/context';
+import { Sessions } from './sessions';
+import { type LiveSettings, settingHandlers } from './settings';
+import { Upkeep } from './upkeep';
+
+export interface Product {
+  /** In the order in which they read. */
+  features: Feature[];
+  handlers: Omit<Handlers, 'snapshot'>;
+  /** Touches no file. */
+  show(): Omit<Snapshot, 'revisions'>;
+  /** Does what is due. `refresh` reads and publishes again. */
+  act(round: Round, refresh: () => void): Promise<TickOutcome | undefined>;
+}
+
+export function assembleProduct(context: Context, settings: LiveSettings): Product {
+  const { home, host, log, problems } = context;
+  const isSample = problems.guard('sample', () => statIfExists(pathIn(home, 'sampleMarker'))) !== undefined;
+  const sessions = new Sessions(context);
+  const agents = new Agents(context, sessions);
+  const projects = new Projects(context, sessions);
+  const histories = new Histories(context, sessions);
+  const compactions = new Compactions(context, sessions);
+  const larkSecret = new LarkSecret(context);
+  const channels = new Channels([desktopChannel(context), larkChannel(context, larkSecret)], problems);
+  const reminders = new Reminders(context, sessions, channels, compactions);
+  const upkeep = new Upkeep(context, sessions);
+
+  return {
+    features: [settings, sessions, agents, compactions, reminders, larkSecret, histories, upkeep],
+    handlers: {
+      'problems.dismiss': ({ id }) => problems.dismiss(id),
+      'problems.log': ({ message, stack }) => log.error({ code: 'unexpected', message }, stack),
+      ...settingHandlers(context, settings),
+      ...sessions.handlers,
+      ...agents.handlers,
+      ...projects.handlers,
+      ...histories.handlers,
+      ...compactions.handlers,
+      ...larkSecret.handlers,
+      ...reminders.handlers,
+      ...memoryHandlers(context, projects),
+      ...new Notes(context, projects).handlers,
+      ...captureHandlers(context),
+    },
+    show: () => ({
+      host: host.kind,
+      isSample,
+      isScanning: sessions.isScanning,
+      sessions: reminders.views(),
+      agents: agents.statuses,
+      settings: { values: settings.current.values, overrides: settings.current.overrides },
+      larkSecret: larkSecret.place,
+      snoozedUntil: reminders.snoozedUntil,
+      reminders: reminders.sent(),
+      problems: problems.list(),
+    }),
+    async act(round, refresh) {
+      const hasScanned = await sessions.scanIfDue();
+      if (hasScanned) refresh();
+      const outcome = await problems.follow('reminders', () => reminders.tick());
+      if (round.isPeriodic) problems.guard('capture', () => resumeCapture(context));
+      if (await agents.updateFilesOnce()) refresh();
+      await upkeep.run({ ...round, hasScanned });
+      return outcome;
+    },
+  };
+}

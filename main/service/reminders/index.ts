@@ -1,0 +1,113 @@
+import type { Handlers } from '../../../core/rules/api/contract';
+import type { SentReminder, SessionView, Snapshot } from '../../../core/rules/api/snapshot';
+import { canCompactNow } from '../../../core/rules/live/readiness';
+import { cacheReminderAt } from '../../../core/rules/nudge/cache';
+import { ATTEMPT_SPACING } from '../../../core/rules/nudge/episode';
+import type { Due } from '../../../core/rules/nudge/reminder';
+import { cacheReminder, countdownReminder } from '../../../core/rules/nudge/reminder';
+import type { GaugedSession } from '../../../core/rules/sessions/session';
+import { reminderMessage } from '../../../core/rules/wording/reminders';
+import type { Channels } from '../channels/channels';
+import type { Compactions } from '../compaction';
+import type { Context, Feature } from '../runtime/context';
+import type { Sessions } from '../sessions';
+import { NudgeMonitor, type TickOutcome } from './monitor';
+import { NudgeState } from './state';
+
+/** Everything that Tidemark says unasked: the ladder, countdowns and cache reminders, and the holds on them. */
+export class Reminders implements Feature {
+  private readonly state: NudgeState;
+  private readonly monitor: NudgeMonitor;
+  private isStopped = false;
+
+  constructor(
+    private readonly context: Context,
+    private readonly sessions: Sessions,
+    private readonly channels: Channels,
+    private readonly compactions: Compactions,
+  ) {
+    this.state = new NudgeState(context.home, context.problems);
+    this.monitor = new NudgeMonitor(context, this.state, { compose: (session, rung) => this.compose(session, rung) });
+  }
+
+  readonly handlers: Handlers<'nudge.'> = {
+    'nudge.snooze': ({ sessionId, ms }) => {
+      const change = { snoozedUntil: ms > 0 ? this.context.clock() + ms : 0 };
+      if (sessionId) this.state.updateSession(sessionId, change);
+      else this.state.update(change);
+    },
+    'nudge.mute': ({ sessionId, isMuted }) => this.state.updateSession(sessionId, { isMuted }),
+    'nudge.dismiss': () => this.state.update({ dismissedUntil: this.sent().at(-1)?.at ?? 0 }),
+    'nudge.test': ({ channel }) => this.channels.test(channel),
+  };
+
+  read(): void {
+    this.state.keep(this.sessions.list.map(({ id }) => id));
+  }
+
+  sent(): SentReminder[] {
+    return this.state.reminders();
+  }
+
+  get snoozedUntil(): number | undefined {
+    const { snoozedUntil } = this.state.common;
+    return snoozedUntil > this.context.clock() ? snoozedUntil : undefined;
+  }
+
+  views(): SessionView[] {
+    const { compactions } = this;
+    return this.sessions.list.map((session) => ({
+      ...this.monitor.view(session),
+      compacting: compactions.stateOf(session.id),
+      compactsWhenIdle: compactions.isAutomatic(session),
+    }));
+  }
+
+  deadlines({ sessions }: Snapshot): number[] {
+    return sessions.flatMap((session) => [
+      session.nudge.until ?? 0,
+      this.cacheReminderAt(session) ?? 0,
+      session.compacting?.phase === 'countdown' ? session.compacting.endsAt : 0,
+    ]);
+  }
+
+  stop(): void {
+    this.isStopped = true;
+  }
+
+  async tick(): Promise<TickOutcome | undefined> {
+    if (this.isStopped) return undefined;
+    const views = this.views();
+    this.compactions.advance(views);
+    const outcome = await this.monitor.tick(views, (reminder, session) => {
+      const deliver = (): Promise<boolean> => this.deliver(reminder, session);
+      return reminder.offer === 'cancel' ? this.compactions.countDown(session, deliver) : deliver();
+    });
+    await this.remindOfCache(views);
+    return outcome;
+  }
+
+  private deliver(reminder: Due, { id: sessionId }: GaugedSession): Promise<boolean> {
+    return this.channels.deliver(reminderMessage({ ...reminder, sessionId }));
+  }
+
+  private compose(session: GaugedSession, rung: Due): Due {
+    const isAutomatic = canCompactNow(session) && this.compactions.isAutomatic(session);
+    return isAutomatic ? countdownReminder(session, this.context.settings['compact.countdown_ms']) : rung;
+  }
+
+  private cacheReminderAt(session: SessionView): number | undefined {
+    const { settings, clock } = this.context;
+    return cacheReminderAt(session, this.state.session(session.id).cacheRemindedAt ?? 0, settings, clock());
+  }
+
+  private async remindOfCache(sessions: readonly SessionView[]): Promise<void> {
+    const at = this.context.clock();
+    const session = sessions.find((candidate) => (this.cacheReminderAt(candidate) ?? Number.POSITIVE_INFINITY) <= at);
+    if (!session || at - this.state.common.lastAttemptAt < ATTEMPT_SPACING) return;
+    this.state.updateSession(session.id, { cacheRemindedAt: at });
+    this.state.update({ lastAttemptAt: at });
+    const reminder = cacheReminder(session, at);
+    this.state.noteReminder(session.id, { ...reminder, at, isDelivered: await this.deliver(reminder, session) });
+  }
+}

@@ -1,0 +1,35 @@
+import type { Snapshot } from '../../../core/rules/api/snapshot';
+
+export interface Action {
+  label: string;
+  run(): void;
+}
+
+export interface Notice {
+  title: string;
+  body: string;
+  onClick(): void;
+  /** Buttons, where the system has them. */
+  actions: readonly Action[];
+}
+
+/** Shows a system notification, and rejects if the system reports a failure. */
+export type Notifier = (notice: Notice) => Promise<void>;
+
+export interface Keyring {
+  /** Rejects where there is no keyring, or it stays locked. */
+  get(account: string): Promise<string | undefined>;
+  set(account: string, secret: string | undefined): Promise<void>;
+}
+
+/** What the program around the service provides. */
+export interface Host {
+  kind: Snapshot['host'];
+  /** In order of preference. The next is tried only when one reports a failure. */
+  notifiers: readonly Notifier[];
+  keyring?: Keyring;
+  show?(route: string): void;
+  isAway?(): boolean;
+  openFile?(path: string): Promise<void>;
+  setStartAtLogin?(isOn: boolean): void;
+}

@@ -1,0 +1,65 @@
+// The far end of a Thread.
+
+import { parentPort, workerData } from 'node:worker_threads';
+import { failureOf, stackOf } from '../../../core/rules/failures/failed';
+import type { Failure, ReportFailure } from '../../../core/rules/failures/failure';
+import type { Settings } from '../../../core/rules/settings/schema';
+import type { Environment } from '../../../core/rules/values';
+import type { Surroundings } from '../../../core/store/files/home';
+import type { Log } from '../../../core/store/files/log';
+import { openLog } from '../../../core/store/files/log';
+import { loadSettings } from '../../../core/store/settings/load';
+
+export interface ThreadData {
+  home: string;
+  env: Environment;
+  outDir: string;
+}
+
+/** What a task is given first. Its settings are read when it asks, so it sees what the task before it saved. */
+export interface TaskContext extends Surroundings, ThreadData {
+  now: number;
+  log: Log;
+  report: ReportFailure;
+}
+
+export type Tasks = Record<string, (given: TaskContext, ...args: never[]) => unknown>;
+
+export interface Question {
+  id: number;
+  task: string;
+  args: unknown[];
+  now: number;
+}
+
+export interface Answer {
+  id: number;
+  value?: unknown;
+  failure?: Failure;
+  stack?: string;
+  reported: Failure[];
+}
+
+export function serveTasks(tasks: Tasks): void {
+  const data = workerData as ThreadData;
+  parentPort?.on('message', async ({ id, task, args, now }: Question) => {
+    const answer: Answer = { id, reported: [] };
+    let settings: Settings | undefined;
+    const given: TaskContext = {
+      ...data,
+      now,
+      log: openLog(data.home, 'service'),
+      report: (failure) => answer.reported.push(failure),
+      get settings() {
+        settings ??= loadSettings(data.home, data.env).values;
+        return settings;
+      },
+    };
+    try {
+      answer.value = await (tasks[task] as Tasks[string])(given, ...(args as never[]));
+    } catch (error) {
+      Object.assign(answer, { failure: failureOf(error), stack: stackOf(error) });
+    }
+    parentPort?.postMessage(answer);
+  });
+}

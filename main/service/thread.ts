@@ -1,0 +1,10 @@
+// The entry point of the threads that write.
+import { agentTasks } from './agents/tasks';
+import { compactionTasks } from './compaction/tasks';
+import { memoryTasks } from './memory/tasks';
+import { noteTasks } from './notes/tasks';
+import { serveTasks } from './runtime/tasks';
+import { settingTasks } from './settings/tasks';
+import { upkeepTasks } from './upkeep/tasks';
+
+serveTasks({ ...agentTasks, ...compactionTasks, ...memoryTasks, ...noteTasks, ...settingTasks, ...upkeepTasks });
