@@ -132,3 +132,21 @@ test('OMP gets Compact now, a receipt and pins', async ({ box, omp, launch }) =>
   await expect(page.getByText('Compacted, from 60,000 tokens.')).toBeVisible();
   expect(omp.model.ofKind('compact').join()).toContain(`word for word:\n- ${RULE}`);
 });
+
+test('a session’s page says who compacted it, and between which sizes', async ({ box, claude, launch }) => {
+  box.cli(['install']);
+  const { page } = await launch();
+  await claude.start();
+  await claude.turn('Begin.');
+  await claude.turn('Fill. [[ctx=100000]]');
+  await page.getByRole('link', { name: 'Mock session title' }).click();
+  await page.getByRole('button', { name: 'Compact now' }).click();
+  await expect(page.getByText('Compacted, from 100,000 tokens.')).toBeVisible();
+  await claude.turn('Small again. [[ctx=30000]]');
+  await claude.turn('More. [[ctx=40000]]');
+  await claude.compact();
+  await expect(page.getByRole('region', { name: 'What happened' }).getByRole('listitem')).toContainText([
+    'Compacted by you, in the session, from 40,000 tokens',
+    'Compacted at your request, from 100,000 to 30,000 tokens',
+  ]);
+});

@@ -70,3 +70,14 @@ test('a crashed renderer is replaced, with its unsaved words, and the app says s
   await expect((await reopened).getByRole('alert')).toContainText('was reopened');
   await expect((await reopened).getByRole('textbox', { name: 'now.md' })).toHaveValue('Not saved yet');
 });
+
+test('a screen that throws shows an error and logs its stack, and the others still work', async ({ box, launch }) => {
+  box.hook('SessionStart', 'a');
+  box.write(join(box.home, 'sessions/a/starts.json'), { starts: [{ at: 1 }] });
+  const { page } = await launch();
+  await page.getByRole('link', { name: 'Memory' }).click();
+  await expect(page.getByRole('alert').filter({ hasText: 'This screen could not be shown' })).toBeVisible();
+  await expect.poll(() => box.read(box.home, 'logs/service.log')).toMatch(/"stack":"TypeError.*\\n +at /);
+  await page.getByRole('link', { name: 'Notes' }).click();
+  await expect(page.getByText('No notes yet')).toBeVisible();
+});

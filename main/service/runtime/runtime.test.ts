@@ -1,0 +1,133 @@
+import childProcess from 'node:child_process';
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { COMMANDS, QUERIES } from '../../../core/rules/api/contract';
+import { HOUR } from '../../../core/rules/time';
+import { acquireLock } from '../../../core/store/files/lock';
+import { filesUnder } from '../../../testing/released-home';
+import { sandbox, startService } from '../../../testing/unit';
+import { Scheduler } from './scheduler';
+
+const NOTE = 'notes/shop-api/a.md';
+
+async function furnished(options = undefined) {
+  const box = sandbox();
+  box.finishTurn('a', 300_000);
+  box.cli(['remember'], { input: 'A handoff' });
+  box.write(join(box.home, 'library', NOTE), '# A note');
+  const world = await startService(box, options);
+  return { box, projectId: world.session('a').project.id, ...world };
+}
+
+function spyOn(object, ...names) {
+  const spies = names.map((name) => vi.spyOn(object, name));
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    for (const spy of spies) spy.mockRestore();
+    syncBuiltinESMExports();
+  });
+  return () => spies.flatMap((spy) => spy.mock.calls);
+}
+
+test('no query changes a file or the snapshot, or asks for a tick', async () => {
+  const { box, service, call, projectId } = await furnished();
+  // Left by hand, where a reader might be tempted to tidy up.
+  box.write(join(box.home, 'library/notes/shop-api/new.md'), '# Not in the index');
+  box.write(join(box.home, 'capture/queue/damaged.json'), '{');
+  const inputs = {
+    snapshot: undefined,
+    'sessions.compactions': { sessionId: 'a' },
+    'history.read': { sessionId: 'a' },
+    'history.sparkline': { sessionId: 'a' },
+    projects: undefined,
+    'pins.list': { projectId },
+    'memory.view': { projectId, source: 'startup' },
+    'memory.read': { projectId, file: 'handoff' },
+    'notes.list': { query: '' },
+    'notes.read': { id: NOTE },
+    'capture.queue': undefined,
+  };
+  expect(Object.keys(inputs)).toEqual(Object.keys(QUERIES));
+  const files = () => filesUnder(box.home).map((name) => [name, fs.statSync(join(box.home, name)).mtimeMs]);
+  const [before, snapshot] = [files(), service.snapshot()];
+  service.watcher.sync([]);
+  const ticks = spyOn(Scheduler.prototype, 'request');
+  clearTimeout(service.scheduler.soon);
+  for (const [method, input] of Object.entries(inputs)) await call(method, input);
+  expect([files(), ticks()]).toEqual([before, []]);
+  expect(service.snapshot()).toBe(snapshot);
+});
+
+test('a snapshot is made and given without touching the disk', async () => {
+  const { service } = await furnished();
+  const touches = spyOn(fs, 'readFileSync', 'statSync', 'existsSync', 'readdirSync', 'openSync');
+  service.publish();
+  expect(service.snapshot().sessions).toHaveLength(1);
+  expect(touches()).toEqual([]);
+});
+
+test('a command tells every page which queries it made stale, and no others', async () => {
+  const { service, call, projectId } = await furnished();
+  const pushed = [];
+  service.subscribe(({ revisions }) => pushed.push(revisions));
+  await call('pins.add', { projectId, text: 'A pin' });
+  expect(pushed.at(-1)).toEqual({ 'memory.view': 1, 'memory.read': 1, 'pins.list': 1 });
+});
+
+test('the main thread neither sleeps nor waits for a child, whatever it is asked', async () => {
+  const { box, service, call, after, projectId } = await furnished();
+  const { revision } = await call('memory.read', { projectId, file: 'now' });
+  const waits = [spyOn(Atomics, 'wait'), spyOn(childProcess, 'spawnSync', 'execFileSync')];
+  const commands = [
+    ['config', 'settings.set', { key: 'nudge.idle_ms', value: '1 h' }],
+    ['config', 'compact.auto', { sessionId: 'a', isOn: true }],
+    ['config', 'notes.move', { folder: '~/vault' }],
+    ['install', 'agents.connect', { agent: 'claude-code' }],
+    ['install', 'agents.disconnect', { agent: 'claude-code' }],
+    ...[
+      ['pins.add', { text: 'A pin' }],
+      ['pins.remove', { text: 'A pin' }],
+      ['memory.save', { file: 'now', text: 'Mine', revision }],
+      ['memory.move', { folder: '~/mine' }],
+    ].map(([method, input]) => [`memory-${projectId}`, method, { projectId, ...input }]),
+  ];
+  for (const [lock, method, input] of commands) {
+    // Only this thread can let go, so a command that slept here for the lock would fail.
+    setTimeout(acquireLock(box.home, lock), 20);
+    expect(await service.call(method, input), method).toMatchObject({ isOk: true });
+  }
+  setTimeout(acquireLock(box.home, `memory-${projectId}`), 20);
+  await after(HOUR);
+  expect(waits.flatMap((calls) => calls())).toEqual([]);
+  expect(service.snapshot().problems).toEqual([]);
+});
+
+test('a notification’s button is a command like any other', async () => {
+  const { box, service, after, notices } = await furnished();
+  box.write(join(box.home, 'sessions/a/report.json'), {});
+  await after(HOUR);
+  box.hook('UserPromptSubmit', 'a');
+  await after(0);
+  const calls = spyOn(service, 'call');
+  await notices[0].actions[0].run();
+  expect(calls()).toEqual([['compact.now', { sessionId: 'a' }]]);
+  expect(Object.keys(service.snapshot().revisions)).toEqual(COMMANDS['compact.now'].stale);
+});
+
+test('a bug is logged with its stack, and a foreseen failure without', async () => {
+  const broken = () => null.field;
+  const { box, service, after } = await furnished({ host: { openFile: broken, notifiers: [broken] } });
+  expect(await service.call('notes.open', { id: NOTE })).toMatchObject({ failure: { code: 'unexpected' } });
+  expect(await service.call('notes.open', { id: 'gone' })).toEqual({ isOk: false, failure: { code: 'note-gone' } });
+  await after(HOUR);
+  box.configure({ typo: 1 });
+  await after(0);
+  const lines = box.read(box.home, 'logs/service.log').trim().split('\n').map(JSON.parse);
+  expect(lines.map(({ failure, stack }) => [failure.code, /at broken/.test(stack)])).toEqual([
+    ['unexpected', true],
+    ['not-sent', true],
+    ['setting-unknown', false],
+  ]);
+});
