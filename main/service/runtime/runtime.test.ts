@@ -125,7 +125,7 @@ test('a bug is logged with its stack, and a foreseen failure without', async () 
   box.configure({ typo: 1 });
   await after(0);
   const lines = box.read(box.home, 'logs/service.log').trim().split('\n').map(JSON.parse);
-  expect(lines.map(({ failure, stack }) => [failure.code, /at broken/.test(stack)])).toEqual([
+  expect(lines.map(({ failure, stack }) => [failure.code, /at .*broken /.test(stack)])).toEqual([
     ['unexpected', true],
     ['not-sent', true],
     ['setting-unknown', false],
