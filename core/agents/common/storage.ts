@@ -12,7 +12,10 @@ export interface SessionRef {
   path: string;
 }
 
-/** A place in a session, as JSON that only its agent understands. It is stored, so it must outlive the process. */
+/**
+ * A place in a session, as a JSON object that only its agent understands. It is stored, so it must outlive the process,
+ * and have no `version`: the file that holds it adds one of its own.
+ */
 export type Cursor = object;
 
 /** A stretch of a session. */
@@ -41,8 +44,11 @@ export interface SessionStorage {
   running?(root: string): LiveSession[];
   /** The folders in which a change may alter these roots or sessions. */
   watched(roots: readonly string[], sessions: readonly SessionRef[]): string[];
-  /** The sessions that a change to one file may have altered. */
-  touched(roots: readonly string[], folder: string, name: string): SessionRef[];
+  /**
+   * The sessions that a change to one file may have altered or deleted. `listed` are those that the caller has, for when
+   * the file's name does not say: a deleted session cannot be looked up.
+   */
+  touched(roots: readonly string[], folder: string, name: string, listed: readonly SessionRef[]): SessionRef[];
   /** The session in a file that a user has named, if it could be this agent's. */
   sessionIn(path: string): SessionRef | undefined;
 
@@ -52,7 +58,11 @@ export interface SessionStorage {
   overview(session: SessionRef, earlier?: Overview): Overview | undefined;
   /** The latest sizes, oldest first, at a cost that does not grow with the session. */
   recentSizes(session: SessionRef, count: number): number[];
-  /** Where it ends now, as JSON, for `read` to stop at later. Hooks call it, so it is cheap. Undefined if it is empty. */
+  /**
+   * Where it ends now, as JSON, for `read` to stop at later. It differs once a row has been rewritten, because a capture
+   * is named after it. Hooks call it, so it is cheap. Undefined if it is empty.
+   */
   end(session: SessionRef): unknown;
+  /** An `end` that lies before the cursor gives no rows, and leaves the cursor where it is. */
   read(session: SessionRef, after?: Cursor, end?: unknown): Reading;
 }

@@ -135,9 +135,11 @@ export class SessionTracker {
   private takeTouched(): Located[] {
     const changes = [...this.changes.values()];
     this.changes.clear();
-    return this.eachAgent('touched', (agent, roots) =>
-      changes.flatMap((change) => agent.storage.touched(roots, ...change)).map((session) => ({ ...session, agent })),
-    );
+    return this.eachAgent('touched', (agent, roots) => {
+      const listed = this.transcripts.all().filter((session) => session.agent === agent);
+      const touched = changes.flatMap((change) => agent.storage.touched(roots, ...change, listed));
+      return touched.map((session) => ({ ...session, agent }));
+    });
   }
 
   /** One agent's fault never hides another's sessions. */
@@ -151,8 +153,9 @@ export class SessionTracker {
 
   private learnRoot({ agent: agentId, transcriptPath }: SessionRecord): void {
     const agent = this.agent(agentId);
-    const root = transcriptPath && isAbsolute(transcriptPath) && agent?.storage.rootOf(transcriptPath);
-    if (agent && root) this.learnedRoots.set(root, agent);
+    if (!agent || !transcriptPath || !isAbsolute(transcriptPath)) return;
+    const root = this.given.problems.guard(`rootOf ${transcriptPath}`, () => agent.storage.rootOf(transcriptPath));
+    if (root) this.learnedRoots.set(root, agent);
   }
 
   private agent(id: string | undefined): Agent | undefined {
