@@ -1,0 +1,425 @@
+// Holds every agent to common/storage.ts. Two stand-ins show that agents of other shapes fit it, and fit its consumers.
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { Problems } from '../../main/service/runtime/problems';
+import { SessionTracker } from '../../main/service/sessions/tracker';
+import { changeLogAgent } from '../../testing/agents/change-log';
+import { Database, databaseAgent, openReadOnly } from '../../testing/agents/database';
+import { SCRIBES } from '../../testing/agents/scribes';
+import { OUT } from '../../testing/sandbox';
+import { sandbox } from '../../testing/unit';
+import { queueCapture } from '../jobs/capture/queue';
+import { recordQueued } from '../jobs/capture/run-queue';
+import { HistoryReader } from '../jobs/history/reader';
+import { notesDir } from '../store/notes/library';
+import { readJobs } from '../store/queue/jobs';
+import { recordObservation } from '../store/sessions/records';
+import { readWatermark, writeWatermark } from '../store/sessions/watermark';
+import { loadSettings } from '../store/settings/load';
+import { AGENTS } from '.';
+import { PROFILES } from './profiles';
+
+const STAND_INS = [...(Database ? [databaseAgent] : []), changeLogAgent];
+const EVERY_AGENT = [...AGENTS, ...STAND_INS];
+
+const named = (agents) => agents.map((agent) => [agent.profile.id, agent]);
+const viaJson = (value) => JSON.parse(JSON.stringify(value));
+const entriesIn = (reading) => [...reading.rows()].flatMap(({ entries }) => entries);
+const said = (reading) => entriesIn(reading).filter(({ kind }) => kind === 'prompt' || kind === 'reply');
+const wordsIn = (reading) => said(reading).map(({ text }) => text);
+
+/** SQLite's readers leave marks in its shared memory, which holds no data. */
+const filesIn = (folder) =>
+  Object.fromEntries(
+    (existsSync(folder) ? readdirSync(folder, { recursive: true }) : [])
+      .map((name) => join(folder, name))
+      .filter((path) => statSync(path).isFile() && !path.endsWith('-shm'))
+      .map((path) => [path, readFileSync(path, 'latin1')]),
+  );
+
+function stage() {
+  const box = sandbox();
+  const where = { home: box.home, env: box.env, settings: loadSettings(box.home, box.env).values };
+  return {
+    box,
+    where,
+    start({ profile }, id = 'a') {
+      const scribe = SCRIBES[profile.id](box, id);
+      const turn = (words, tokens = 1000) => {
+        scribe.prompt(`${words}?`);
+        scribe.reply(tokens, `${words}.`);
+      };
+      return { ...scribe, turn, session: { id, path: scribe.path } };
+    },
+    /** What a watcher of every folder would report. */
+    changesBy(work) {
+      const before = filesIn(box.user);
+      work();
+      const after = filesIn(box.user);
+      const changed = Object.keys({ ...before, ...after }).filter((path) => before[path] !== after[path]);
+      return changed.map((path) => [dirname(path), basename(path)]);
+    },
+  };
+}
+
+function track(where, agents = EVERY_AGENT) {
+  const problems = new Problems(() => {});
+  const tracker = new SessionTracker({ ...where, agents, clock: Date.now, problems });
+  const sizes = () => Object.fromEntries(tracker.read().map(({ id, contextTokens }) => [id, contextTokens]));
+  return { tracker, problems, sizes };
+}
+
+const hookHasRun = ({ home }, agent, { id, path }) =>
+  recordObservation(
+    home,
+    id,
+    () => ({
+      at: Date.now(),
+      agent: agent.profile.id,
+      activity: 'idle',
+      pid: process.pid,
+      transcriptPath: path,
+      measurement: { state: 'unmeasured', contextTokens: null },
+    }),
+    expect.unreachable,
+  );
+
+function capturing({ box, where }, agent, { id, path }) {
+  let at = Date.now();
+  const fail = (failure) => expect.unreachable(failure.stack ?? JSON.stringify(failure));
+  const log = { warn: fail, error: fail, caught: fail };
+  return {
+    queue: (trigger) =>
+      queueCapture(
+        box.home,
+        agent,
+        { trigger, sessionId: id, transcriptPath: path, cwd: box.project, at: at++ },
+        box.env,
+      ),
+    /** The words in each record so far. */
+    record() {
+      recordQueued({ home: box.home, surroundings: () => where, agents: EVERY_AGENT, clock: Date.now, log });
+      const records = Object.values(filesIn(join(notesDir(where), 'records')));
+      return records.map((text) => text.match(/(?<=^> ).+/gm).join(' ')).sort();
+    },
+  };
+}
+
+test('the agents and their profiles are the same list, and each has a scribe', () => {
+  expect(AGENTS.map(({ profile }) => profile)).toEqual(PROFILES);
+  const ids = [...AGENTS, databaseAgent, changeLogAgent].map(({ profile }) => profile.id);
+  expect(Object.keys(SCRIBES).sort()).toEqual(ids.sort());
+});
+
+describe.each(named(EVERY_AGENT))('%s', (_, agent) => {
+  const { storage, profile } = agent;
+  const listed = (where) => storage.roots(where).flatMap((root) => [...storage.list(root)]);
+
+  test('lists sessions without their subagents, and finds them again by path', () => {
+    const { box, where, start } = stage();
+    expect(listed(where)).toEqual([]);
+    const a = start(agent);
+    a.turn('One');
+    a.subagent(5);
+    expect(storage.sessionIn(a.path)).toEqual(a.session);
+    expect(storage.roots(where)).toContain(storage.rootOf(a.path));
+    const b = start(agent, 'b');
+    b.turn('Two');
+    const modifiedAt = expect.closeTo(Date.now(), -6);
+    expect(listed(where).sort((x, y) => x.id.localeCompare(y.id))).toEqual([
+      { ...a.session, modifiedAt },
+      { ...b.session, modifiedAt },
+    ]);
+    const stranger = box.write(join(box.project, 'notes.txt'), 'Not a session.\n');
+    expect([storage.rootOf(stranger), storage.sessionIn(stranger)]).toEqual([undefined, undefined]);
+  });
+
+  test('a change lands in a watched folder, and is traced to its session', () => {
+    const { box, where, start, changesBy } = stage();
+    const [a, roots] = [start(agent), storage.roots(where)];
+    a.turn('One');
+    const watched = storage.watched(roots, [a.session]);
+    for (const change of [() => a.turn('Two'), () => a.title('Renamed'), a.remove]) {
+      const noticed = changesBy(change).filter(([folder]) => watched.includes(folder));
+      expect(noticed.flatMap((each) => storage.touched(roots, ...each, [a.session]))).toContainEqual(a.session);
+    }
+    expect(storage.touched(roots, box.project, basename(a.path), [a.session])).toEqual([]);
+  });
+
+  test('measures the last reply of the main conversation, unless a compaction came after it', () => {
+    const { start } = stage();
+    const [a, other] = [start(agent), start(agent, 'b')];
+    const at = expect.closeTo(Date.now(), -6);
+    a.prompt('One?');
+    other.turn('Elsewhere', 7);
+    expect(storage.measure(a.session)).toEqual({ state: 'unmeasured', contextTokens: null });
+    a.edit(1000, 'cart.ts');
+    a.reply(2000);
+    a.subagent(5);
+    a.prompt('Two?');
+    expect(storage.measure(a.session)).toEqual({ state: 'measured', contextTokens: 2000, at });
+    a.compact('A summary.');
+    expect(storage.measure(a.session)).toEqual({ state: 'compacted', contextTokens: null, at });
+    a.reply(300);
+    expect(storage.measure(a.session).contextTokens).toBe(300);
+    expect(storage.recentSizes(a.session, 2)).toEqual([2000, 300]);
+    expect(storage.recentSizes(a.session, 10)).toEqual([1000, 2000, 300]);
+  });
+
+  test('an overview is kept while it holds, and goes with its session', () => {
+    const { box, start } = stage();
+    const [a, other] = [start(agent), start(agent, 'b')];
+    a.turn('One');
+    const first = storage.overview(a.session);
+    expect(first).toMatchObject({ opening: 'One?', cwd: box.project, measurement: storage.measure(a.session) });
+    other.turn('Elsewhere');
+    expect(storage.overview(a.session, first)).toBe(first);
+    a.title('Fix the cart');
+    a.turn('Two', 2000);
+    const second = storage.overview(a.session, first);
+    expect(second).toMatchObject({ title: 'Fix the cart', opening: 'One?', measurement: { contextTokens: 2000 } });
+    a.remove();
+    expect([storage.overview(a.session, second), storage.end(a.session)]).toEqual([undefined, undefined]);
+  });
+
+  test('reads what was said and done, with a summary only if its profile promises one', () => {
+    const { start } = stage();
+    const a = start(agent);
+    a.prompt('One?');
+    a.edit(1000, 'cart.ts');
+    a.subagent(5);
+    start(agent, 'b').turn('Elsewhere');
+    a.reply(2000, 'One.');
+    a.compact('A summary.');
+    const reading = storage.read(a.session);
+    const entries = entriesIn(reading).filter(({ kind }) => kind !== 'start');
+    expect(entries).toMatchObject([
+      { kind: 'prompt', text: 'One?' },
+      { kind: 'reply', tokens: 1000, calls: [{ target: 'cart.ts', editsFile: true }] },
+      { kind: 'tool-result', callId: entries[1].calls[0].id },
+      { kind: 'reply', tokens: 2000, text: 'One.' },
+      { kind: 'boundary' },
+      { kind: 'summary' },
+    ]);
+    expect(entries.at(-1).text).toBe(profile.showsSummary ? 'A summary.' : undefined);
+    expect(new Set(said(reading).flatMap(({ rowId }) => rowId ?? [])).size).toBe(3);
+    const progress = [...reading.rows()].map((row) => row.progress);
+    expect(progress).toEqual(progress.toSorted((x, y) => x - y));
+    expect(progress.at(-1)).toBe(1);
+  });
+
+  test('reads on from a stored cursor to a stored end, and gives nothing twice', () => {
+    const { box, start } = stage();
+    const a = start(agent);
+    const ends = ['One', 'Two', 'Three'].map((words) => {
+      a.turn(words);
+      return viaJson(storage.end(a.session));
+    });
+    const readTo = (end) => {
+      const reading = storage.read(a.session, readWatermark(box.home, 'a'), end);
+      expect(reading.isRestart).toBe(false);
+      expect(reading.cursor).not.toHaveProperty('version');
+      writeWatermark(box.home, 'a', reading.cursor);
+      return wordsIn(reading);
+    };
+    expect(readTo(ends[0])).toEqual(['One?', 'One.']);
+    expect(readTo(ends[1])).toEqual(['Two?', 'Two.']);
+    // A job that failed is tried again after later ones.
+    expect(readTo(ends[0])).toEqual([]);
+    expect(readTo(undefined)).toEqual(['Three?', 'Three.']);
+    expect(readTo(ends[2])).toEqual([]);
+  });
+
+  test('a reading gives the same rows again, though the session has grown', () => {
+    const a = stage().start(agent);
+    a.turn('One');
+    const reading = storage.read(a.session);
+    expect(wordsIn(reading)).toEqual(['One?', 'One.']);
+    a.turn('Two');
+    expect(wordsIn(reading)).toEqual(['One?', 'One.']);
+  });
+
+  test('restarts when what was read has been rewritten, and unchanged rows keep their ids', () => {
+    const a = stage().start(agent);
+    a.turn('One');
+    a.turn('Two');
+    const first = storage.read(a.session);
+    const kept = said(first).slice(0, 2);
+    a.rewind();
+    a.turn('Three');
+    const second = storage.read(a.session, viaJson(first.cursor));
+    expect(second.isRestart).toBe(true);
+    expect(said(second)).toMatchObject([...kept, { text: 'Three?' }, { text: 'Three.' }]);
+    expect(storage.read(a.session, viaJson(second.cursor)).isRestart).toBe(false);
+  });
+
+  test('reading writes nothing', () => {
+    const { where, start, changesBy } = stage();
+    const look = (session) => {
+      listed(where);
+      for (const root of storage.roots(where)) storage.running?.(root);
+      storage.overview(session);
+      storage.end(session);
+    };
+    expect(changesBy(() => look({ id: 'a', path: join(storage.roots(where)[0], 'absent') }))).toEqual([]);
+    const a = start(agent);
+    a.turn('One');
+    const changes = changesBy(() => {
+      look(a.session);
+      storage.sessionIn(a.path);
+      storage.measure(a.session);
+      storage.recentSizes(a.session, 5);
+      entriesIn(storage.read(a.session));
+    });
+    expect(changes).toEqual([]);
+  });
+
+  test('the tracker follows its sessions as they come, grow and go', async () => {
+    const { where, start, changesBy } = stage();
+    const { tracker, problems, sizes } = track(where);
+    const sizesAfter = (work) => {
+      const watched = tracker.watchedFolders();
+      for (const [folder, name] of changesBy(work)) if (watched.includes(folder)) tracker.noteChange(folder, name);
+      return sizes();
+    };
+    const a = start(agent);
+    a.title('Fix the cart');
+    a.turn('One');
+    await tracker.scan(() => {});
+    expect(tracker.read()).toMatchObject([{ agent: profile.id, title: 'Fix the cart', project: { name: 'shop-api' } }]);
+    expect(sizesAfter(() => a.subagent(5))).toEqual({ a: 1000 });
+    expect(sizesAfter(() => start(agent, 'b').turn('Two', 2000))).toEqual({ a: 1000, b: 2000 });
+    expect(sizesAfter(() => a.compact('A summary.'))).toEqual({ a: null, b: 2000 });
+    expect(sizesAfter(() => a.reply(300))).toEqual({ a: 300, b: 2000 });
+    expect(sizesAfter(a.remove)).toEqual({ b: 2000 });
+    expect(problems.list()).toEqual([]);
+  });
+
+  test('a hook leads the tracker to a root that it did not know', async () => {
+    const { box, where, start } = stage();
+    const a = start(agent);
+    a.turn('One');
+    start(agent, 'b').turn('Two', 2000);
+    hookHasRun(where, agent, a.session);
+    const { tracker, sizes } = track({ ...where, env: { HOME: box.project } });
+    expect(tracker.read()).toMatchObject([
+      { id: 'a', blocker: { code: profile.compactsOnRequest ? 'out-of-reach' : 'never-on-request' } },
+    ]);
+    await tracker.scan(() => {});
+    expect(sizes()).toEqual({ a: 1000, b: 2000 });
+  });
+
+  test('history has a point for each reply, and a receipt that says only what can be known', async () => {
+    const a = stage().start(agent);
+    const reader = new HistoryReader(storage, a.session);
+    const sizes = () => reader.catchUp().then(() => reader.history.points.map(({ tokens }) => tokens));
+    a.prompt('Never push to main.');
+    a.reply(1000);
+    expect(await sizes()).toEqual([1000]);
+    a.compact('Work went on.');
+    a.turn('Two', 200);
+    expect(await sizes()).toEqual([1000, 200]);
+    a.rewind();
+    a.turn('Three', 300);
+    expect(await sizes()).toEqual([1000, 300]);
+    expect(reader.history.receipts).toMatchObject([
+      profile.showsSummary
+        ? { position: 1, summary: 'Work went on.', missing: [{ text: 'Never push to main.' }] }
+        : { position: 1, isSummaryUnreadable: true, missing: [] },
+    ]);
+  });
+
+  test('capture records each turn once, through a late worker and a rewind', () => {
+    const staged = stage();
+    const a = staged.start(agent);
+    const { queue, record } = capturing(staged, agent, a.session);
+    a.turn('1');
+    queue('compact');
+    a.compact('A summary.');
+    a.turn('2');
+    queue('compact');
+    staged.start(agent, 'b').turn('Elsewhere');
+    expect(record()).toEqual(['1? 1.', '2? 2.']);
+    a.rewind();
+    // An ending is recorded only if it did something.
+    a.edit(1000, 'cart.ts');
+    a.turn('3');
+    queue('end');
+    expect(record()).toEqual(['1? 1.', '2? 2.', '3? 3.']);
+    queue('end');
+    expect(record()).toHaveLength(3);
+    const waitingForModel = readJobs(staged.box.home).map(({ isAnnounced }) => isAnnounced);
+    expect(waitingForModel).toEqual(agent.askModel ? [true, true, true] : []);
+  });
+});
+
+describe.each(named(STAND_INS))('%s, which rewrites rows', (_, agent) => {
+  test('a reply that changes after it was read is shown and recorded in its latest form', async () => {
+    const staged = stage();
+    const a = staged.start(agent);
+    const { queue, record } = capturing(staged, agent, a.session);
+    const reader = new HistoryReader(agent.storage, a.session);
+    a.turn('Half');
+    const [overview, end] = [agent.storage.overview(a.session), agent.storage.end(a.session)];
+    await reader.catchUp();
+    queue('compact');
+    record();
+    a.amend(2000, 'Whole.');
+    await reader.catchUp();
+    queue('compact');
+    expect(agent.storage.end(a.session)).not.toEqual(end);
+    expect(agent.storage.overview(a.session, overview).measurement.contextTokens).toBe(2000);
+    expect(reader.history.points).toMatchObject([{ tokens: 2000 }]);
+    expect(record()).toEqual(['Half? Half.', 'Whole.']);
+  });
+});
+
+test.runIf(Database)('the database is read through a connection that cannot write', () => {
+  const database = openReadOnly(stage().start(databaseAgent).path);
+  expect(database.prepare('PRAGMA journal_mode').get()).toMatchObject({ journal_mode: 'wal' });
+  expect(() => database.exec('DELETE FROM session')).toThrow(/readonly/);
+  database.close();
+});
+
+test.each(['roots', 'rootOf', 'list', 'running', 'watched', 'touched', 'overview'])(
+  'an agent whose %s throws does not hide another’s sessions',
+  async (method) => {
+    const { box, where, start } = stage();
+    const faulty = { ...changeLogAgent, storage: { ...changeLogAgent.storage, [method]: () => JSON.parse('{') } };
+    const { session, turn } = start(faulty, 'faulty');
+    turn('One');
+    hookHasRun(where, faulty, session);
+    for (const agent of AGENTS) start(agent, agent.profile.id).turn('Two', 2000);
+    const { tracker, problems, sizes } = track(where, [faulty, ...AGENTS]);
+    await tracker.scan(() => {});
+    tracker.noteChange(box.project, 'cart.ts');
+    expect(sizes()).toMatchObject(Object.fromEntries(PROFILES.map(({ id }) => [id, 2000])));
+    expect(tracker.watchedFolders()).toContain(dirname(box.transcriptPath('a')));
+    expect(problems.list()).not.toEqual([]);
+  },
+);
+
+test.each(named(AGENTS))('%s installs the same way twice, notices damage, and uninstalls', (_, { installer }) => {
+  const { box, where, changesBy } = stage();
+  const installation = { outDir: OUT, runtime: [process.execPath] };
+  const install = (undo) => {
+    installer.copyFiles(where, installation, undo);
+    return viaJson(installer.register(where, installation, undo));
+  };
+  let undo = install(undefined);
+  const edited = installer.edits(where).map(({ path }) => path);
+  expect(edited.filter((path) => !existsSync(path))).toEqual([]);
+  expect(installer.check(where, undo)).toBeUndefined();
+  expect(changesBy(() => expect(install(undo)).toEqual(undo))).toEqual([]);
+
+  rmSync(edited[0], { recursive: true });
+  expect(installer.check(where, undo)).toBeDefined();
+  undo = install(undo);
+  expect(installer.check(where, undo)).toBeUndefined();
+
+  installer.unregister(where, undo);
+  expect(installer.check(where, undo)).toBeDefined();
+  const outsideHome = Object.entries(filesIn(box.user)).filter(([path]) => !path.startsWith(box.home));
+  expect(outsideHome.filter(([, text]) => /tidemark/i.test(text))).toEqual([]);
+});

@@ -1,0 +1,18 @@
+// A scribe writes one session as its agent would. Given a sandbox and an id, each returns:
+//   path                  the file that holds the session
+//   prompt(text), reply(tokens, text), edit(tokens, file), title(text), compact(summary)
+//   subagent(tokens)      a subagent's prompt and reply
+//   rewind()              takes back the last prompt and all after it
+//   remove()              deletes the session
+//   amend(tokens, text)   rewrites the last reply, for agents that do so
+import { changeLogScribe } from './change-log';
+import { claudeCodeScribe } from './claude-code';
+import { databaseScribe } from './database';
+import { ompScribe } from './omp';
+
+export const SCRIBES = {
+  'claude-code': claudeCodeScribe,
+  omp: ompScribe,
+  database: databaseScribe,
+  'change-log': changeLogScribe,
+};
