@@ -1,0 +1,101 @@
+import { expect, test } from 'vitest';
+import { HistoryBuilder } from '../../rules/history/builder';
+import { contextTokens, ompFormat, sessionIdOf } from './format';
+
+const timestamp = '2026-01-02T03:04:05.678Z';
+const read = (row) => ompFormat.entries({ id: 'a1', timestamp, ...row });
+const message = (role, content, fields = {}) => ({ type: 'message', message: { role, content, ...fields } });
+const text = (words) => ({ type: 'text', text: words });
+
+test.each([
+  [{ input: 1, cacheRead: 20, cacheWrite: 300, output: 4000, totalTokens: 4321 }, 321],
+  [{ input: 7 }, 7],
+  [{ input: '7', cacheRead: -1, cacheWrite: 2 }, 2],
+  // A request that failed.
+  [{ input: 0, cacheRead: 0, cacheWrite: 0, output: 0 }, undefined],
+  [undefined, undefined],
+])('the size of %j is %s', (usage, tokens) => {
+  expect(contextTokens({ usage })).toBe(tokens);
+  expect(read(message('assistant', [], { usage }))[0].tokens).toBe(tokens);
+});
+
+test('the header places the session', () => {
+  expect(read({ type: 'session', cwd: '/shop' })).toMatchObject([
+    { kind: 'start', cwd: '/shop', at: Date.parse(timestamp) },
+  ]);
+});
+
+test('a title is the user’s own only if it says so', () => {
+  expect(read({ type: 'title', title: 'Cart', source: 'auto' })).toMatchObject([{ text: 'Cart', isCustom: false }]);
+  expect(read({ type: 'title_change', title: 'Mine', source: 'user' })).toMatchObject([
+    { text: 'Mine', isCustom: true },
+  ]);
+  expect(read({ type: 'title', title: '' })).toEqual([]);
+});
+
+test.each([
+  [' Fix it.\n', 'Fix it.'],
+  [[text('Fix'), { type: 'image', data: 'AAAA' }, text('it.')], 'Fix\nit.'],
+])('%j is a prompt', (content, typed) => {
+  expect(read(message('user', content, { attribution: 'user' }))).toMatchObject([{ kind: 'prompt', text: typed }]);
+});
+
+test.each([
+  ['a synthetic prompt', message('user', 'Continue.', { synthetic: true })],
+  ['a prompt from an agent', message('user', 'Look around.', { attribution: 'agent' })],
+  ['a blank prompt', message('user', [text(' \n')])],
+  ['a developer’s message', message('developer', 'Be brief.')],
+  ['an extension’s message', { type: 'custom_message', content: 'Pinned.' }],
+  ['a damaged row', { type: 'message', message: null }],
+])('%s says nothing', (_, row) => {
+  expect(read(row)).toEqual([]);
+});
+
+test('a reply has its words and calls but not its thinking, and a result names its call', () => {
+  const content = [
+    { type: 'thinking', thinking: 'Hm.' },
+    text('On it.'),
+    { type: 'toolCall', id: 'c1', name: 'write', arguments: { path: 'a.ts', content: '123456' } },
+    { type: 'toolCall', id: 'c2', name: 'read', arguments: { path: 'b.ts' } },
+  ];
+  const [reply] = read(message('assistant', content));
+  expect(reply.text).toBe('On it.');
+  expect(reply.calls).toEqual([
+    { id: 'c1', name: 'write', target: 'a.ts', editsFile: true, inputLength: 10 },
+    { id: 'c2', name: 'read', target: 'b.ts', editsFile: false, inputLength: 4 },
+  ]);
+  expect(read(message('toolResult', [text('12345')], { toolCallId: 'c2' }))).toMatchObject([
+    { kind: 'tool-result', callId: 'c2', length: 5 },
+  ]);
+});
+
+test('the same short id in another session is another row, but a fork’s copy is not', () => {
+  const idAt = (time) => read({ ...message('user', 'Go.'), timestamp: time })[0].rowId;
+  expect(new Set([timestamp, timestamp, '2026-01-03T00:00:00.000Z'].map(idAt)).size).toBe(2);
+});
+
+test.each([
+  ['a1', []],
+  ['b2', ['Never push to main.']],
+  [undefined, ['Always use pnpm.', 'Never push to main.']],
+])('a compaction that keeps the rows from %s loses %j', (firstKeptEntryId, lost) => {
+  const history = new HistoryBuilder();
+  const rows = [
+    { id: 'a1', ...message('user', 'Never push to main.') },
+    { id: 'b2', ...message('user', 'Always use pnpm.') },
+    { id: 'c3', type: 'compaction', summary: 'Work went on.', firstKeptEntryId },
+  ];
+  for (const entry of rows.flatMap(read)) history.add(entry);
+  expect(history.receipts[0].summary).toBe('Work went on.');
+  expect(history.receipts[0].missing.map((each) => each.text).sort()).toEqual(lost);
+});
+
+test.each([
+  ['2026-01-02T03-04-05-678Z_019b7c1e-52aa-7000.jsonl', '019b7c1e-52aa-7000'],
+  ['0-Explore.jsonl', undefined],
+  ['Fix_cart.jsonl', undefined],
+  ['2026-01-02T03-04-05-678Z_019b7c1e', undefined],
+  ['2026-01-02T03-04-05-678Z_019b7c1e.jsonl.tmp', undefined],
+])('the session in %s is %s', (name, id) => {
+  expect(sessionIdOf(name)).toBe(id);
+});

@@ -1,0 +1,197 @@
+import { expect, test } from 'vitest';
+import { newPinsNotice } from '../../core/rules/for-model/pins';
+import { loadModule } from '../../testing/engine';
+
+const HOME = '/user/.tidemark';
+const REPORT = `${HOME}/sessions/a/report.json`;
+const MARK = `${HOME}/open-sessions/a`;
+const NEW_PINS = `${HOME}/sessions/a/new-pins.md`;
+const installed = (install) => ({ '/plugin/install.json': JSON.stringify(install) });
+
+async function start({ isInteractive = true, ...given } = {}) {
+  const client = await loadModule({ env: { HOME: '/user' }, folders: [`${HOME}/sessions`], ...given });
+  const event = { isInteractive };
+  expect(await client.fire('session.start', event)).toEqual({ passedOn: event });
+  const json = (path) => JSON.parse(client.files.get(path));
+  return {
+    ...client,
+    report: () => json(REPORT),
+    outcome: () => json(`${HOME}/sessions/a/outcome.json`),
+    request(expiresAt = 1_000_000) {
+      client.files.set(`${HOME}/sessions/a/compact.json`, JSON.stringify({ id: 'r1', expiresAt }));
+      return client.wait(1);
+    },
+  };
+}
+
+test.each([
+  ['/user/.tidemark', { HOME: '/user', USERPROFILE: '/other' }, {}],
+  ['C:\\user/.tidemark', { USERPROFILE: 'C:\\user' }, {}],
+  ['/installed', { HOME: '/user', TIDEMARK_HOME: '' }, installed({ home: '/installed' })],
+  ['/$&/chosen', { HOME: '/$&', TIDEMARK_HOME: '~/chosen' }, installed({ home: '/installed' })],
+  ['~other', { HOME: '/user', TIDEMARK_HOME: '~other' }, {}],
+  ['/user/.tidemark', { HOME: '/user' }, { '/plugin/install.json': '{' }],
+])('finds its home at %s, given %j and %j', async (home, env, files) => {
+  const client = await start({ env, files, folders: [`${home}/sessions`] });
+  await client.wait(1);
+  expect([...client.files.keys()]).toContain(`${home}/sessions/a/report.json`);
+});
+
+test('reports the client’s own figures, and marks the session as open', async () => {
+  const { $, files, wait, report } = await start();
+  const categories = [
+    { name: 'Messages', tokens: 900, kind: 'used' },
+    { name: 'Free space', tokens: 100, kind: 'free' },
+  ];
+  $.session.usage.mockResolvedValue({
+    context: { window: 1000, breakdown: { autoCompactThreshold: 950, isAutoCompactEnabled: false, categories } },
+    cost: { usd: 1.5 },
+    promptCache: { expiresAt: 77, ttl: '1h' },
+  });
+  await wait(1);
+  expect(report()).toEqual({
+    version: 1,
+    window: 1000,
+    autoCompactTokens: 950,
+    isAutoCompactOff: true,
+    breakdown: [{ name: 'Messages', tokens: 900 }],
+    costUsd: 1.5,
+    cacheExpiresAt: 77,
+    cacheTtlMs: 3_600_000,
+  });
+  expect([...files.keys()]).toEqual([REPORT, MARK]);
+});
+
+test('reports again after a turn, a compaction or a new session, but not while idle', async () => {
+  const { $, files, fire, wait } = await start();
+  await wait(5);
+  expect($.session.usage).toHaveBeenCalledTimes(1);
+  await fire('turn.complete');
+  expect($.session.usage).toHaveBeenCalledTimes(2);
+  await fire('session.compact');
+  await wait(5);
+  expect($.session.usage).toHaveBeenCalledTimes(3);
+  $.session.id.mockResolvedValue('b');
+  await fire('session.start', { isInteractive: true });
+  await wait(5);
+  expect($.session.usage).toHaveBeenCalledTimes(4);
+  expect(files.has(`${HOME}/sessions/b/report.json`)).toBe(true);
+});
+
+test('writes nothing until a hook has made the private folder', async () => {
+  const { files, folders, fire, wait } = await start({ folders: [] });
+  await fire('turn.complete');
+  await wait(2);
+  expect([...files.keys()]).toEqual([]);
+  folders.push(`${HOME}/sessions`);
+  await wait(1);
+  expect(files.has(REPORT)).toBe(true);
+});
+
+test('a headless session says so, is not marked as open, and takes no requests', async () => {
+  const { $, files, fire, report, request } = await start({ isInteractive: false });
+  await fire('turn.complete');
+  await request();
+  expect(report().failure.code).toBe('headless');
+  expect(files.has(MARK)).toBe(false);
+  expect($.session.compact).not.toHaveBeenCalled();
+});
+
+test('a request is run once, however long it takes', async () => {
+  const { $, wait, request, outcome } = await start();
+  const finish = new Promise((started) => $.session.compact.mockImplementation(() => new Promise(started)));
+  await request();
+  await wait(3);
+  expect(outcome()).toMatchObject({ requestId: 'r1', result: 'running' });
+  (await finish)({});
+  await wait(3);
+  expect(outcome()).toMatchObject({ requestId: 'r1', result: 'done' });
+  expect($.session.compact).toHaveBeenCalledTimes(1);
+});
+
+test('an expired request is not run', async () => {
+  const { $, request, outcome } = await start();
+  await request(999);
+  expect(outcome()).toMatchObject({ result: 'failed', failure: { code: 'request-expired' } });
+  expect($.session.compact).not.toHaveBeenCalled();
+});
+
+test('a request during a turn is refused, and not kept for later', async () => {
+  const { $, fire, wait, request, outcome } = await start();
+  await fire('turn.start');
+  await request();
+  await fire('turn.complete');
+  await wait(2);
+  expect(outcome()).toMatchObject({ result: 'failed', failure: { code: 'mid-turn' } });
+  expect($.session.compact).not.toHaveBeenCalled();
+});
+
+test('a subagent’s turn neither ends nor starts the session’s', async () => {
+  const { fire, request, outcome } = await start();
+  await fire('turn.start');
+  await fire('turn.complete', { agentId: 'helper' });
+  await request();
+  expect(outcome().result).toBe('failed');
+  await fire('turn.complete');
+  await fire('turn.start', { agentId: 'helper' });
+  await request();
+  expect(outcome().result).toBe('done');
+});
+
+test.each([
+  ['skips', async () => ({ skip: 'Too short' })],
+  ['throws', () => Promise.reject(new Error('Too short'))],
+])('when the client %s, its reason is reported for a minute', async (_, compact) => {
+  const { $, wait, request, report, outcome } = await start();
+  const failure = { code: 'agent-refused', agent: 'Claude Code', detail: 'Too short' };
+  $.session.compact.mockImplementation(compact);
+  await request();
+  expect(outcome()).toMatchObject({ result: 'failed', failure });
+  await wait(58);
+  expect(report().failure).toEqual(failure);
+  await wait(3);
+  expect(report().failure).toBeUndefined();
+});
+
+test('the next turn clears a refusal', async () => {
+  const { $, fire, request, report } = await start();
+  $.session.compact.mockResolvedValue({ skip: 'Too short' });
+  await request();
+  await fire('turn.start');
+  await fire('turn.complete');
+  expect(report().failure).toBeUndefined();
+});
+
+test('new pins go with the next prompt, once, and never with a slash command', async () => {
+  const { fire } = await start({ files: { [NEW_PINS]: '- Use pnpm.\n' } });
+  const submit = async (event) => (await fire('prompt.submit', event)).passedOn;
+  expect(await submit({ text: '/cost' })).toEqual({ text: '/cost' });
+  expect(await submit({ text: 'Go.', context: ['Another plugin’s.'] })).toEqual({
+    text: 'Go.',
+    context: ['Another plugin’s.', newPinsNotice('- Use pnpm.')],
+  });
+  expect(await submit({ text: 'Again.' })).toEqual({ text: 'Again.' });
+});
+
+test('/pin runs the command hook with the installed runtime, and shows its answer to the user alone', async () => {
+  const { $, fire } = await start({ files: installed({ runtime: ['/app/node', '--flag'] }) });
+  $.process.run.mockResolvedValue({ stdout: '{"decision":"block","reason":"Pinned."}' });
+  const other = { command: 'cost', args: '' };
+  expect(await fire('command.run', other)).toEqual({ passedOn: other });
+  expect(await fire('command.run', { command: 'tidemark:pin', args: 'Use pnpm.' })).toEqual({
+    text: 'Pinned.',
+    isTextDisplayOnly: true,
+  });
+  expect($.process.run.mock.calls.map(([command, { stdin }]) => [command, JSON.parse(stdin)])).toEqual([
+    [
+      ['/app/node', '--flag', '/plugin/hooks/slash-command.cjs', 'UserPromptExpansion', HOME],
+      { session_id: 'a', cwd: '/shop', command_name: 'tidemark:pin', command_args: 'Use pnpm.' },
+    ],
+  ]);
+});
+
+test('/pin is left to the client if the hook cannot be run', async () => {
+  const { fire } = await start();
+  const event = { command: 'tidemark:pin', args: 'Use pnpm.' };
+  expect(await fire('command.run', event)).toEqual({ passedOn: event });
+});
