@@ -34,8 +34,9 @@ export default defineConfig({
     build: {
       target: 'chrome130',
       minify: true,
-      chunkSizeWarningLimit: 700,
-      rolldownOptions: { input: resolve('renderer/index.html') },
+      chunkSizeWarningLimit: 1000,
+      // Names are kept, so that a logged stack can be read.
+      rolldownOptions: { input: resolve('renderer/index.html'), output: { minify: { mangle: false } } },
     },
   },
 });

@@ -64,6 +64,6 @@ export async function search(box) {
     for (let run = 0; run < 21; run++) runs.push(await timed(query));
     rows.push([query, `${median(runs).toFixed(0)} ms`, `50 ms: ${verdict(median(runs) <= 50)}`]);
   }
-  service.stop();
+  await service.stop();
   printTable('Searching 5,000 notes', ['Query', 'Time', 'Target'], rows);
 }

@@ -4,28 +4,33 @@ import { join } from 'node:path';
 import { acquireLock } from '../core/store/files/lock';
 import { expect, test } from './rig/fixtures';
 
-test('turns go on while a Stop hook is stuck', async ({ box, claude }) => {
-  box.cli(['install']);
-  const [hook, started] = [
-    join(box.home, 'agents/claude-code/marketplace/tidemark/hooks/stop.cjs'),
-    join(box.root, 'started'),
-  ];
-  const released = join(box.root, 'released');
-  // It marks its start and its end, and ends only when the test lets it.
-  box.write(
-    hook,
-    `const fs = require('node:fs');
+for (const client of ['current', 'older'])
+  test(`on the ${client} client, turns go on while a Stop hook is stuck`, async ({ box, api, claude }) => {
+    if (client === 'older') claude.useOlderClient();
+    box.cli(['install']);
+    const [hook, started] = [
+      join(box.home, 'agents/claude-code/marketplace/tidemark/hooks/stop.cjs'),
+      join(box.root, 'started'),
+    ];
+    const released = join(box.root, 'released');
+    // It marks its start and its end, and ends only when the test lets it.
+    box.write(
+      hook,
+      `const fs = require('node:fs');
     fs.appendFileSync(${JSON.stringify(started)}, 'x');
     process.on('SIGTERM', () => process.exit(fs.writeFileSync(${JSON.stringify(released)}, 'killed')));
     setInterval(() => fs.existsSync(${JSON.stringify(released)}) && process.exit(), 50);`,
-  );
-  await claude.start();
-  await claude.turn('One.');
-  await claude.turn('Two.');
-  await expect.poll(() => box.read(started)).toBe('xx');
-  expect(existsSync(released)).toBe(false);
-  box.write(released, '');
-});
+    );
+    await claude.start();
+    await claude.turn('One.');
+    await claude.turn('Two.');
+    await expect.poll(() => box.read(started)).toBe('xx');
+    expect(existsSync(released)).toBe(false);
+    box.write(released, '');
+    await claude.turn('Three.');
+    expect(api.ofKind('text')).toHaveLength(3);
+    expect(claude.screen()).not.toMatch(/hook/i);
+  });
 
 test('a headless run reaches the sidecar with its size and window, and can leave a handoff', async ({
   box,
@@ -41,6 +46,13 @@ test('a headless run reaches the sidecar with its size and window, and can leave
   expect(box.json('memory').text).not.toContain('From a script.');
   await claude.ask('/tidemark:remember');
   expect(box.json('memory').text).toContain('From a script.');
+});
+
+test('so does one on a client from before plugin modules', async ({ box, claude }) => {
+  claude.useOlderClient();
+  box.cli(['install']);
+  await claude.ask('Hello. [[ctx=50000]]');
+  expect(Object.values(box.sidecar())).toMatchObject([{ context_tokens: 50_000, activity: 'ended' }]);
 });
 
 test('/remember works on a client from before plugin modules, and its notice stays out of the conversation', async ({
@@ -69,4 +81,17 @@ test('the window follows sessions while a command waits for a lock', async ({ bo
   await expect(page.getByRole('article')).toContainText('2,000');
   release();
   await expect(toggle).toBeChecked();
+});
+
+test('quitting lets a command that is under way finish', async ({ box, launch }) => {
+  const { app, page } = await launch();
+  await expect(page.getByText('No sessions yet')).toBeVisible();
+  const release = acquireLock(box.home, 'config', { waitMs: 1000 });
+  await page.evaluate(() => {
+    void window.tidemark.call('settings.set', { key: 'nudge.enabled', value: false });
+    return window.tidemark.call('snapshot');
+  });
+  setTimeout(release, 500);
+  await app.close();
+  expect(JSON.parse(box.read(box.home, 'config.json')).nudge).toEqual({ enabled: false });
 });

@@ -8,8 +8,10 @@ import { call } from './bridge';
 /** Hooks, workers and editors change files without a command, so such answers are asked for again while they show. */
 const POLL_MS = 2 * SECOND;
 
-// The service is on this machine, so being offline is no reason to wait.
-export const queryClient = new QueryClient({ defaultOptions: { queries: { retry: false, networkMode: 'always' } } });
+// The service is on this machine, so being offline is no reason to wait, and an old answer is not worth keeping.
+export const queryClient = new QueryClient({
+  defaultOptions: { queries: { retry: false, networkMode: 'always', gcTime: 0 } },
+});
 
 /** Asks again for whatever a command has made stale, in this window or another. */
 export function invalidate(before: Snapshot['revisions'], after: Snapshot['revisions']): void {
@@ -18,7 +20,7 @@ export function invalidate(before: Snapshot['revisions'], after: Snapshot['revis
   }
 }
 
-type Options<Data> = Pick<UseQueryOptions<Data>, 'refetchInterval' | 'staleTime' | 'gcTime' | 'structuralSharing'> & {
+type Options<Data> = Pick<UseQueryOptions<Data>, 'refetchInterval' | 'staleTime' | 'structuralSharing'> & {
   /** The answer is out of date when this changes. */
   version?: unknown;
 };

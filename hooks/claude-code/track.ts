@@ -58,7 +58,7 @@ function meaningOf(payload: Json): Meaning | undefined {
   }
 }
 
-/** A headless run exits before its Stop hook has run, so its window comes from the plugin module. */
+/** A run that is fed by a program may exit before its Stop hook has run, so its window comes from the plugin module. */
 const windowOf = ({ home, sessionId, payload, isHeadless }: HookCall): number | undefined =>
   asCount(asObject(payload.context_window).context_window_size) ??
   (isHeadless ? readReport(home, sessionId)?.window : undefined);

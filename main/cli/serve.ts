@@ -39,7 +39,7 @@ export async function runServer(
     console.log(invocation.flags.json ? JSON.stringify({ url }) : `Tidemark is serving at ${url}`);
     return (await Promise.race(until ? [signalled, until] : [signalled])) === true;
   } finally {
-    service?.stop();
+    await service?.stop();
     dashboard.close();
   }
 }

@@ -40,7 +40,10 @@ async function run(): Promise<void> {
   app.on('second-instance', () => window.show()).on('activate', () => window.show());
   // With a listener here, closing the window no longer quits.
   app.on('window-all-closed', () => app.dock?.hide());
-  app.on('will-quit', () => service.stop());
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void service.stop().finally(() => app.exit());
+  });
   if (isLoginLaunch()) app.dock?.hide();
   else window.show();
   void service.start();

@@ -75,11 +75,12 @@ export function assembleProduct(context: Context, settings: LiveSettings): Produ
       problems: problems.list(),
     }),
     async act(round, refresh) {
+      const updating = agents.updateFilesOnce();
       const hasScanned = await sessions.scanIfDue();
       if (hasScanned) refresh();
       const outcome = await problems.follow('reminders', () => reminders.tick());
       if (round.isPeriodic) problems.guard('capture', () => resumeCapture(context));
-      if (await agents.updateFilesOnce()) refresh();
+      if (await updating) refresh();
       await upkeep.run({ ...round, hasScanned });
       return outcome;
     },

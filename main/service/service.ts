@@ -19,7 +19,9 @@ import { FolderWatcher } from './runtime/watcher';
 import { LiveSettings } from './settings';
 
 const WRITER_IDLE = 20 * SECOND;
+const WRITER_GRACE = 10 * SECOND;
 const CARETAKER_IDLE = SECOND;
+const CARETAKER_GRACE = SECOND;
 
 export class Service {
   readonly problems: Problems;
@@ -118,13 +120,15 @@ export class Service {
     return this.published.snapshot;
   }
 
-  stop(): void {
+  /** Work that is under way gets a moment to finish, so that quitting loses no command. */
+  async stop(): Promise<void> {
     if (this.isStopped) return;
     this.isStopped = true;
     this.watcher.sync([]);
     this.listeners.clear();
     const { writer, caretaker } = this.context;
-    for (const part of [this.scheduler, writer, caretaker, ...this.product.features]) part.stop?.();
+    for (const part of [this.scheduler, ...this.product.features]) part.stop?.();
+    await Promise.all([writer.stop(WRITER_GRACE), caretaker.stop(CARETAKER_GRACE)]);
     this.problems.guard('release', this.release);
   }
 

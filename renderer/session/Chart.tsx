@@ -1,9 +1,10 @@
 import { scaleLinear } from 'd3-scale';
 import { area } from 'd3-shape';
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useMemo, useState } from 'react';
-import type { SentReminder, SessionView } from '../../core/rules/api/snapshot';
+import type { SessionView } from '../../core/rules/api/snapshot';
 import { formatExact, formatTokens } from '../../core/rules/format';
 import type { History, Point } from '../../core/rules/history/view';
+import type { Reminder } from '../../core/rules/sessions/events';
 import { localDate, localTime } from '../../core/rules/time';
 import { explainLargest } from '../../core/rules/wording/history';
 
@@ -13,7 +14,7 @@ const MARGIN = { top: 18, right: 8, bottom: 8, left: 40 };
 interface Props {
   session: SessionView;
   history: History;
-  reminders: readonly SentReminder[];
+  reminders: readonly Reminder[];
 }
 
 function describePoint({ turn, at, tokens, growth, largest }: Point): string {

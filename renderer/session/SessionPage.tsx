@@ -27,14 +27,19 @@ function Details({ session }: { session: SessionView }): ReactNode {
     {
       version: [session.repliedAt, session.activity],
       refetchInterval: ({ state }) => (state.data && state.data.progress < 1 ? 100 : MINUTE),
-      // A long history is too big to keep once it is out of date, or to compare with the last.
-      gcTime: 0,
+      // A long history is too big to compare with the last.
+
       structuralSharing: false,
     },
   );
   const isReading = history && history.progress < 1;
-  const reminders = useSnapshot((snapshot) => snapshot.reminders).filter(
-    (reminder) => reminder.sessionId === sessionId,
+  const { data: log } = useAnswer(
+    'sessions.log',
+    { sessionId },
+    {
+      version: [session.hookAt, session.contextTokens, session.nudge.reason, session.compacting?.phase],
+      refetchInterval: MINUTE,
+    },
   );
   const blocker = isOpen(session) && session.blocker;
 
@@ -52,7 +57,7 @@ function Details({ session }: { session: SessionView }): ReactNode {
         )}
         {history && history.points.length > 0 && (
           <>
-            <Chart session={session} history={history} reminders={reminders} />
+            <Chart session={session} history={history} reminders={log?.reminders ?? []} />
             <Outlook session={session} history={history} />
           </>
         )}
@@ -77,7 +82,7 @@ function Details({ session }: { session: SessionView }): ReactNode {
           </Row>
         </div>
       )}
-      <SessionLog session={session} reminders={reminders} />
+      {log && <SessionLog log={log} />}
     </>
   );
 }

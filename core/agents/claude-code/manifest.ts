@@ -4,6 +4,11 @@ interface Registration {
   script: string;
   /** The client does not wait. It kills such hooks when a headless run exits, and gives what they print to the model. */
   async?: true;
+  /**
+   * The same in a terminal, but a run that is about to exit waits. With `async` it would kill the hook, and 2.1.239
+   * would then skip SessionEnd. Only exit code 2 wakes the model, and no hook of ours gives it.
+   */
+  asyncRewake?: true;
   matcher?: string;
   once?: true;
 }
@@ -15,7 +20,7 @@ const EVENTS: Events = {
   UserPromptExpansion: { script: 'slash-command', matcher: 'tidemark:.*' },
   UserPromptSubmit: { script: 'event', async: true },
   Notification: { script: 'event', async: true, matcher: 'permission_prompt|elicitation_dialog' },
-  Stop: { script: 'stop', async: true },
+  Stop: { script: 'stop', asyncRewake: true },
   StopFailure: { script: 'event', async: true },
   PreCompact: [{ script: 'pre-compact' }, { script: 'event', async: true }],
   PostCompact: { script: 'capture' },
@@ -28,9 +33,9 @@ export const NEWER_HOOKS_FILE = 'hooks/newer-events.json';
 
 /** In exec form, so that no shell reads the paths. */
 function hooksFor(events: Events, [command, ...leading]: Runtime, home?: string): object {
-  const hookFor = (event: string, { script, async, once, matcher }: Registration): object => {
+  const hookFor = (event: string, { script, matcher, ...manner }: Registration): object => {
     const args = [...leading, `\${CLAUDE_PLUGIN_ROOT}/hooks/${script}.cjs`, event, ...(home ? [home] : [])];
-    return { matcher, hooks: [{ type: 'command', command, args, async, once, timeout: 10 }] };
+    return { matcher, hooks: [{ type: 'command', command, args, ...manner, timeout: 10 }] };
   };
   return Object.fromEntries(
     Object.entries(events).map(([event, listed]) => [event, [listed].flat().map((one) => hookFor(event, one))]),

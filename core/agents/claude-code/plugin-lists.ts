@@ -1,6 +1,6 @@
 // The client's own lists of marketplaces and plugins. It fills them from the settings only when it starts.
 import { join } from 'node:path';
-import { version } from '../../../package.json';
+import manifest from '../../../package.json' with { type: 'json' };
 import { toIso } from '../../rules/time';
 import { asObject } from '../../rules/values';
 import { editJson, parseUserJson } from '../../store/files/json-edit';
@@ -16,7 +16,13 @@ export function listPlugin(configDir: string, home: string): void {
   const now = toIso(Date.now());
   const installLocation = marketplaceDir(home);
   const marketplace = { source: { source: 'directory', path: installLocation }, installLocation, lastUpdated: now };
-  const plugin = { scope: 'user', installPath: pluginDir(home), version, installedAt: now, lastUpdated: now };
+  const plugin = {
+    scope: 'user',
+    installPath: pluginDir(home),
+    version: manifest.version,
+    installedAt: now,
+    lastUpdated: now,
+  };
 
   const marketplaces = readText(marketplaceListPath(configDir)) ?? '';
   if (

@@ -6,7 +6,7 @@ import type { History } from '../history/view';
 import { MEMORY_FILES, START_SOURCES } from '../memory/sections';
 import type { MemoryView, Pin } from '../memory/view';
 import { type CaptureQueue, NOTE_TYPES, type Note, type NoteList } from '../notes/note';
-import type { LoggedCompaction } from '../sessions/events';
+import type { LoggedCompaction, Reminder } from '../sessions/events';
 import { isSessionId } from '../sessions/record';
 import type { Project } from '../sessions/session';
 import { SETTING_KEYS } from '../settings/schema';
@@ -24,7 +24,7 @@ const memoryFile = { projectId: id, file: v.picklist(MEMORY_FILES) };
 /** A query reads. It has no effect and starts no tick, so it may be asked at any time. */
 export const QUERIES = {
   snapshot: nothing,
-  'sessions.compactions': session,
+  'sessions.log': session,
   'history.read': session,
   'history.sparkline': session,
   projects: nothing,
@@ -78,7 +78,7 @@ export const COMMANDS = {
   'nudge.dismiss': command(nothing, 'snapshot'),
   'nudge.test': command(v.object({ channel: id }), 'snapshot'),
   /** Answers when the compaction is over. */
-  'compact.now': command(session, 'snapshot', 'sessions.compactions', 'history.read'),
+  'compact.now': command(session, 'snapshot', 'sessions.log', 'history.read'),
   'compact.cancel': command(session, 'snapshot'),
   /** For the session's whole project. */
   'compact.auto': command(v.object({ ...session.entries, isOn: v.boolean() }), 'snapshot'),
@@ -102,7 +102,7 @@ export type Command = keyof typeof COMMANDS;
 /** Methods that are not listed give nothing back. */
 interface Outputs {
   snapshot: Snapshot;
-  'sessions.compactions': LoggedCompaction[];
+  'sessions.log': { reminders: Reminder[]; compactions: LoggedCompaction[] };
   'history.read': History;
   'history.sparkline': number[];
   'pins.list': Pin[];

@@ -41,7 +41,7 @@ test('the log has a reminder’s facts, and the exact sizes around a compaction 
   box.hook('PostCompact', 'a', { trigger: 'auto' });
   transcript.compact('Summary').toolUse(21_000, 'Read', {});
   box.finishTurn('a', 40_000);
-  expect(await call('sessions.compactions', { sessionId: 'a' })).toMatchObject([
+  expect((await call('sessions.log', { sessionId: 'a' })).compactions).toMatchObject([
     { by: 'agent', before: 370_000, after: 21_000 },
   ]);
   const [reminded] = box.read(box.home, 'sessions/a/log.jsonl').trim().split('\n').map(JSON.parse);

@@ -1,7 +1,8 @@
 import { explainFailure } from '../failures/explain';
 import { formatExact } from '../format';
 import type { Largest } from '../history/view';
-import type { LoggedCompaction } from '../sessions/events';
+import { RUNGS } from '../nudge/episode';
+import type { LoggedCompaction, ReminderFacts } from '../sessions/events';
 
 export function explainLargest({ kind, text }: Largest): string {
   const names = { prompt: `Your prompt: ${text}`, reply: 'The agent’s reply', tool: text ?? 'A tool’s result' };
@@ -21,4 +22,10 @@ export function explainCompaction({ by, before, after, failure }: LoggedCompacti
     .filter(Boolean)
     .join(' ');
   return `Compacted${by ? STARTERS[by] : ''}${sizes && `, ${sizes} tokens`}`;
+}
+
+export function explainReminder(about: ReminderFacts): string {
+  if (about.kind === 'quoted') return about.title;
+  const other = about.kind === 'cache' ? 'Reminded before the cache expired' : 'Announced a countdown';
+  return `${about.kind === 'rung' ? `Reminded, ${about.rung} of ${RUNGS}` : other}, at ${formatExact(about.tokens)} tokens`;
 }

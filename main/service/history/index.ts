@@ -22,7 +22,7 @@ export class Histories implements Feature {
   };
 
   stop(): void {
-    this.thread.stop();
+    void this.thread.stop();
   }
 
   private ask<Name extends keyof HistoryTasks>(

@@ -38,7 +38,7 @@ test('no query changes a file or the snapshot, or asks for a tick', async () => 
   box.write(join(box.home, 'capture/queue/damaged.json'), '{');
   const inputs = {
     snapshot: undefined,
-    'sessions.compactions': { sessionId: 'a' },
+    'sessions.log': { sessionId: 'a' },
     'history.read': { sessionId: 'a' },
     'history.sparkline': { sessionId: 'a' },
     projects: undefined,

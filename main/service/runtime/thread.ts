@@ -1,6 +1,7 @@
 // Work that takes a lock, waits for a child or reads a great deal runs in a thread, so that the tray never stalls.
 
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { Failed } from '../../../core/rules/failures/failed';
 import type { ReportFailure } from '../../../core/rules/failures/failure';
@@ -17,6 +18,8 @@ interface Options extends ThreadData {
   clock: Clock;
   report: ReportFailure;
 }
+
+const POLL_MS = 10;
 
 /** It starts when there is work, and ends when there has been none for `idleMs`. */
 export class Thread {
@@ -36,8 +39,10 @@ export class Thread {
     return (name, ...args) => this.run(name, args) as never;
   }
 
-  stop(): void {
+  /** Takes no more work, and gives what is under way `graceMs` to finish. */
+  async stop(graceMs = 0): Promise<void> {
     this.isStopped = true;
+    for (let waited = 0; this.waiting.size > 0 && waited < graceMs; waited += POLL_MS) await sleep(POLL_MS);
     this.end(new Failed({ code: 'stopped' }));
   }
 

@@ -1,6 +1,6 @@
 import type { Handlers } from '../../../core/rules/api/contract';
 import { Failed } from '../../../core/rules/failures/failed';
-import { compactionsIn } from '../../../core/rules/sessions/events';
+import { compactionsIn, remindersIn } from '../../../core/rules/sessions/events';
 import type { GaugedSession } from '../../../core/rules/sessions/session';
 import { MINUTE } from '../../../core/rules/time';
 import { readEvents } from '../../../core/store/sessions/log';
@@ -21,7 +21,10 @@ export class Sessions implements Feature {
   }
 
   readonly handlers: Handlers<'sessions.'> = {
-    'sessions.compactions': ({ sessionId }) => compactionsIn(readEvents(this.context.home, sessionId)),
+    'sessions.log': ({ sessionId }) => {
+      const log = readEvents(this.context.home, sessionId);
+      return { reminders: remindersIn(log), compactions: compactionsIn(log) };
+    },
   };
 
   /** Whether old hooks have written what the sessions' own folders lack. */
