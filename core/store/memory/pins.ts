@@ -5,12 +5,14 @@ import { Failed } from '../../rules/failures/failed';
 import type { Pin } from '../../rules/memory/view';
 import { readDocument, saveDocument, withLines } from '../files/document';
 import { withLock } from '../files/lock';
+import { sinceBoot } from '../files/process';
+import { statIfExists } from '../files/read';
 import { projectOf } from '../projects/identify';
 import type { Place } from '../projects/projects';
 import { addMember, membersOf, registerProject, withSettings } from '../projects/projects';
-import { oldMembersOf } from '../sessions/format-1';
+import { oldMembersOf, oldProjectPath } from '../sessions/format-1';
 import { leaveNewPins, takeNewPins } from '../sessions/live';
-import { openRecords } from '../sessions/records';
+import { openRecords, unrecorded } from '../sessions/records';
 import { memoryLock, projectPinsPath, readPinsSection, sessionPinsPaths, textSection } from './files';
 import { previewStart } from './start';
 
@@ -29,16 +31,22 @@ export function listPins(place: Place): Pin[] {
   );
 }
 
+/** Format 1 forgot a session that left its sidecar. One that started since the last boot may still be running. */
+function forgottenSessions(place: Place): string[] {
+  const bootedAt = Date.now() - sinceBoot();
+  const startedAt = (id: string): number => statIfExists(oldProjectPath(place, id, 'starts.json'))?.mtimeMs ?? 0;
+  const recent = oldMembersOf(place, 'starts.json').filter((id) => startedAt(id) > bootedAt);
+  return unrecorded(place.home, recent);
+}
+
 /** The running sessions that a pin applies to, and whether each has hooks of format 1. */
-function audienceOf(
-  { home, project }: Place,
-  sessionId: string | undefined,
-  now: number,
-): Map<string, boolean | undefined> {
+function audienceOf(place: Place, sessionId: string | undefined, now: number): Map<string, boolean | undefined> {
+  const { home, project } = place;
+  const forgotten = new Map<string, boolean | undefined>(forgottenSessions(place).map((id) => [id, true]));
   const open = openRecords(home, now);
-  if (sessionId) return new Map([[sessionId, open.get(sessionId)?.hasOldHooks]]);
+  if (sessionId) return new Map([[sessionId, open.get(sessionId)?.hasOldHooks ?? forgotten.get(sessionId)]]);
   const here = [...open].filter(([, { cwd }]) => cwd && projectOf(cwd).id === project.id);
-  return new Map(here.map(([id, { hasOldHooks }]) => [id, hasOldHooks]));
+  return new Map([...forgotten, ...here.map(([id, { hasOldHooks }]) => [id, hasOldHooks] as const)]);
 }
 
 function changeUndelivered(
@@ -80,7 +88,9 @@ export function addPin(place: Place, { text, sessionId }: Pin, now: number, cap:
   withLock(place.home, memoryLock(place), () => {
     if (factsIn(readPinsSection(place, sessionId).text ?? '').includes(fact)) return;
     const audience = audienceOf(place, sessionId, now);
-    assertFits(place, `- ${fact}`, [sessionId, ...audience.keys()], cap);
+    // A session that may be long dead must not stand in a pin's way.
+    const forgotten = new Set(forgottenSessions(place));
+    assertFits(place, `- ${fact}`, [sessionId, ...[...audience.keys()].filter((id) => !forgotten.has(id))], cap);
     const path = sessionId
       ? sessionPinsPaths(place, sessionId)[audience.get(sessionId) ? 0 : 1]
       : projectPinsPath(place);
@@ -103,6 +113,9 @@ export function removePin(place: Place, { text, sessionId }: Pin, now: number): 
       const lines = saved.text.split('\n').filter((line) => factOf(line) !== fact);
       saveDocument(saved.path, lines.join('\n'), saved.revision);
     }
-    changeUndelivered(place, audienceOf(place, sessionId, now), (facts) => facts.filter((other) => other !== fact));
+    // A session that closed with the pin still waiting would be given it when resumed.
+    const members = sessionId ? [] : [...oldMembersOf(place, 'starts.json'), ...membersOf(place)];
+    const audience = new Map([...members.map((id) => [id, undefined] as const), ...audienceOf(place, sessionId, now)]);
+    changeUndelivered(place, audience, (facts) => facts.filter((other) => other !== fact));
   });
 }

@@ -35,6 +35,17 @@ const ownRecord = (home: string, id: string): SessionRecord | undefined =>
 export const readRecord = (home: string, id: string, exported?: SessionRecord): SessionRecord | undefined =>
   latestRecord(ownRecord(home, id), exported);
 
+const exportedEntries = (home: string): Json => asObject(peekState(pathIn(home, 'sidecar'))?.sessions);
+
+export const hasOldHooks = (home: string, id: string): boolean =>
+  readRecord(home, id, parseRecord(exportedEntries(home)[id]))?.hasOldHooks === true;
+
+/** Those of `ids` of which there is no record at all. */
+export function unrecorded(home: string, ids: readonly string[]): string[] {
+  const entries = exportedEntries(home);
+  return ids.filter((id) => !readRecord(home, id, parseRecord(entries[id])));
+}
+
 /** The mark is there first and goes last, so that a kill never hides an open session. */
 function saveRecord(home: string, id: string, record: SessionRecord): void {
   const hasEnded = record.activity === 'ended';
@@ -89,7 +100,7 @@ export const markedOpen = (home: string): string[] => listFolder(pathIn(home, 'o
 
 /** The sessions that hooks have heard from, and that have neither ended nor died. */
 export function openRecords(home: string, now: number): SessionRecords {
-  const entries = asObject(peekState(pathIn(home, 'sidecar'))?.sessions);
+  const entries = exportedEntries(home);
   const open: SessionRecords = new Map();
   for (const id of new Set([...markedOpen(home), ...Object.keys(entries).filter(isSessionId)])) {
     const record = readRecord(home, id, parseRecord(entries[id]));
@@ -101,8 +112,7 @@ export function openRecords(home: string, now: number): SessionRecords {
 /** Adopts what old hooks have written, and takes the mark off sessions that died. Returns the ids of the open ones. */
 export function tidyRecords(home: string, now: number): string[] {
   return withLock(home, LOCK, () => {
-    for (const [id, entry] of Object.entries(asObject(peekState(pathIn(home, 'sidecar'))?.sessions)))
-      adopt(home, id, entry);
+    for (const [id, entry] of Object.entries(exportedEntries(home))) adopt(home, id, entry);
     const open = openRecords(home, now);
     for (const id of markedOpen(home)) if (!open.has(id)) removeFile(openMarkPath(home, id));
     return [...open.keys()];
