@@ -11,7 +11,7 @@ import manifest from '../package.json';
 const HOOKS = 'out/plugin/hooks';
 
 // CommonJS, because Node's ES module loader adds about a quarter to a hook's run time.
-async function bundle(file: string, entry: string, define?: Record<string, string>): Promise<void> {
+async function bundle(file: string, entry: string, { define = {}, isQuick = false } = {}): Promise<void> {
   await build({
     configFile: false,
     logLevel: 'warn',
@@ -24,18 +24,31 @@ async function bundle(file: string, entry: string, define?: Record<string, strin
       outDir: dirname(file),
       emptyOutDir: false,
       rolldownOptions: {
-        output: { format: file.endsWith('.cjs') ? 'cjs' : 'es', entryFileNames: basename(file), codeSplitting: false },
+        output: {
+          format: file.endsWith('.cjs') ? 'cjs' : 'es',
+          entryFileNames: basename(file),
+          codeSplitting: false,
+          minify: isQuick && { mangle: false },
+        },
       },
     },
   });
 }
 
+const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
 /** A script that an agent waits for: its bundle, and a small file that starts it from the code cache. */
 async function quickHook(name: string): Promise<void> {
   const file = `${name}.bundle.cjs`;
-  await bundle(`${HOOKS}/${file}`, `hooks/claude-code/${name}.ts`);
-  const hash = hashOf(readFileSync(`${HOOKS}/${file}`, 'utf8'));
-  await bundle(`${HOOKS}/${name}.cjs`, 'hooks/quick-start.ts', { BUNDLE: JSON.stringify({ file, hash }) });
+  await bundle(`${HOOKS}/${file}`, `hooks/claude-code/${name}.ts`, { isQuick: true });
+  // Pure ASCII is quicker to load, and takes half the memory.
+  const source = readFileSync(`${HOOKS}/${file}`, 'utf8').replace(/[^\0-\x7f]/g, escapeUnit);
+  writeFileSync(`${HOOKS}/${file}`, source);
+  const hash = hashOf(source);
+  await bundle(`${HOOKS}/${name}.cjs`, 'hooks/quick-start.ts', {
+    define: { BUNDLE: JSON.stringify({ file, hash }) },
+    isQuick: true,
+  });
 }
 
 function writeJson(path: string, value: unknown): void {

@@ -22,7 +22,8 @@ export function formatDuration(ms: number): string {
 export const formatAgo = (time: number, now: number): string =>
   now - time < MINUTE ? 'just now' : `${formatDuration(now - time)} ago`;
 
-export const byteLength = (text: string): number => new TextEncoder().encode(text).length;
+export const byteLength = (text: string): number =>
+  /[\x80-\uffff]/.test(text) ? new TextEncoder().encode(text).length : text.length;
 
 export const plural = (count: number, noun: string): string => `${formatExact(count)} ${noun}${count === 1 ? '' : 's'}`;
 

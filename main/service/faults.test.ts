@@ -1,7 +1,8 @@
-import { renameSync, rmSync, statSync, truncateSync } from 'node:fs';
+import { renameSync, rmSync, statSync, truncateSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../core/rules/time';
+import { entry, memory } from '../../testing/memory';
 import { sandbox, startService } from '../../testing/unit';
 
 const SOON = { timeout: 10_000 };
@@ -51,4 +52,13 @@ test('input past a size limit gets a clear refusal, and the last good version st
     stdout: expect.stringContaining('Kept'),
     stderr: expect.stringContaining('over the limit'),
   });
+});
+
+test('a stray file, or a session from a newer version, stops neither upkeep nor pinning', async () => {
+  const { box, path, read } = memory();
+  box.write(path('now'), entry(7, 'ended', 'Old'));
+  utimesSync(box.write(join(box.home, 'sessions', '.DS_Store'), ''), 1, 1);
+  box.write(join(box.home, 'sessions/open/record.json'), { version: 99 });
+  box.worker();
+  expect([read('archive'), box.cli(['pin', 'A pin']).status]).toEqual([entry(7, 'ended', 'Old'), 0]);
 });

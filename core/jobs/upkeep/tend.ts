@@ -4,6 +4,7 @@ import { failureOf, stackOf } from '../../rules/failures/failed';
 import type { Failure } from '../../rules/failures/failure';
 import type { Surroundings } from '../../store/files/home';
 import type { Log } from '../../store/files/log';
+import { sweepTemporaryFiles } from '../../store/files/write';
 import { rollOver } from '../../store/memory/roll-over';
 import { updateNoteIndex } from '../../store/notes/note-index';
 import { knownProjects, placeOf, pruneMembers } from '../../store/projects/projects';
@@ -14,6 +15,7 @@ import { removeStale, sweepSessions } from '../../store/sessions/sweep';
 /** Returns what went wrong. One project's trouble does not stop the others. */
 export function tendHome(where: Surroundings, now: number, log: Log): Failure[] {
   const openIds = tidyRecords(where.home, now);
+  sweepTemporaryFiles(where.home, now);
   sweepSessions(where.home, openIds, now);
   return knownProjects(where.home).flatMap((project): Failure[] => {
     const place = placeOf(where, project);

@@ -1,6 +1,7 @@
 import { asObject, asText, errorCode } from '../values';
 import { explainFailure } from './explain';
-import { type Failure, SYSTEM_ERRORS } from './failure';
+import type { Failure } from './failure';
+import { SYSTEM_ERRORS } from './files';
 
 /** An error that Tidemark foresees. Any other is a bug, and is logged with its stack. */
 export class Failed extends Error {

@@ -16,8 +16,10 @@ export function decodeText(bytes: Uint8Array, name: string, { keepBom = false, i
 }
 
 /** A UTF-8 file's text, or undefined if there is none. Anything else throws, so that it is never overwritten. */
-export function readText(path: string, { maxBytes = DEFAULT_MAX_BYTES, keepBom = false } = {}): string | undefined {
-  const stats = statIfExists(path);
+export function readText(
+  path: string,
+  { maxBytes = DEFAULT_MAX_BYTES, keepBom = false, stats = statIfExists(path) } = {},
+): string | undefined {
   if (!stats) return undefined;
   if (!stats.isFile()) throw new Failed({ code: 'not-a-file', path });
   if (stats.size > maxBytes) throw new Failed({ code: 'file-too-large', path, bytes: stats.size, limit: maxBytes });

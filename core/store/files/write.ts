@@ -4,6 +4,7 @@ import {
   existsSync,
   fchmodSync,
   fsyncSync,
+  lstatSync,
   mkdirSync,
   openSync,
   readFileSync,
@@ -20,7 +21,7 @@ import { listFolder, statIfExists } from './read';
 const PRIVATE_FILE = 0o600;
 
 export function makeFolder(path: string): void {
-  mkdirSync(path, { recursive: true, mode: 0o700 });
+  if (!existsSync(path)) mkdirSync(path, { recursive: true, mode: 0o700 });
 }
 
 export function removeFile(path: string): void {
@@ -66,8 +67,9 @@ export function writeAtomic(
   content: string | Uint8Array | Generator<string>,
   options: WriteOptions = {},
 ): void {
-  const existing = statIfExists(path);
-  const target = existing ? realpathSync.native(path) : path;
+  const found = lstatSync(path, { throwIfNoEntry: false });
+  const existing = found?.isSymbolicLink() ? statIfExists(path) : found;
+  const target = existing && existing !== found ? realpathSync.native(path) : path;
   if (!existing) makeFolder(dirname(target));
   const temporary = `${target}.${uniqueSuffix()}.tmp`;
   try {

@@ -60,10 +60,11 @@ export const textSection = (name: SectionName, path: string | null, text: string
 function readSection(name: SectionName, path: string, cap: number): Section {
   let bytes = 0;
   try {
-    bytes = statIfExists(path)?.size ?? 0;
+    const stats = statIfExists(path);
+    bytes = stats?.size ?? 0;
     // CRLF can at most double a file, and the cap is on its text.
     if (bytes > cap * 2 + 4096) return { name, path, bytes };
-    return textSection(name, path, bytes === 0 ? '' : normalizeText(readText(path) ?? ''));
+    return textSection(name, path, bytes === 0 ? '' : normalizeText(readText(path, { stats }) ?? ''));
   } catch (error) {
     return { name, path, bytes, failure: failureOf(error) };
   }

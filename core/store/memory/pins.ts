@@ -24,8 +24,9 @@ const factsIn = (text: string): string[] => text.split('\n').map(factOf).filter(
 const pathsOf = (place: Place, sessionId: string | undefined): string[] =>
   sessionId ? sessionPinsPaths(place, sessionId) : [projectPinsPath(place)];
 
-export function listPins(place: Place): Pin[] {
-  const sessions = new Set([...oldMembersOf(place, 'pins.md'), ...membersOf(place)]);
+/** The project's pins, and those of one session or of all. */
+export function listPins(place: Place, only?: string): Pin[] {
+  const sessions = only ? [only] : new Set([...oldMembersOf(place, 'pins.md'), ...membersOf(place)]);
   return [undefined, ...sessions].flatMap((sessionId) =>
     pathsOf(place, sessionId).flatMap((path) => factsIn(readDocument(path).text).map((text) => ({ text, sessionId }))),
   );

@@ -1,6 +1,6 @@
 // What sessions have been given: a count for the handoff, and a record for each session.
 
-import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import type { StartRecord } from '../../rules/memory/view';
 import { sessionPath } from '../../rules/sessions/folder';
 import type { Project } from '../../rules/sessions/session';
@@ -8,7 +8,7 @@ import { asList, asText } from '../../rules/values';
 import { pathIn } from '../files/home';
 import { statIfExists } from '../files/read';
 import { peekState, writeState } from '../files/state';
-import { removeFile } from '../files/write';
+import { appendText, removeFile } from '../files/write';
 import type { Place } from '../projects/projects';
 import { addMember, membersOf } from '../projects/projects';
 import { latestOf, oldMembersOf, oldProjectPath } from '../sessions/format-1';
@@ -33,7 +33,7 @@ export function deliveriesOf(home: string, project: Project, fingerprint: string
 }
 
 export function countDelivery(home: string, project: Project, fingerprint: string): void {
-  appendFileSync(tallyPath(home, project), `${fingerprint}\n`, { mode: 0o600 });
+  appendText(tallyPath(home, project), `${fingerprint}\n`);
 }
 
 export const resetDeliveries = (home: string, project: Project): void => removeFile(tallyPath(home, project));

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { sessionFolder } from '../../rules/sessions/folder';
 import type { Project } from '../../rules/sessions/session';
@@ -52,8 +53,10 @@ export const rootOfSetting = (folder: string, env: Environment): string => proje
 /** An empty file for each session that has started or pinned in a project. */
 const membersFolder = (home: string, projectId: string): string => pathIn(home, 'projects', projectId, 'sessions');
 
-export const addMember = ({ home, project }: Place, sessionId: string): void =>
-  touch(join(membersFolder(home, project.id), sessionId));
+export function addMember({ home, project }: Place, sessionId: string): void {
+  const path = join(membersFolder(home, project.id), sessionId);
+  if (!existsSync(path)) touch(path);
+}
 
 export const membersOf = ({ home, project }: Place): string[] => listFolder(membersFolder(home, project.id));
 

@@ -1,6 +1,6 @@
 // What hooks know of each session, and which of them are open.
 
-import { failureOf } from '../../rules/failures/failed';
+import { failureOf, hasFailed } from '../../rules/failures/failed';
 import type { ReportFailure } from '../../rules/failures/failure';
 import { eventOf } from '../../rules/sessions/events';
 import { openMarkPath, sessionPath } from '../../rules/sessions/folder';
@@ -84,7 +84,7 @@ export function recordObservation(
     if (!entries) return;
 
     const kept = prune({ ...entries, [id]: serializeRecord(record) }, id, Date.now());
-    for (const other in entries) if (!(other in kept)) adopt(home, other, entries[other]);
+    for (const other in entries) if (!(other in kept)) unlessNewer(() => adopt(home, other, entries[other]));
     writeSidecar(home, kept);
   });
 }
@@ -98,12 +98,22 @@ export function hasDied({ pid, pidStart, at }: SessionRecord, now: number): bool
 
 export const markedOpen = (home: string): string[] => listFolder(pathIn(home, 'openSessions')).filter(isSessionId);
 
+/** A session that a newer Tidemark looks after must not stop the work on all the others. The service reports it. */
+function unlessNewer<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (hasFailed(error, 'newer-format')) return undefined;
+    throw error;
+  }
+}
+
 /** The sessions that hooks have heard from, and that have neither ended nor died. */
 export function openRecords(home: string, now: number): SessionRecords {
   const entries = exportedEntries(home);
   const open: SessionRecords = new Map();
   for (const id of new Set([...markedOpen(home), ...Object.keys(entries).filter(isSessionId)])) {
-    const record = readRecord(home, id, parseRecord(entries[id]));
+    const record = unlessNewer(() => readRecord(home, id, parseRecord(entries[id])));
     if (record && record.activity !== 'ended' && !hasDied(record, now)) open.set(id, record);
   }
   return open;
@@ -112,7 +122,7 @@ export function openRecords(home: string, now: number): SessionRecords {
 /** Adopts what old hooks have written, and takes the mark off sessions that died. Returns the ids of the open ones. */
 export function tidyRecords(home: string, now: number): string[] {
   return withLock(home, LOCK, () => {
-    for (const [id, entry] of Object.entries(exportedEntries(home))) adopt(home, id, entry);
+    for (const [id, entry] of Object.entries(exportedEntries(home))) unlessNewer(() => adopt(home, id, entry));
     const open = openRecords(home, now);
     for (const id of markedOpen(home)) if (!open.has(id)) removeFile(openMarkPath(home, id));
     return [...open.keys()];

@@ -7,7 +7,6 @@ import type { Json } from '../../rules/values';
 import { asObject, isObject } from '../../rules/values';
 import { pathIn } from '../files/home';
 import { readState, recoverState, writeState } from '../files/state';
-import { sweepTemporaryFiles } from '../files/write';
 
 export function readSidecar(path: string): SessionRecords {
   const records: SessionRecords = new Map();
@@ -24,5 +23,4 @@ export const openSidecar = (home: string, report: ReportFailure): Json =>
 
 export function writeSidecar(home: string, sessions: Json): void {
   writeState(pathIn(home, 'sidecar'), { sessions });
-  sweepTemporaryFiles(home, Date.now());
 }

@@ -20,7 +20,7 @@ export function removeStale(folder: string, now: number, isKept: (name: string) 
 export function sweepSessions(home: string, openIds: readonly string[], now: number): void {
   for (const id of listFolder(pathIn(home, 'sessions'))) {
     const folder = pathIn(home, 'sessions', id);
-    if (openIds.includes(id) || !isStale(folder, now)) continue;
+    if (openIds.includes(id) || !isStale(folder, now) || !statIfExists(folder)?.isDirectory()) continue;
     if (statIfExists(join(folder, 'pins.md'))?.size) removeStale(folder, now, (name) => name === 'pins.md');
     else rmSync(folder, { recursive: true, force: true });
   }

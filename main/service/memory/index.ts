@@ -33,8 +33,7 @@ export function memoryHandlers(context: Context, projects: Projects): Handlers<'
   const run = context.writer.runner<MemoryTasks>();
   const place = (projectId: string): Place => placeOf(context, projects.byId(projectId));
   return {
-    'pins.list': ({ projectId, sessionId }) =>
-      listPins(place(projectId)).filter((pin) => !sessionId || !pin.sessionId || pin.sessionId === sessionId),
+    'pins.list': ({ projectId, sessionId }) => listPins(place(projectId), sessionId),
     'memory.view': (input) => viewMemory(place(input.projectId), input),
     'memory.read': ({ projectId, file }) => readDocument(memoryPaths(place(projectId))[file]),
 

@@ -1,0 +1,30 @@
+import * as v from 'valibot';
+import { SETTING_KEYS } from '../settings/schema';
+import { command, id, nothing, text } from './inputs';
+import { MEMORY } from './memory';
+import type { Snapshot } from './snapshot';
+
+export const APP_QUERIES = {
+  snapshot: nothing,
+};
+
+export const APP_COMMANDS = {
+  'problems.dismiss': command(v.object({ id }), 'snapshot'),
+  'settings.set': command(
+    v.object({ key: v.picklist(SETTING_KEYS), value: v.unknown() }),
+    'snapshot',
+    'capture.queue',
+    'notes.list',
+    ...MEMORY,
+  ),
+  /** An empty secret removes it. */
+  'lark.secret': command(v.object({ secret: text(500) }), 'snapshot'),
+  'agents.connect': command(v.object({ agent: id, addsStatusLine: v.optional(v.boolean()) }), 'snapshot'),
+  'agents.disconnect': command(v.object({ agent: id }), 'snapshot'),
+  /** A page tells of a bug in itself, which the service logs. */
+  'problems.log': command(v.object({ message: text(2000), stack: text(20_000) })),
+};
+
+export interface AppOutputs {
+  snapshot: Snapshot;
+}

@@ -1,0 +1,35 @@
+import * as v from 'valibot';
+import type { History } from '../history/view';
+import type { LoggedCompaction, Reminder } from '../sessions/events';
+import { DAY } from '../time';
+import { command, id, nothing } from './inputs';
+
+const session = v.object({ sessionId: id });
+
+export const SESSION_QUERIES = {
+  'sessions.log': session,
+  'history.read': session,
+  'history.sparkline': session,
+};
+
+export const SESSION_COMMANDS = {
+  /** Without a session it holds them all. Zero ends a snooze. */
+  'nudge.snooze': command(
+    v.object({ sessionId: v.optional(id), ms: v.pipe(v.number(), v.minValue(0), v.maxValue(30 * DAY)) }),
+    'snapshot',
+  ),
+  'nudge.mute': command(v.object({ sessionId: id, isMuted: v.boolean() }), 'snapshot'),
+  'nudge.dismiss': command(nothing, 'snapshot'),
+  'nudge.test': command(v.object({ channel: id }), 'snapshot'),
+  /** Answers when the compaction is over. */
+  'compact.now': command(session, 'snapshot', 'sessions.log', 'history.read'),
+  'compact.cancel': command(session, 'snapshot'),
+  /** For the session's whole project. */
+  'compact.auto': command(v.object({ ...session.entries, isOn: v.boolean() }), 'snapshot'),
+};
+
+export interface SessionOutputs {
+  'sessions.log': { reminders: Reminder[]; compactions: LoggedCompaction[] };
+  'history.read': History;
+  'history.sparkline': number[];
+}

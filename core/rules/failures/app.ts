@@ -1,0 +1,42 @@
+import type { At, Cause, Nothing, Words } from './words';
+
+export interface AppFacts {
+  /** A bug. Its stack is in the log. */
+  unexpected: { message: string };
+  /** Words that were made elsewhere: by another program, an earlier Tidemark or the command line. */
+  quoted: { text: string };
+  several: { failures: Cause[] };
+
+  'no-such-method': Nothing;
+  'invalid-input': { method: string; fields: string[] };
+  'unknown-sender': Nothing;
+  'server-lost': Nothing;
+  'port-in-use': { port: number };
+  'already-running': { pid?: number; url?: string };
+  stopped: Nothing;
+  'window-crashed': { reason: string };
+  'not-opened': At & { detail: string };
+}
+
+function alreadyRunning({ pid, url }: AppFacts['already-running']): string {
+  if (!pid) return 'Another Tidemark is already running for this home.';
+  return url
+    ? `Tidemark is already running as a server (process ${pid}). Its dashboard: ${url}`
+    : `Tidemark is already running as the desktop app (process ${pid}). Run "tidemark" to open its window.`;
+}
+
+export const APP_WORDS: Words<AppFacts> = {
+  unexpected: ({ message }) => message,
+  quoted: ({ text }) => text,
+  several: ({ failures }, explain) => failures.map(explain).join('\n'),
+
+  'no-such-method': 'There is no such method.',
+  'invalid-input': ({ method, fields }) => `Invalid ${fields.join(', ')} for ${method}.`,
+  'unknown-sender': 'Unknown sender.',
+  'server-lost': 'The connection to "tidemark serve" is lost. If it was restarted, open the address that it printed.',
+  'port-in-use': ({ port }) => `Port ${port} is in use. Choose another with --port.`,
+  'already-running': alreadyRunning,
+  stopped: 'Tidemark is closing.',
+  'window-crashed': ({ reason }) => `The window stopped (${reason}) and was reopened. Monitoring was not interrupted.`,
+  'not-opened': ({ path, detail }) => `${path} could not be opened: ${detail}`,
+};

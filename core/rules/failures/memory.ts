@@ -1,0 +1,38 @@
+import { formatExact, plural } from '../format';
+import type { Because, Nothing, Words } from './words';
+
+export interface MemoryFacts {
+  'handoff-empty': Nothing;
+  'handoff-too-large': Nothing;
+  'handoff-unknown': { name: string };
+  'handoff-undelivered': { keptAs: string };
+  'handoff-switched-off': Nothing;
+  'handoff-does-not-fit': { bytes: number };
+  'memory-over-cap': { agent: string; cap: number };
+  'memory-not-tended': Because & { project: string };
+  'pin-empty': Nothing;
+  'pin-too-long': { limit: number };
+  'pins-do-not-fit': { bytes: number; budget: number };
+  'pin-unknown': Nothing;
+}
+
+export const MEMORY_WORDS: Words<MemoryFacts> = {
+  'handoff-empty': 'The handoff is empty, so the last one stays.',
+  'handoff-too-large': 'The handoff is over 1 MB, so the last one stays.',
+  'handoff-unknown': ({ name }) => `There is no earlier handoff "${name}".`,
+  'handoff-undelivered': ({ keptAs }) =>
+    `It replaces a handoff that was never delivered. That one is kept as ${keptAs}.`,
+  'handoff-switched-off': 'The next session will not get this handoff: it is switched off in settings.',
+  'handoff-does-not-fit': ({ bytes }) =>
+    `The next session will not get this handoff: it is too big to be injected, at ${plural(bytes, 'byte')}.`,
+  'memory-over-cap': ({ agent, cap }) =>
+    `Memory is now too big to be injected: ${agent} cuts it to a preview. Shorten it, or set a budget of at most ${formatExact(cap)}.`,
+  'memory-not-tended': ({ project, cause }, explain) =>
+    `The memory of ${project} could not be brought up to date. ${explain(cause)}`,
+  'pin-empty': 'There is nothing to pin.',
+  'pin-too-long': ({ limit }) =>
+    `A pin can be at most ${formatExact(limit)} characters. Longer text belongs in a memory file.`,
+  'pins-do-not-fit': ({ bytes, budget }) =>
+    `Pins would take ${plural(bytes, 'byte')}, which does not fit a budget of ${formatExact(budget)}. Remove a pin first.`,
+  'pin-unknown': 'There is no such pin.',
+};
