@@ -68,7 +68,7 @@ export function SessionCard({ session, isLink }: { session: SessionView; isLink?
             {label}
           </h1>
         )}
-        {isLink && <Sparkline session={session} />}
+        {isLink && <Sparkline sessionId={session.id} tokens={session.contextTokens} />}
         <p className="session-size">
           <strong>{sizeLabel(session, formatExact)}</strong>
           {session.contextTokens && <span className="small"> tokens</span>}

@@ -1,5 +1,6 @@
 // The record that an agent has been connected: since when, and how to undo it.
 
+import { existsSync } from 'node:fs';
 import type { ReportFailure } from '../../rules/failures/failure';
 import type { Json } from '../../rules/values';
 import { pathIn } from '../files/home';
@@ -21,6 +22,8 @@ const parse = ({ connectedAt, runtime, undo }: Json): Connection | undefined =>
   typeof connectedAt === 'number' && Array.isArray(runtime) && typeof runtime[0] === 'string'
     ? { connectedAt, runtime: [runtime[0], ...runtime.slice(1)], undo }
     : undefined;
+
+export const hasConnectionFile = (home: string, agentId: string): boolean => existsSync(connectionPath(home, agentId));
 
 export const readConnection = (home: string, agentId: string): Connection | undefined =>
   parse(peekState(connectionPath(home, agentId)) ?? {});

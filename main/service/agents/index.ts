@@ -1,5 +1,6 @@
 import type { Handlers } from '../../../core/rules/api/contract';
 import type { AgentStatus } from '../../../core/rules/api/snapshot';
+import { hasConnectionFile } from '../../../core/store/connections/connection';
 import type { Context, Feature } from '../runtime/context';
 import type { Sessions } from '../sessions';
 import { agentStatus } from './status';
@@ -33,9 +34,12 @@ export class Agents implements Feature {
   async updateFilesOnce(): Promise<boolean> {
     if (this.files !== 'old') return false;
     this.files = 'updating';
-    const { agents, caretaker, problems } = this.context;
-    for (const { profile } of agents)
-      await problems.follow(`files ${profile.id}`, () => caretaker.runner<AgentTasks>()('refreshFiles', profile.id));
+    const { home, agents, caretaker, problems } = this.context;
+    for (const { id } of agents.map(({ profile }) => profile)) {
+      await problems.follow(`files ${id}`, async () => {
+        if (hasConnectionFile(home, id)) await caretaker.runner<AgentTasks>()('refreshFiles', id);
+      });
+    }
     this.files = 'current';
     return true;
   }
