@@ -49,12 +49,12 @@ test('no query changes a file or the snapshot, or asks for a tick', async () => 
     'notes.read': { id: NOTE },
     'capture.queue': undefined,
   };
-  expect(Object.keys(inputs)).toEqual(Object.keys(QUERIES));
+  expect(Object.keys(inputs).sort()).toEqual(Object.keys(QUERIES).sort());
   const files = () => filesUnder(box.home).map((name) => [name, fs.statSync(join(box.home, name)).mtimeMs]);
   const [before, snapshot] = [files(), service.snapshot()];
   service.watcher.sync([]);
+  service.scheduler.stop();
   const ticks = spyOn(Scheduler.prototype, 'request');
-  clearTimeout(service.scheduler.soon);
   for (const [method, input] of Object.entries(inputs)) await call(method, input);
   expect([files(), ticks()]).toEqual([before, []]);
   expect(service.snapshot()).toBe(snapshot);
