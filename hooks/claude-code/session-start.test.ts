@@ -134,3 +134,11 @@ test('memory stays with the session’s project, through a cd, a symlink and a t
   const { stdout } = box.hook('SessionStart', 'a', { cwd: box.root }, { CLAUDE_PROJECT_DIR: box.project });
   expect(stdout).toContain(box.read(box.project, '.memory', 'handoff.md').trim());
 });
+
+test('listings do not use up a handoff’s showings', () => {
+  const { box, start } = project({ 'handoff.md': 'Finish the parser.' });
+  box.configure({ thresholds: { handoff_max_redeliveries: 1 } });
+  expect([start(), start()].map((text) => text.includes('Finish'))).toEqual([true, false]);
+  box.configure({ thresholds: { handoff_max_redeliveries: 2 } });
+  expect(start()).toContain('Finish');
+});

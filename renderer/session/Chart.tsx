@@ -4,17 +4,25 @@ import { type KeyboardEvent, type PointerEvent, type ReactNode, useMemo, useStat
 import type { SessionView } from '../../core/rules/api/snapshot';
 import { formatExact, formatTokens } from '../../core/rules/format';
 import type { History, Point } from '../../core/rules/history/view';
+import { steepest } from '../../core/rules/history/view';
 import type { Reminder } from '../../core/rules/sessions/events';
 import { localDate, localTime } from '../../core/rules/time';
 import { explainLargest } from '../../core/rules/wording/history';
 
+export const CHART_ID = 'context-chart';
+
 const HEIGHT = 190;
+/** Where many replies share this many pixels, the pointer takes the one that changed the size most. */
+const REACH = 4;
 const MARGIN = { top: 18, right: 8, bottom: 8, left: 40 };
 
 interface Props {
   session: SessionView;
   history: History;
   reminders: readonly Reminder[];
+  /** The point that is described. Without one, it is the last. */
+  chosen?: number;
+  onChoose(index: number | undefined): void;
 }
 
 function describePoint({ turn, at, tokens, growth, largest }: Point): string {
@@ -41,9 +49,10 @@ export function Chart({
   session: { threshold, autoCompact },
   history: { points, receipts },
   reminders,
+  chosen,
+  onChoose,
 }: Props): ReactNode {
   const [width, observe] = useWidth();
-  const [chosen, setChosen] = useState<number>();
   const last = points.length - 1;
   const index = Math.min(chosen ?? last, last);
   const point = points[index] as Point;
@@ -59,22 +68,27 @@ export function Chart({
       .x(([at]) => x(at))
       .y0(y(0))
       .y1(([, { tokens }]) => y(tokens));
-    // More than a couple of points to a pixel would only slow the drawing.
+    // More than a couple of points to a pixel would only slow the drawing. Both ends of a visible step are kept.
     const stride = Math.ceil(last / (width * 2)) || 1;
+    const isEdge = (index: number): boolean => Math.abs(points[index]?.growth ?? 0) > top / HEIGHT;
     const cuts = [...new Set([0, ...receipts.map(({ position }) => position)])];
     const stretches = cuts.map((from, nth) => {
       const data = points
         .slice(from, cuts[nth + 1])
         .map((each, step): [number, Point] => [from + step, each])
-        .filter((_, step, all) => step % stride === 0 || step === all.length - 1);
+        .filter(([at], step, all) => step % stride === 0 || step === all.length - 1 || isEdge(at) || isEdge(at + 1));
       return { from, fill: shape(data) ?? '', edge: shape.lineY1()(data) ?? '' };
     });
     return { x, y, stretches };
   }, [points, receipts, last, width, threshold.tokens, autoCompact?.tokens]);
 
-  const choose = (next: number): void => setChosen(Math.max(0, Math.min(last, Math.round(next))));
-  const onPointerMove = (event: PointerEvent): void =>
-    choose(x.invert(event.clientX - event.currentTarget.getBoundingClientRect().left));
+  const nearest = (position: number): number => Math.max(0, Math.min(last, Math.round(position)));
+  const choose = (next: number): void => onChoose(nearest(next));
+  const onPointerMove = (event: PointerEvent): void => {
+    const offset = event.clientX - event.currentTarget.getBoundingClientRect().left;
+    const reach = x(1) - x(0) < REACH ? REACH : 0;
+    onChoose(steepest(points, nearest(x.invert(offset - reach)), nearest(x.invert(offset + reach))));
+  };
   const onKeyDown = (event: KeyboardEvent): void => {
     const page = Math.max(1, last / 10);
     const step = { ArrowLeft: -1, ArrowRight: 1, PageDown: -page, PageUp: page, Home: -last, End: last }[event.key];
@@ -90,6 +104,7 @@ export function Chart({
     <figure className="chart">
       <div
         ref={observe}
+        id={CHART_ID}
         role="slider"
         tabIndex={0}
         aria-label="Context size by reply"
@@ -99,7 +114,7 @@ export function Chart({
         aria-valuetext={describePoint(point)}
         onKeyDown={onKeyDown}
         onPointerMove={onPointerMove}
-        onPointerLeave={() => setChosen(undefined)}
+        onPointerLeave={() => onChoose(undefined)}
       >
         <svg width="100%" height={HEIGHT} aria-hidden="true">
           {y.ticks(4).map((tokens) => (

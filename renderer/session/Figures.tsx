@@ -4,6 +4,7 @@ import { formatTokens, plural } from '../../core/rules/format';
 import { biggestJumps, growthPerTurn, type History } from '../../core/rules/history/view';
 import { explainLargest } from '../../core/rules/wording/history';
 import { Section } from '../ui/layout';
+import styles from './figures.module.css';
 
 export function Outlook({ session, history }: { session: SessionView; history: History }): ReactNode {
   const { contextTokens, autoCompact, threshold, report } = session;
@@ -30,15 +31,30 @@ export function Outlook({ session, history }: { session: SessionView; history: H
   );
 }
 
-function Bars({ rows }: { rows: { label: string; detail?: string; tokens: number; figure: string }[] }): ReactNode {
+interface Row {
+  label: string;
+  detail?: string;
+  tokens: number;
+  figure: string;
+  onPress?(): void;
+}
+
+function Bars({ rows }: { rows: Row[] }): ReactNode {
   const top = Math.max(...rows.map(({ tokens }) => tokens));
   return (
     <ul className="card bars">
-      {rows.map(({ label, detail, tokens, figure }) => (
+      {rows.map(({ label, detail, tokens, figure, onPress }) => (
         <li key={`${label} ${detail} ${tokens}`}>
           <p className="spread">
             <span className="clip" title={label}>
-              {label} <span className="small">{detail}</span>
+              {onPress ? (
+                <button type="button" className={styles.jump} onClick={onPress}>
+                  {label}
+                </button>
+              ) : (
+                label
+              )}{' '}
+              <span className="small">{detail}</span>
             </span>
             <strong>{figure}</strong>
           </p>
@@ -49,12 +65,13 @@ function Bars({ rows }: { rows: { label: string; detail?: string; tokens: number
   );
 }
 
-export function Jumps({ history }: { history: History }): ReactNode {
-  const rows = biggestJumps(history.points, 5).map(({ largest, turn, growth = 0 }) => ({
-    label: largest ? explainLargest(largest) : 'Unknown',
-    detail: `turn ${turn}`,
-    tokens: growth,
-    figure: `+${formatTokens(growth)}`,
+export function Jumps({ history, onShow }: { history: History; onShow(index: number): void }): ReactNode {
+  const rows = biggestJumps(history.points, 5).map((point) => ({
+    label: point.largest ? explainLargest(point.largest) : 'Unknown',
+    detail: `turn ${point.turn}`,
+    tokens: point.growth ?? 0,
+    figure: `+${formatTokens(point.growth ?? 0)}`,
+    onPress: () => onShow(history.points.indexOf(point)),
   }));
   return (
     rows.length > 0 && (

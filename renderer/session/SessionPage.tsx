@@ -1,5 +1,5 @@
 import { ChevronLeft, SearchX } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { SessionView } from '../../core/rules/api/snapshot';
 import { explainFailure } from '../../core/rules/failures/explain';
 import { isOpen } from '../../core/rules/sessions/session';
@@ -13,7 +13,7 @@ import { useSnapshot } from '../store';
 import { Empty } from '../ui/layout';
 import { Notice } from '../ui/Notice';
 import { showError } from '../ui/toast';
-import { Chart } from './Chart';
+import { CHART_ID, Chart } from './Chart';
 import { Breakdown, Jumps, Outlook } from './Figures';
 import { Receipts } from './Receipts';
 import { SessionLog } from './SessionLog';
@@ -41,6 +41,11 @@ function Details({ session }: { session: SessionView }): ReactNode {
       refetchInterval: MINUTE,
     },
   );
+  const [chosen, setChosen] = useState<number>();
+  const showInChart = (index: number): void => {
+    setChosen(index);
+    document.getElementById(CHART_ID)?.focus();
+  };
   const blocker = isOpen(session) && session.blocker;
 
   return (
@@ -57,13 +62,19 @@ function Details({ session }: { session: SessionView }): ReactNode {
         )}
         {history && history.points.length > 0 && (
           <>
-            <Chart session={session} history={history} reminders={log?.reminders ?? []} />
+            <Chart
+              session={session}
+              history={history}
+              reminders={log?.reminders ?? []}
+              chosen={chosen}
+              onChoose={setChosen}
+            />
             <Outlook session={session} history={history} />
           </>
         )}
       </div>
       <div className="columns">
-        {history && <Jumps history={history} />}
+        {history && <Jumps history={history} onShow={showInChart} />}
         <Breakdown session={session} />
       </div>
       {history && project && <Receipts history={history} projectId={project.id} sessionId={sessionId} />}

@@ -1,10 +1,11 @@
-import type { Entry } from '../../rules/sessions/entry';
+import type { Entry, InputSource } from '../../rules/sessions/entry';
 import { parseTime } from '../../rules/time';
 import { asCount, asList, asObject, asText, type Json } from '../../rules/values';
-import { blocksOf, textOf, textsOf, toolCall } from '../common/content';
+import { blocksOf, imageLength, textOf, textsOf, toolCall } from '../common/content';
 import type { TranscriptFormat } from '../jsonl/format';
 
 const EDITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
+const ATTACHED = ['file', 'directory', 'edited_text_file', 'nested_memory', 'hook_additional_context'];
 const MACHINE_TEXT =
   /^\s*(<(command-|local-command-|task-notification|system-reminder|bash-|ide_)|\[Request interrupted by user)/;
 
@@ -30,21 +31,47 @@ function promptEntries(content: unknown): Entry[] {
   return text ? [{ kind: 'prompt', text }] : [];
 }
 
+function sourceOf(text: string): InputSource {
+  if (/^\s*<(bash-|local-command-std)/.test(text)) return 'shell-output';
+  if (/^\s*<task-notification/.test(text)) return 'notification';
+  return text.startsWith('Base directory for this skill') ? 'skill' : 'attachment';
+}
+
+/** What the client sends in the user's name, and their images. */
+function inputEntries(content: unknown, isMeta: boolean): Entry[] {
+  const texts = textsOf(content).filter((text) => isMeta || MACHINE_TEXT.test(text));
+  const inputs = texts.map((text): Entry => ({ kind: 'input', source: sourceOf(text), length: text.length }));
+  const length = imageLength(content);
+  return length > 0 ? [...inputs, { kind: 'input', source: 'image', length }] : inputs;
+}
+
+/** The summariser's own words, without its scratch work or what the client puts around them for the model. */
+export const unwrapSummary = (text: string): string =>
+  text
+    .replace(/^This session is being continued from a previous conversation.*\n/, '')
+    .replace(/^\s*<analysis>.*?<\/analysis>/s, '')
+    .replace(/^<\/?summary>|<\/summary>$/gm, '')
+    .replace(
+      /\n+(If you need specific details from before compaction|Please continue the conversation from where we left).*$/s,
+      '',
+    )
+    .trim();
+
 function userEntries(row: Json): Entry[] {
   const { content } = asObject(row.message);
-  if (row.isCompactSummary) return [{ kind: 'summary', text: textOf(content) }];
-  if (row.isMeta) return [];
+  if (row.isCompactSummary) return [{ kind: 'summary', text: unwrapSummary(textOf(content)) }];
+  if (row.isMeta) return inputEntries(content, true);
   const results = blocksOf(content, 'tool_result').map(
     (block): Entry => ({
       kind: 'tool-result',
       callId: String(block.tool_use_id),
-      length: textOf(block.content).length,
+      length: textOf(block.content).length + imageLength(block.content),
     }),
   );
   const answers = blocksOf(content, 'tool_result').flatMap(
     (block) => TYPED_IN_A_DIALOG.exec(textOf(block.content))?.[1] ?? [],
   );
-  return [...results, ...promptEntries(content), ...answers.flatMap(promptEntries)];
+  return [...results, ...promptEntries(content), ...answers.flatMap(promptEntries), ...inputEntries(content, false)];
 }
 
 function bareEntries(row: Json): Entry[] {
@@ -60,9 +87,11 @@ function bareEntries(row: Json): Entry[] {
       ];
     }
     case 'attachment': {
-      // A prompt typed while a turn was running.
-      const { type, prompt } = asObject(row.attachment);
-      return type === 'queued_command' ? promptEntries(prompt) : [];
+      const { type, prompt, content, snippet } = asObject(row.attachment);
+      // A prompt typed, or a notification that came, while a turn was running.
+      if (type === 'queued_command') return [...promptEntries(prompt), ...inputEntries(prompt, false)];
+      if (!ATTACHED.includes(String(type))) return [];
+      return [{ kind: 'input', source: 'attachment', length: JSON.stringify(content ?? snippet ?? '').length }];
     }
     case 'system': {
       if (row.subtype !== 'compact_boundary') return [];
@@ -88,6 +117,7 @@ export const claudeCodeFormat: TranscriptFormat = {
       rowId: asText(row.uuid),
       at: parseTime(row.timestamp),
       cwd: asText(row.cwd),
-      branch: asText(row.gitBranch),
+      // It says HEAD outside a repository, and on no branch.
+      branch: row.gitBranch === 'HEAD' ? undefined : asText(row.gitBranch),
     })),
 };

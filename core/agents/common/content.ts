@@ -15,6 +15,11 @@ export const textsOf = (content: unknown): string[] =>
 
 export const textOf = (content: unknown): string => textsOf(content).join('\n');
 
+/** An image costs about as many tokens as this many characters. */
+const IMAGE_LENGTH = 6000;
+
+export const imageLength = (content: unknown): number => blocksOf(content, 'image').length * IMAGE_LENGTH;
+
 export function toolCall(block: Json, input: unknown, editingTools: readonly string[]): ToolCall {
   const name = asText(block.name) ?? 'tool';
   const target = TARGET_FIELDS.map((field) => asText(asObject(input)[field])).find(Boolean);

@@ -9,12 +9,14 @@ const TITLE_CLUSTER_BYTES = 2048;
 
 function describeHead(path: string, format: TranscriptFormat): Description {
   const found: Description = {};
-  for (const { row } of rowsForward(path, { to: SEARCH_BYTES, chunkBytes: 16 * 1024 })) {
+  for (const { row, end } of rowsForward(path, { chunkBytes: 16 * 1024 })) {
     for (const entry of format.entries(row)) {
       found.cwd ??= entry.cwd;
       if (entry.kind === 'title') found.title = oneLine(entry.text);
       if (entry.kind === 'prompt') return { ...found, opening: oneLine(entry.text, 80) };
     }
+    // A row that begins in time is read whole, because a first prompt may hold a large image.
+    if (end >= SEARCH_BYTES) break;
   }
   return found;
 }
@@ -26,6 +28,7 @@ export function describe(path: string, size: number, format: TranscriptFormat, k
   let titleStart: number | undefined;
   for (const { row, start } of rowsBackward(path, { from: size - SEARCH_BYTES, chunkBytes: 16 * 1024 })) {
     for (const entry of format.entries(row)) {
+      if (entry.kind === 'input') continue;
       if (entry.kind !== 'title') {
         latest.lastMessageAt ??= entry.at;
         latest.branch ??= entry.branch;

@@ -1,7 +1,7 @@
-import type { Entry } from '../../rules/sessions/entry';
+import type { Entry, InputSource } from '../../rules/sessions/entry';
 import { parseTime } from '../../rules/time';
 import { asCount, asObject, asText, type Json } from '../../rules/values';
-import { blocksOf, textOf, toolCall } from '../common/content';
+import { blocksOf, imageLength, textOf, toolCall } from '../common/content';
 import type { TranscriptFormat } from '../jsonl/format';
 
 const EDITING_TOOLS = ['edit', 'write', 'ast_edit', 'notebook'];
@@ -11,13 +11,21 @@ export function contextTokens(message: unknown): number | undefined {
   return asCount((asCount(input) ?? 0) + (asCount(cacheRead) ?? 0) + (asCount(cacheWrite) ?? 0));
 }
 
+const inputOf = (source: InputSource, length: number): Entry[] =>
+  length > 0 ? [{ kind: 'input', source, length }] : [];
+
+function userEntries({ synthetic, attribution }: Json, text: string): Entry[] {
+  if (synthetic || attribution === 'agent') return inputOf('attachment', text.length);
+  return text.trim() ? [{ kind: 'prompt', text: text.trim() }] : [];
+}
+
 function messageEntries(message: Json): Entry[] {
   const text = textOf(message.content);
   switch (message.role) {
     case 'user':
-      return text.trim() && !message.synthetic && message.attribution !== 'agent'
-        ? [{ kind: 'prompt', text: text.trim() }]
-        : [];
+      return [...userEntries(message, text), ...inputOf('image', imageLength(message.content))];
+    case 'bashExecution':
+      return inputOf('shell-output', message.excludeFromContext ? 0 : (asText(message.output)?.length ?? 0));
     case 'assistant': {
       const calls = blocksOf(message.content, 'toolCall').map((block) =>
         toolCall(block, block.arguments, EDITING_TOOLS),
@@ -25,7 +33,9 @@ function messageEntries(message: Json): Entry[] {
       return [{ kind: 'reply', tokens: contextTokens(message), text, calls }];
     }
     case 'toolResult':
-      return [{ kind: 'tool-result', callId: String(message.toolCallId), length: text.length }];
+      return [
+        { kind: 'tool-result', callId: String(message.toolCallId), length: text.length + imageLength(message.content) },
+      ];
     default:
       return [];
   }

@@ -4,6 +4,7 @@ import receipts from '../../../testing/fixtures/receipts.json';
 import { sandbox, startService } from '../../../testing/unit';
 import { claudeCodeSource } from '../../agents/claude-code/source';
 import { biggestJumps, growthPerTurn } from '../../rules/history/view';
+import { explainLargest } from '../../rules/wording/history';
 import { HistoryReader } from './reader';
 
 function follow(transcript) {
@@ -79,4 +80,63 @@ test('the service reads history in its thread', async () => {
   const { call } = await startService(box);
   expect(await call('history.sparkline', { sessionId: 'a' })).toEqual([1, 2]);
   await expect.poll(async () => (await call('history.read', { sessionId: 'a' })).points).toHaveLength(2);
+});
+
+const LONG = 'x'.repeat(40_000);
+const image = { type: 'image', source: { type: 'base64', data: 'A'.repeat(400_000) } };
+
+test.each([
+  ['A command’s output', (it) => it.prompt(`<bash-stdout>${LONG}</bash-stdout>`)],
+  ['A task’s notification', (it) => it.prompt(`<task-notification>${LONG}</task-notification>`)],
+  ['An image', (it) => it.prompt([{ type: 'text', text: 'See' }, image])],
+  ['A skill’s instructions', (it) => it.prompt(`Base directory for this skill: /x\n${LONG}`, { isMeta: true })],
+  ['Attached text', (it) => it.row({ type: 'attachment', attachment: { type: 'file', content: { text: LONG } } })],
+  ['Read shot.png', (it) => it.toolUse(1000, 'Read', { file_path: 'shot.png' }, [image])],
+  [
+    'Read c and 2 more',
+    (it) =>
+      it
+        .reply(
+          1000,
+          ['a', 'b', 'c'].map((id) => ({ type: 'tool_use', id, name: 'Read', input: { file_path: id } })),
+        )
+        .prompt(['a', 'b', 'c'].map((id) => ({ type: 'tool_result', tool_use_id: id, content: LONG }))),
+  ],
+])('a jump is put down to: %s', async (cause, enter) => {
+  const transcript = sandbox().transcript('a').prompt('Hi').reply(1000, 'A reply of some length.');
+  const { points } = await follow(enter(transcript).reply(30_000))();
+  expect(biggestJumps(points, 1).map(({ largest }) => explainLargest(largest))).toEqual([cause]);
+});
+
+test('a huge first prompt is a jump, and says what else its size holds', async () => {
+  const { points } = await follow(sandbox().transcript('a').prompt(`Read this log ${LONG}`).reply(30_000))();
+  expect(biggestJumps(points, 1)).toMatchObject([{ growth: 30_000 }]);
+  expect(explainLargest(points[0].largest)).toMatch(/^Your prompt: Read this log.*system prompt and tools\)$/);
+});
+
+test('a receipt has the summary’s own words, and no rule out of a tagged block', async () => {
+  const summary = [
+    'This session is being continued from a previous conversation that ran out of context.',
+    '<analysis>Scratch</analysis>',
+    '<summary>It returns Promise<void>.</summary>',
+    'If you need specific details from before compaction, read the full transcript at: /x',
+  ];
+  const transcript = sandbox()
+    .transcript('a')
+    .prompt('<system_instruction>\nNever stop.\n</system_instruction>\nNever push to main.');
+  const { receipts } = await follow(transcript.reply(1).compact(summary.join('\n')))();
+  expect(receipts).toMatchObject([
+    { summary: 'It returns Promise<void>.', missing: [{ text: 'Never push to main.' }] },
+  ]);
+});
+
+test('a first prompt with a large screenshot names its session, and outside git there is no branch', () => {
+  const { path } = sandbox()
+    .transcript('a', { branch: 'HEAD' })
+    .prompt([{ type: 'text', text: 'Why is this red?' }, image])
+    .reply(1);
+  expect(claudeCodeSource.storage.overview({ id: 'a', path })).toMatchObject({
+    opening: 'Why is this red?',
+    branch: undefined,
+  });
 });

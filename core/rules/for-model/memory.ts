@@ -15,7 +15,8 @@ const HEADINGS: Record<SectionName, string> = {
   guidance: 'Keeping this context small',
   now: 'Now',
   recent: 'Recent days',
-  today: 'Today',
+  // Entries move on only when a worker or the app runs, so these may be from an earlier day.
+  today: 'Sessions that ended lately',
   archive: 'Archive',
   notes: 'Recent notes. Read one when its subject comes up',
 };
@@ -23,6 +24,7 @@ const HEADINGS: Record<SectionName, string> = {
 const WHY_LISTED: Partial<Record<Reason, string>> = {
   'capped-by-config': 'capped by config',
   'too-large': 'too large, run `tidemark doctor`',
+  'long-archive': 'older entries; search it, do not read it whole',
   'after-compaction': 'listed after a compaction',
   forked: 'a fork keeps its history',
   'redelivery-cap': 'shown at earlier starts',

@@ -2,7 +2,8 @@ import { oneLine } from '../format';
 import { type Instruction, instructionsIn } from '../receipts/instructions';
 import { findMissing } from '../receipts/receipt';
 import type { Entry } from '../sessions/entry';
-import type { Largest, Point, Receipt } from './view';
+import { Blame } from './blame';
+import type { Point, Receipt } from './view';
 
 const MAX_INSTRUCTIONS = 1000;
 const PRESERVABLE_ROWS = 200;
@@ -15,7 +16,7 @@ export class HistoryBuilder {
   private cwd = '';
   private lastReplyId?: string;
   private readonly openCalls = new Map<string, string>();
-  private largest?: { length: number; what: Largest };
+  private readonly blame = new Blame();
   private instructions: Instruction[] = [];
   private readonly editedFiles = new Set<string>();
   private readonly latestRows: { rowId: string; text: string }[] = [];
@@ -27,14 +28,11 @@ export class HistoryBuilder {
     if (entry.kind === 'reply') this.addReply(entry);
     if (entry.kind === 'boundary') this.addBoundary(entry);
     if (entry.kind === 'summary') this.addSummary(entry.text);
+    if (entry.kind === 'input') this.blame.add(entry.length, { kind: entry.source });
     if (entry.kind === 'tool-result') {
-      this.weigh(entry.length, { kind: 'tool', text: this.openCalls.get(entry.callId) });
+      this.blame.add(entry.length, { kind: 'tool', text: this.openCalls.get(entry.callId) });
       this.openCalls.delete(entry.callId);
     }
-  }
-
-  private weigh(length: number, what: Largest): void {
-    if (length >= (this.largest?.length ?? 0)) this.largest = { length, what };
   }
 
   private remember(rowId: string | undefined, text: string): void {
@@ -50,7 +48,7 @@ export class HistoryBuilder {
 
   private addPrompt({ text, rowId }: Extract<Entry, { kind: 'prompt' }>): void {
     this.turn++;
-    this.weigh(text.length, { kind: 'prompt', text: oneLine(text, 60) });
+    this.blame.add(text.length, { kind: 'prompt', text: oneLine(text, 60) });
     this.remember(rowId, text);
     this.instructions.push(...instructionsIn(text));
     // Old requests give way first: an old rule may still hold.
@@ -71,22 +69,22 @@ export class HistoryBuilder {
       last.growth &&= last.growth + tokens - last.tokens;
       last.tokens = tokens;
     } else if (tokens) {
+      const largest = this.blame.take(this.points.length + this.receipts.length === 0);
       this.points.push({
         at,
         tokens,
         turn: Math.max(1, this.turn),
-        growth: last && tokens - last.tokens,
-        largest: this.largest?.what,
+        growth: largest?.isOpening ? tokens : last && tokens - last.tokens,
+        largest,
       });
       this.lastReplyId = replyId;
-      this.largest = undefined;
     }
-    this.weigh(text.length, { kind: 'reply' });
+    this.blame.add(text.length, { kind: 'reply' });
     this.remember(rowId, [text, ...calls.map(({ target = '' }) => target)].join('\n'));
     for (const { id, name, target = '', editsFile, inputLength } of calls) {
       const label = oneLine(`${name} ${this.inProject(target)}`, 90);
       this.openCalls.set(id, label);
-      this.weigh(inputLength, { kind: 'tool', text: label });
+      this.blame.add(inputLength, { kind: 'tool', text: label });
       if (editsFile && target) this.editedFiles.add(this.inProject(target));
     }
   }

@@ -1,9 +1,14 @@
 import type { Missing } from '../receipts/receipt';
+import type { InputSource } from '../sessions/entry';
 
 /** Something that entered the context. `text` is the start of a prompt, or a tool and its target. */
 export interface Largest {
-  kind: 'prompt' | 'reply' | 'tool';
+  kind: 'prompt' | 'reply' | 'tool' | InputSource;
   text?: string;
+  /** How many other things had a real share in the growth. */
+  others?: number;
+  /** It came before the first reply, so the growth includes the system prompt and the tools. */
+  isOpening?: boolean;
 }
 
 /** One reply. */
@@ -51,4 +56,12 @@ export function growthPerTurn({ points, receipts }: History): number | undefined
   const sizes = [...sizeByTurn.values()].slice(-RECENT_TURNS - 1);
   const growth = ((sizes.at(-1) ?? 0) - (sizes[0] ?? 0)) / (sizes.length - 1);
   return sizes.length >= 3 && growth > 0 ? growth : undefined;
+}
+
+/** Among the points from `from` to `to`, the one at which the size changed most. A compaction counts as a change. */
+export function steepest(points: readonly Point[], from: number, to: number): number {
+  const change = (index: number): number => Math.abs((points[index]?.tokens ?? 0) - (points[index - 1]?.tokens ?? 0));
+  let found = from;
+  for (let index = from + 1; index <= to; index++) if (change(index) > change(found)) found = index;
+  return found;
 }

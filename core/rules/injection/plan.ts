@@ -6,6 +6,7 @@ import { joinBlocks, splitBlocks } from '../memory/blocks';
 import {
   DEFAULT_FILE_CAP,
   isMemoryFile,
+  MAX_MEMORY_BYTES,
   type Plan,
   type Reason,
   SECTIONS,
@@ -54,7 +55,9 @@ function choose(section: Section, { source, settings, handoffDeliveries, given }
   if (section.failure) return without('unreadable');
   if (section.text?.trim() === '') return without('empty');
   if (section.text === undefined || (isFile && section.bytes > fileCap)) {
-    return without(fileCap < DEFAULT_FILE_CAP ? 'capped-by-config' : 'too-large');
+    if (fileCap < DEFAULT_FILE_CAP) return without('capped-by-config');
+    // Growing is what an archive is for.
+    return without(section.name === 'archive' && section.bytes <= MAX_MEMORY_BYTES ? 'long-archive' : 'too-large');
   }
   if (isFile && source === 'compact') return without('after-compaction');
   if (section.name !== 'pins' && source === 'fork') return without(isFile ? 'forked' : 'already-given');

@@ -21,7 +21,9 @@ export function dueToMove(tier: Tier, blocks: readonly Block[], { now, isSession
   const weekAgo = localDate(now - 7 * DAY);
   const due = new Set<Block>(dated.filter(({ date }) => (tier === 'today' ? date < today : date <= weekAgo)));
   let bytes = blocks.reduce((sum, block) => sum + (due.has(block) ? 0 : byteLength(block.text)), 0);
-  for (const oldest of dated.filter((block) => !due.has(block)).sort((a, b) => a.date.localeCompare(b.date))) {
+  for (const oldest of dated
+    .filter((block) => !due.has(block))
+    .sort((a, b) => Number(a.date > b.date) - Number(a.date < b.date))) {
     if (bytes <= shareBytes) break;
     due.add(oldest);
     bytes -= byteLength(oldest.text);

@@ -13,25 +13,50 @@ export interface Block {
 
 const headingLevel = (line: string): number => /^#{1,6}(?= )/.exec(line)?.[0].length ?? Number.POSITIVE_INFINITY;
 
-/** As Markdown reads it: an item takes the lines that follow it closely, and a heading takes its subsections. */
-function continues(block: Block, line: string): boolean {
-  const level = headingLevel(line);
-  if (DATED_ITEM.test(block.text))
-    return /^\s/.test(line) || !(block.text.endsWith('\n\n') || level <= 6 || /^[-*+] /.test(line));
-  return level > Math.min(headingLevel(block.text), 6);
+const FENCE = '```';
+
+/**
+ * For each line, the next one that could close a code fence. An entry of Tidemark's own comes between a fence that was
+ * left open and any later one, so that one stray line cannot swallow all that follows.
+ */
+function fenceEnds(lines: readonly string[]): (number | undefined)[] {
+  const ends = new Array<number | undefined>(lines.length);
+  let next: number | undefined;
+  for (let index = lines.length - 1; index >= 0; index--) {
+    const line = lines[index] as string;
+    ends[index] = next;
+    if (line.trimEnd() === FENCE) next = index;
+    else if (next !== undefined && DATED_ITEM.exec(line)?.[2]) next = undefined;
+  }
+  return ends;
+}
+
+/** An item takes only what is plainly its own: indented lines, and code straight after it. A heading takes its subsections. */
+function continues(first: string, previous: string, line: string): boolean {
+  if (DATED_ITEM.test(first)) return /^\s/.test(line) || (line.startsWith(FENCE) && previous !== '\n');
+  return headingLevel(line) > Math.min(headingLevel(first), 6);
 }
 
 export function splitBlocks(text: string): Block[] {
-  const blocks: Block[] = [];
-  let isFenced = false;
-  for (const line of text.match(/[^\n]*\n|[^\n]+/g) ?? []) {
-    const last = blocks.at(-1);
+  const lines = text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+  const ends = fenceEnds(lines);
+  const starts: (Omit<Block, 'text'> & { at: number })[] = [];
+  let first: string | undefined;
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at] as string;
     const dated = DATED_ITEM.exec(line) ?? DATED_HEADING.exec(line);
-    if (last && (isFenced || (!dated && continues(last, line)))) last.text += line;
-    else blocks.push({ text: line, date: dated?.[1], session: dated?.[2] });
-    if (line.startsWith('```')) isFenced = !isFenced;
+    if (first === undefined || dated || !continues(first, lines[at - 1] ?? '', line)) {
+      starts.push({ at, date: dated?.[1], session: dated?.[2] });
+      // Its start says what kind of block it is, and the line may be megabytes long.
+      first = line.slice(0, 80);
+    }
+    if (line.startsWith(FENCE)) at = ends[at] ?? at;
   }
-  return blocks;
+  return starts.map(({ at, date, session }, index) => ({
+    text: lines.slice(at, starts[index + 1]?.at).join(''),
+    date,
+    session,
+  }));
 }
 
 export const joinBlocks = (blocks: readonly Block[]): string => blocks.map(({ text }) => text).join('');

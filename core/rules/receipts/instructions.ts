@@ -31,10 +31,11 @@ export interface Instruction {
   kind: 'rule' | 'request';
 }
 
-/** Pasted code, quotations and logs are not the user speaking. */
+/** Pasted code, tagged blocks, quotations and logs are not the user speaking. */
 const spoken = (prompt: string): string =>
   prompt
     .slice(0, 20_000)
+    .replace(/^<([a-z][\w-]*)[^>\n]*>.*?(<\/\1>|$(?![^]))/gms, '\n')
     .replace(/```.*?(```|$)/gs, '\n')
     .replace(/^(>|(?: {4,}|\t+)(?![\s\-*+]|\d+\.)|\/\/|#|\$ |\[?\d\d[:\d-]{4,}).*$/gm, '');
 

@@ -8,6 +8,8 @@ export interface ToolCall {
   inputLength: number;
 }
 
+export type InputSource = 'shell-output' | 'notification' | 'image' | 'skill' | 'attachment';
+
 interface Context {
   /** The row's own id, which a fork copies. It changes if the row's words do. */
   rowId?: string;
@@ -22,6 +24,8 @@ export type Entry = Context &
     | { kind: 'prompt'; text: string }
     | { kind: 'reply'; replyId?: string; tokens?: number; text: string; calls: ToolCall[] }
     | { kind: 'tool-result'; callId: string; length: number }
+    /** Something besides the user's words and tools' results that entered the context. An image's length is a rough equivalent. */
+    | { kind: 'input'; source: InputSource; length: number }
     | { kind: 'start' }
     /** A compaction keeps some rows as they are: those listed, or all from the one whose id begins with `keptFrom`. */
     | { kind: 'boundary'; trigger?: string; keptRowIds: string[]; keptFrom?: string }

@@ -4,9 +4,20 @@ import type { Largest } from '../history/view';
 import { RUNGS } from '../nudge/episode';
 import type { LoggedCompaction, ReminderFacts } from '../sessions/events';
 
-export function explainLargest({ kind, text }: Largest): string {
-  const names = { prompt: `Your prompt: ${text}`, reply: 'The agent’s reply', tool: text ?? 'A tool’s result' };
-  return names[kind];
+export function explainLargest({ kind, text, others, isOpening }: Largest): string {
+  const names: Record<Largest['kind'], string> = {
+    prompt: `Your prompt: ${text}`,
+    reply: 'The agent’s reply',
+    tool: text ?? 'A tool’s result',
+    'shell-output': 'A command’s output',
+    notification: 'A task’s notification',
+    image: 'An image',
+    skill: 'A skill’s instructions',
+    attachment: 'Attached text',
+  };
+  return [names[kind], others && `and ${others} more`, isOpening && '(with the system prompt and tools)']
+    .filter(Boolean)
+    .join(' ');
 }
 
 const STARTERS: Record<NonNullable<LoggedCompaction['by']>, string> = {

@@ -21,6 +21,7 @@ export function explainReason({ reason, failure }: Pick<PlannedSection, 'reason'
     unreadable: `unreadable: ${whyUnreadable(failure)}`,
     'capped-by-config': 'larger than your limit for one file',
     'too-large': 'too large, run "tidemark doctor"',
+    'long-archive': 'long enough to be searched instead',
     'after-compaction': 'listed after a compaction',
     forked: 'a fork keeps its history',
     'redelivery-cap': 'shown at earlier starts',

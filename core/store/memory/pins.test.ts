@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../../testing/unit';
 
@@ -40,4 +41,27 @@ test('pinning past what fits is refused with the reason, counting each open sess
     stderr: expect.stringContaining('does not fit a budget of 1,000'),
   });
   expect(box.json('pin').pins).toHaveLength(1);
+});
+
+test('a pin that looks like a list can be removed as it is listed', () => {
+  const { box, slash } = twoSessions();
+  slash('a', '--project - - nested');
+  box.write(join(box.json('memory').dir, 'pins.md'), '- - nested\n  * - by hand\n- kept\n');
+  for (const { text } of box.json('pin').pins.slice(0, 2)) box.cli(['pin', '--remove', '--', text]);
+  expect(box.json('pin').pins).toEqual([{ text: 'kept', sessionId: null }]);
+});
+
+test('PINS.md is found, and one bad byte in it costs no pin', () => {
+  const { box, slash } = twoSessions();
+  slash('a', 'Only for a');
+  box.write(
+    join(box.json('memory').dir, 'PINS.md'),
+    Buffer.from('- Say caf\xe9\r\n- Never push to main\r\n', 'latin1'),
+  );
+  for (const { stdout } of [box.hook('PreCompact', 'a'), box.hook('SessionStart', 'a', { source: 'compact' })])
+    expect(stdout).toContain('- Say caf\uFFFD\n- Never push to main\n- Only for a');
+  expect(box.cli(['pin', 'Another'])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('PINS.md is not UTF-8'),
+  });
 });

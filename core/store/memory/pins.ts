@@ -18,7 +18,7 @@ import { previewStart } from './start';
 
 const MAX_PIN_LENGTH = 1000;
 
-const factOf = (line: string): string => line.replace(/^\s*[-*+] /, '').trim();
+const factOf = (line: string): string => line.replace(/^(?:\s*[-*+] )+/, '').trim();
 const factsIn = (text: string): string[] => text.split('\n').map(factOf).filter(Boolean);
 
 const pathsOf = (place: Place, sessionId: string | undefined): string[] =>

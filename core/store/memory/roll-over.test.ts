@@ -56,3 +56,48 @@ test('a file that was edited meanwhile is not replaced', () => {
   expect(() => saveDocument(path, 'mine', revision)).toThrow('has changed on disk');
   expect(box.read(path)).toBe('edited');
 });
+
+test('trying a small budget moves nothing', () => {
+  const { box, path, read } = memory();
+  const entries = ['a', 'b', 'c'].map((letter) => entry(0, 'ended', letter.repeat(400))).join('');
+  box.write(path('today'), entries);
+  box.configure({ thresholds: { session_start_max_bytes: 1000 } });
+  box.worker();
+  expect(read('today')).toBe(entries);
+});
+
+const [old, older] = [entry(1, 'ended', 'one'), entry(2, 'ended', 'two')];
+
+test.each([
+  ['a line of the user’s under an entry', `${old}Always use pnpm.\n`, [old]],
+  ['code after a blank line', `${old}\n\`\`\`\nmine\n\`\`\`\n`, [`${old}\n`]],
+  ['a fence that is never closed', `Mine\n\`\`\`\n${old}- 2020-01-01 three\n`, [old, '- 2020-01-01 three\n']],
+  ['an open fence with a closed one later', `\`\`\`\n${old}${older}\n\`\`\`sh\nmake\n\`\`\`\n`, [old, `${older}\n`]],
+])('%s stays, and holds no entry back', (_, text, moving) => {
+  expect(splitBlocks(text).flatMap((block) => (block.date ? block.text : []))).toEqual(moving);
+});
+
+test('megabytes under one heading, or of entries, are aged', () => {
+  const { box, path, read } = memory();
+  const log = `## 2020-01-01 A log\n${'a line of it\n'.repeat(150_000)}`;
+  const entries = Array.from({ length: 40_000 }, (_, index) => `- 2020-01-02 entry ${index}\n`).join('');
+  box.write(path('now'), log + entries);
+  box.write(path('archive'), entries.replaceAll('entry', 'other'));
+  box.worker();
+  expect([read('now'), read('archive').endsWith(log + entries)]).toEqual(['', true]);
+});
+
+test('an archive of years is listed, and is no fault', () => {
+  const { box, path } = memory();
+  box.cli(['install']);
+  box.write(path('archive'), entry(400, 'ended', 'x'.repeat(200)).repeat(5000));
+  expect(box.hook('SessionStart', 'a').stdout).toMatch(/archive\.md \(\d+ bytes; older entries; search it/);
+  expect(box.cli(['doctor']).stdout).not.toContain('over the cap');
+});
+
+test('with nothing run since yesterday, its entries are not called today’s', () => {
+  const { box, path } = memory();
+  box.write(path('today'), old);
+  const { stdout } = box.hook('SessionStart', 'a');
+  expect([stdout.includes(old.trim()), /today/i.test(stdout)]).toEqual([true, false]);
+});

@@ -16,8 +16,8 @@ function move(tier: Tier, from: string, to: string, aging: Aging): void {
   if (due.size === 0) return;
 
   const destination = readDocument(to);
-  const present = `\n${withLines(destination.text, '')}`;
-  const missing = blocks.filter((block) => due.has(block) && !present.includes(`\n${block.text.trimEnd()}\n`));
+  const present = new Set(splitBlocks(destination.text).map(({ text }) => text.trimEnd()));
+  const missing = blocks.filter((block) => due.has(block) && !present.has(block.text.trimEnd()));
   if (missing.length > 0) saveDocument(to, withLines(destination.text, joinBlocks(missing)), destination.revision);
   saveDocument(from, joinBlocks(blocks.filter((block) => !due.has(block))), source.revision);
 }
@@ -25,7 +25,8 @@ function move(tier: Tier, from: string, to: string, aging: Aging): void {
 /** Moves entries now → today → recent → archive. It needs no model and loses no text. */
 export function rollOver(place: Place, openSessionIds: readonly string[], now: number): void {
   const openTags = new Set(openSessionIds.map(sessionTag));
-  const budget = place.settings['thresholds.session_start_max_bytes'] || DEFAULT_BUDGET;
+  // Moves are for good, and a small budget may only be a trial.
+  const budget = Math.max(place.settings['thresholds.session_start_max_bytes'], DEFAULT_BUDGET);
   const aging = { now, isSessionOpen: (tag: string) => openTags.has(tag), shareBytes: budget / 3 };
   const paths = memoryPaths(place);
   withLock(place.home, memoryLock(place), () => {

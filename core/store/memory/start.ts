@@ -11,6 +11,7 @@ import { countDelivery, deliveriesOf, readLedger, writeLedger } from './starts';
 
 export interface Preview extends Plan {
   handoffDeliveries: number;
+  handoffShown: number;
   handoffFingerprint: string;
 }
 
@@ -29,10 +30,11 @@ export function previewStart(
     (section) => replacing.find(({ name }) => name === section.name) ?? section,
   );
   const handoffFingerprint = fingerprintHandoff(sections.find(({ name }) => name === 'handoff')?.text);
-  const handoffDeliveries = deliveriesOf(home, project, handoffFingerprint);
+  const { total: handoffDeliveries, shown: handoffShown } = deliveriesOf(home, project, handoffFingerprint);
   const given = source === 'resume' && sessionId ? readLedger(place, sessionId).given : '';
   return {
-    ...planInjection(sections, { source, settings, handoffDeliveries, given }),
+    ...planInjection(sections, { source, settings, handoffDeliveries: handoffShown, given }),
+    handoffShown,
     handoffDeliveries,
     handoffFingerprint,
   };
@@ -73,5 +75,5 @@ export function recordStart(place: Place, delivery: Delivery, preview: Preview):
   registerProject(home, project);
   // Pins that were waiting for a prompt have just been given.
   if (sections[0]?.injected && !delivery.isCut) takeNewPins(home, delivery.sessionId);
-  if (counts) countDelivery(home, project, fingerprint);
+  if (counts) countDelivery(home, project, fingerprint, handoff.injected);
 }

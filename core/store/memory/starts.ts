@@ -26,14 +26,25 @@ const ledgerPath = (place: Place, id: string): string =>
 // A tally with one line for each delivery. Appending needs no lock, however many sessions start at once.
 const tallyPath = (home: string, { id }: Project): string => pathIn(home, 'projects', id, 'handoff-deliveries.txt');
 
-/** A handoff with other words has another fingerprint, so it is a new one whoever wrote it. */
-export function deliveriesOf(home: string, project: Project, fingerprint: string): number {
-  const path = tallyPath(home, project);
-  return existsSync(path) ? readFileSync(path, 'utf8').split(fingerprint).length - 1 : 0;
+const LISTED = ' listed';
+
+export interface Deliveries {
+  /** Starts that were given the handoff or told of it. */
+  total: number;
+  /** Those that were given it in full. */
+  shown: number;
 }
 
-export function countDelivery(home: string, project: Project, fingerprint: string): void {
-  appendText(tallyPath(home, project), `${fingerprint}\n`);
+/** A handoff with other words has another fingerprint, so it is a new one whoever wrote it. */
+export function deliveriesOf(home: string, project: Project, fingerprint: string): Deliveries {
+  const path = tallyPath(home, project);
+  const tally = existsSync(path) ? readFileSync(path, 'utf8') : '';
+  const count = (line: string): number => tally.split(line).length - 1;
+  return { total: count(fingerprint), shown: count(fingerprint) - count(fingerprint + LISTED) };
+}
+
+export function countDelivery(home: string, project: Project, fingerprint: string, isShown: boolean): void {
+  appendText(tallyPath(home, project), `${fingerprint}${isShown ? '' : LISTED}\n`);
 }
 
 export const resetDeliveries = (home: string, project: Project): void => removeFile(tallyPath(home, project));
