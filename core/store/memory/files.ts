@@ -1,5 +1,6 @@
 // Where a project's memory lives, and reading it.
 
+import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { failureOf } from '../../rules/failures/failed';
 import { GUIDANCE } from '../../rules/for-model/memory';
@@ -33,17 +34,20 @@ export function memoryDir(place: Place): string {
 }
 
 /** A file saved as `Handoff.md` is the handoff on every system. */
-export function memoryPaths(place: Place): Record<MemoryFile, string> {
-  const folder = memoryDir(place);
+function finderIn(folder: string): (file: string) => string {
   let names: string[] = [];
   try {
     names = listFolder(folder);
   } catch {
     // Reading each file reports the cause.
   }
-  const pathOf = (file: string): string =>
+  return (file) =>
     join(folder, names.includes(file) ? file : (names.find((name) => name.toLowerCase() === file) ?? file));
-  return Object.fromEntries(MEMORY_FILES.map((name) => [name, pathOf(`${name}.md`)])) as Record<MemoryFile, string>;
+}
+
+export function memoryPaths(place: Place): Record<MemoryFile, string> {
+  const find = finderIn(memoryDir(place));
+  return Object.fromEntries(MEMORY_FILES.map((name) => [name, find(`${name}.md`)])) as Record<MemoryFile, string>;
 }
 
 export const noteIndexPath = ({ home, project }: Place): string =>
@@ -81,7 +85,7 @@ export function noteTitles(place: Place, maxBytes: number): string {
   );
 }
 
-export const projectPinsPath = (place: Place): string => join(memoryDir(place), 'pins.md');
+export const projectPinsPath = (place: Place): string => finderIn(memoryDir(place))('pins.md');
 
 /** The files that may hold a session's pins: format 1's, then its own. */
 export const sessionPinsPaths = (place: Place, id: string): [old: string, own: string] => [
@@ -89,11 +93,17 @@ export const sessionPinsPaths = (place: Place, id: string): [old: string, own: s
   sessionPath(place.home, id, 'pins.md'),
 ];
 
+/** Each line stands alone, so a bad byte costs its own character and no other pin. Changing such a file is refused. */
+function readPins(path: string): Section {
+  const section = readSection('pins', path, DEFAULT_FILE_CAP);
+  const text = section.failure?.code === 'not-utf8' ? readFileSync(path, 'utf8') : undefined;
+  return text && !text.includes('\0') ? textSection('pins', path, normalizeText(text)) : section;
+}
+
 /** The project's pins, then the session's. */
 export function readPinsSection(place: Place, sessionId?: string): Section {
-  const read = (path: string): Section => readSection('pins', path, DEFAULT_FILE_CAP);
-  const shared = read(projectPinsPath(place));
-  const own = sessionId ? sessionPinsPaths(place, sessionId).map(read) : [];
+  const shared = readPins(projectPinsPath(place));
+  const own = sessionId ? sessionPinsPaths(place, sessionId).map(readPins) : [];
   const [first = shared, ...rest] = [shared, ...own].filter(({ text }) => text?.trim());
   if (rest.length === 0) return first;
   return textSection(
