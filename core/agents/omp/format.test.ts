@@ -37,12 +37,23 @@ test.each([
   [' Fix it.\n', 'Fix it.'],
   [[text('Fix'), { type: 'image', data: 'AAAA' }, text('it.')], 'Fix\nit.'],
 ])('%j is a prompt', (content, typed) => {
-  expect(read(message('user', content, { attribution: 'user' }))).toMatchObject([{ kind: 'prompt', text: typed }]);
+  const entries = read(message('user', content, { attribution: 'user' }));
+  expect(entries.filter(({ source }) => source !== 'image')).toMatchObject([{ kind: 'prompt', text: typed }]);
 });
 
 test.each([
   ['a synthetic prompt', message('user', 'Continue.', { synthetic: true })],
   ['a prompt from an agent', message('user', 'Look around.', { attribution: 'agent' })],
+])('%s takes room, and is not the user’s', (_, row) => {
+  expect(read(row)).toMatchObject([{ kind: 'input', source: 'attachment' }]);
+});
+
+test('the output of a ! command takes room', () => {
+  const row = { type: 'message', message: { role: 'bashExecution', output: 'hello' } };
+  expect(read(row)).toMatchObject([{ kind: 'input', source: 'shell-output', length: 5 }]);
+});
+
+test.each([
   ['a blank prompt', message('user', [text(' \n')])],
   ['a developer’s message', message('developer', 'Be brief.')],
   ['an extension’s message', { type: 'custom_message', content: 'Pinned.' }],

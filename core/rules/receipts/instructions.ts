@@ -35,7 +35,7 @@ export interface Instruction {
 const spoken = (prompt: string): string =>
   prompt
     .slice(0, 20_000)
-    .replace(/^<([a-z][\w-]*)[^>\n]*>.*?(<\/\1>|$(?![^]))/gms, '\n')
+    .replace(/^<([a-z][\w-]*)[^>\n]*>.*?<\/\1>/gms, '\n')
     .replace(/```.*?(```|$)/gs, '\n')
     .replace(/^(>|(?: {4,}|\t+)(?![\s\-*+]|\d+\.)|\/\/|#|\$ |\[?\d\d[:\d-]{4,}).*$/gm, '');
 

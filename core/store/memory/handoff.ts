@@ -53,7 +53,7 @@ export function saveHandoff(place: Place, source: string, now: number, cap: Inje
         `${toIso(now).replaceAll(':', '-')}-${fingerprintHandoff(oldText).slice(0, 4)}.md`,
       );
       writeAtomic(saved.previous, old, { durable: true });
-      if (deliveriesOf(place.home, place.project, fingerprintHandoff(oldText)) === 0) {
+      if (deliveriesOf(place.home, place.project, fingerprintHandoff(oldText)).shown === 0) {
         saved.warnings.push({ code: 'handoff-undelivered', keptAs: saved.previous });
       }
     }
