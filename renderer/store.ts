@@ -12,14 +12,10 @@ interface State {
   snapshot?: Snapshot;
   /** Why the service cannot be reached. */
   failure?: Failure;
-  /** The parts of the address after `#/`. */
-  route: string[];
   now: number;
 }
 
-const readRoute = (): string[] => location.hash.replace(/^#\/?/, '').split('/').filter(Boolean).map(decodeURIComponent);
-
-export const useStore = create<State>(() => ({ route: readRoute(), now: Date.now() }));
+export const useStore = create<State>(() => ({ now: Date.now() }));
 
 /** For components inside the shell, which draws nothing until there is a snapshot. */
 export const useSnapshot = <Part>(select: (snapshot: Snapshot) => Part): Part =>
@@ -42,7 +38,6 @@ export function connectStore(): void {
     else useStore.setState(push);
   });
   call('snapshot').then(show, (error) => useStore.setState({ failure: failureOf(error) }));
-  addEventListener('hashchange', () => useStore.setState({ route: readRoute() }));
   setInterval(() => document.hidden || useStore.setState({ now: Date.now() }), SECOND);
 }
 

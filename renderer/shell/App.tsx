@@ -1,6 +1,7 @@
 import { Gauge, Layers, type LucideIcon, NotebookText, Settings, Unplug, X } from 'lucide-react';
 import { type ComponentType, type ReactNode, useEffect, useRef } from 'react';
 import { explainFailure } from '../../core/rules/failures/explain';
+import { useAddress } from '../address';
 import logo from '../logo.svg';
 import { MemoryScreen } from '../memory/MemoryScreen';
 import { NotesScreen } from '../notes/NotesScreen';
@@ -57,7 +58,7 @@ function Toaster(): ReactNode {
 }
 
 export function App(): ReactNode {
-  const [screenId, item] = useStore((state) => state.route);
+  const [screenId, item] = useAddress((address) => address.route);
   const isReady = useStore((state) => state.snapshot !== undefined);
   const failure = useStore((state) => state.failure);
   const current = SCREENS.find(({ id }) => id === screenId) ?? SESSIONS;

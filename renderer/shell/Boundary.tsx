@@ -2,8 +2,8 @@ import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ErrorBoundary, type FallbackProps } from 'react-error-boundary';
 import { causeOf, stackOf } from '../../core/rules/failures/failed';
+import { useAddress } from '../address';
 import { call } from '../bridge';
-import { useStore } from '../store';
 import { Button } from '../ui/Button';
 
 /** Has the service log a bug in the page. */
@@ -27,7 +27,7 @@ function Broken({ error, resetErrorBoundary }: FallbackProps): ReactNode {
 
 /** Shows an error in place of whatever throws, until the user goes elsewhere. */
 export function Boundary({ children }: { children: ReactNode }): ReactNode {
-  const route = useStore((state) => state.route);
+  const route = useAddress((address) => address.route);
   return (
     <ErrorBoundary FallbackComponent={Broken} onError={logBug} resetKeys={[route]}>
       {children}

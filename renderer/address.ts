@@ -1,0 +1,60 @@
+import { create } from 'zustand';
+
+/** What follows `#/`, as in `notes/some-note?type=adr`. */
+interface Address {
+  /** The screen, then the item. */
+  route: string[];
+  params: URLSearchParams;
+}
+
+function decode(part: string): string {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
+}
+
+/** By screen, so that a link need not repeat the filters to keep them. */
+const lastParams = new Map<string | undefined, URLSearchParams>();
+
+function writeParams(route: string[], params: URLSearchParams): Address {
+  const query = String(params);
+  history.replaceState(history.state ?? {}, '', `#/${route.map(encodeURIComponent).join('/')}${query && `?${query}`}`);
+  lastParams.set(route[0], params);
+  return { route, params };
+}
+
+function readAddress(): Address {
+  const [path = '', ...query] = location.hash.replace(/^#\/?/, '').split('?');
+  const route = path.split('/').filter(Boolean).map(decode);
+  if (route.length === 0) route.push('sessions');
+  // An entry that Back, Forward or a reload returns to has a state, and keeps the parameters that it had.
+  const inherited = query.length === 0 && !history.state ? lastParams.get(route[0]) : undefined;
+  return writeParams(route, inherited ?? new URLSearchParams(query.join('?')));
+}
+
+export const useAddress = create<Address>(readAddress);
+
+addEventListener('hashchange', () => useAddress.setState(readAddress()));
+
+/**
+ * List state that Back and a reload keep. Setting it adds no history entry, and links within the screen keep it.
+ * Given a menu's `options`, a value that is not one of their keys reads as the fallback.
+ */
+export function useAddressParam<Value extends string = string>(
+  name: string,
+  fallback: NoInfer<Value>,
+  options?: Record<Value, unknown>,
+): [Value, (value: Value) => void] {
+  const found = useAddress(({ params }) => params.get(name));
+  const set = (value: Value): void =>
+    useAddress.setState(({ route, params }) => {
+      const next = new URLSearchParams(params);
+      if (value === fallback) next.delete(name);
+      else next.set(name, value);
+      return writeParams(route, next);
+    });
+  const isValid = found !== null && (!options || Object.hasOwn(options, found));
+  return [isValid ? (found as Value) : fallback, set];
+}
