@@ -10,8 +10,9 @@ export const APP_QUERIES = {
 
 export const APP_COMMANDS = {
   'problems.dismiss': command(v.object({ id }), 'snapshot'),
+  /** A list's malformed items stay in the file, unless the user has seen them and `replacesMalformed`. */
   'settings.set': command(
-    v.object({ key: v.picklist(SETTING_KEYS), value: v.unknown() }),
+    v.object({ key: v.picklist(SETTING_KEYS), value: v.unknown(), replacesMalformed: v.optional(v.boolean()) }),
     'snapshot',
     'capture.queue',
     'notes.list',

@@ -8,14 +8,14 @@ export interface ChannelFacts {
   'no-notifications': Nothing;
   'notify-send-missing': Nothing;
   'notification-unanswered': Nothing;
-  'lark-incomplete': { missing: ('appId' | 'appSecret' | 'owner')[] };
+  'lark-incomplete': { missing: ('baseUrl' | 'appId' | 'appSecret' | 'owner')[] };
   'lark-unreachable': { host: string; errno?: string };
   'lark-refused': { status: number; larkCode?: number; retryAfterMs?: number };
   'keyring-locked': Nothing;
 }
 
 const CHANNELS = { desktop: 'The notification', lark: 'The Lark message' };
-const LARK_FIELDS = { appId: 'app id', appSecret: 'app secret', owner: 'owner' };
+const LARK_FIELDS = { baseUrl: 'region', appId: 'app id', appSecret: 'app secret', owner: 'owner' };
 
 export const CHANNEL_WORDS: Words<ChannelFacts> = {
   'no-channel': 'A reminder is due, but this machine has no notifications. Set up Lark in Settings.',

@@ -9,6 +9,8 @@ export const THROTTLED_CODES = [99991400, 230020];
 const ADVICE: Record<number, string> = {
   10003: CREDENTIALS,
   10014: CREDENTIALS,
+  // Any invalid parameter. The owner is the only one that the user supplies.
+  230001: RECIPIENT,
   230006: 'The app has no bot. Add the bot capability in the developer console, and publish a version.',
   230013: 'The owner is outside the app’s availability. Add them in the developer console, and publish a version.',
   230034: RECIPIENT,

@@ -1,7 +1,9 @@
 import type { Because, Words } from './words';
 
 export interface SettingFacts {
-  'setting-invalid': { key: string; variable?: string; expects: string; using: unknown };
+  /** `items` are positions in a list, from 1. Their text may be a secret, and this is logged. */
+  'setting-invalid': { key: string; variable?: string; expects: string; items?: number[]; using?: string };
+  'setting-in-the-way': { key: string; expects: string };
   'setting-repeated': { key: string };
   'setting-unknown': { key: string };
   'settings-unreadable': Because & { hasLastGood: boolean };
@@ -10,9 +12,17 @@ export interface SettingFacts {
   'sidecar-path-ignored': { variable: string };
 }
 
+function invalid({ key, variable, expects, items, using }: SettingFacts['setting-invalid']): string {
+  const name = variable ? `${variable} (${key})` : `${key} in config.json`;
+  if (!items) return `${name} must be ${expects}. ${using ? `Using ${using} instead.` : 'Until then it has no value.'}`;
+  return items.length > 1
+    ? `Items ${items.join(', ')} of ${name} must each be ${expects}. They are left out.`
+    : `Item ${items[0]} of ${name} must be ${expects}. It is left out.`;
+}
+
 export const SETTING_WORDS: Words<SettingFacts> = {
-  'setting-invalid': ({ key, variable, expects, using }) =>
-    `${variable ? `${variable} (${key})` : `${key} in config.json`} must be ${expects}. Using ${JSON.stringify(using)} instead.`,
+  'setting-invalid': invalid,
+  'setting-in-the-way': ({ key, expects }) => `${key} in config.json must be ${expects}. Correct it there first.`,
   'setting-repeated': ({ key }) => `${key} is in config.json twice. Using the later one.`,
   'setting-unknown': ({ key }) => `${key} in config.json is not a setting.`,
   'settings-unreadable': ({ cause, hasLastGood }, explain) =>

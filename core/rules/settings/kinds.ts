@@ -9,9 +9,46 @@ export interface Kind<Value> {
   /** Undefined when malformed. */
   parse(raw: unknown): Value | undefined;
   format(value: Value): string;
-  /** A bare number means milliseconds in a file, which nobody means in a form. */
-  needsUnit?: true;
+  /** What to enter instead of text that a person is unlikely to mean as a file would. */
+  clarify?(typed: string): string | undefined;
+  /** For a value that is made of items, each of which stands or falls alone. */
+  items?: Items;
 }
+
+interface Items {
+  expects: string;
+  split(raw: unknown): unknown[] | undefined;
+  join(items: unknown[]): unknown;
+}
+
+interface Sifted<Value> {
+  /** Made of the valid items, if there are any. */
+  value?: Value;
+  rejected: unknown[];
+  /** Of the rejected items, from 1. */
+  positions: number[];
+  expects: string;
+}
+
+/** Undefined unless `raw` is made of items. */
+export function sift<Value>({ items, parse }: Kind<Value>, raw: unknown): Sifted<Value> | undefined {
+  const all = items?.split(raw);
+  if (!items || !all) return undefined;
+  const rejected = all.filter((item) => parse(items.join([item])) === undefined);
+  const valid = all.filter((item) => !rejected.includes(item));
+  return {
+    value: valid.length > 0 ? parse(items.join(valid)) : undefined,
+    rejected,
+    positions: all.flatMap((item, index) => (rejected.includes(item) ? [index + 1] : [])),
+    expects: items.expects,
+  };
+}
+
+/** A value from the file, valid or not, as text for a form. */
+export const asTyped = ({ items }: Kind<unknown>, raw: unknown): string =>
+  (items && Array.isArray(raw) ? raw : [raw])
+    .map((item) => (typeof item === 'string' ? item : JSON.stringify(item)))
+    .join('\n');
 
 const word = (raw: unknown): string => (typeof raw === 'object' ? '' : String(raw).trim().toLowerCase());
 
@@ -20,9 +57,10 @@ const within = (value: number | undefined, min: number, max: number): number | u
 
 const COUNT_UNITS: Record<string, number> = { '': 1, k: 1e3, kb: 1e3, m: 1e6, mb: 1e6 };
 
+const ungrouped = (raw: unknown): string => word(raw).replace(/(?<=\d)[,_ ](?=\d{3}(\D|$))/g, '');
+
 function parseCount(raw: unknown): number | undefined {
-  const text = word(raw).replace(/(?<=\d)[,_ ](?=\d{3}(\D|$))/g, '');
-  const [, digits = '', unit = ''] = /^(\d+(?:\.\d+)?) ?(kb?|mb?)? ?(?:%|tokens|bytes)?$/.exec(text) ?? [];
+  const [, digits = '', unit = ''] = /^(\d+(?:\.\d+)?) ?(kb?|mb?)? ?(?:tokens|bytes)?$/.exec(ungrouped(raw)) ?? [];
   // "400.000" is 400 to some people and 400k to others.
   if (!digits || (!unit && /\.\d{3}$/.test(digits))) return undefined;
   return Number((Number(digits) * (COUNT_UNITS[unit] ?? 1)).toFixed(3));
@@ -51,13 +89,20 @@ export const count = (min: number, max: number, { orZero = false } = {}): Kind<n
   format: (value) => formatExact(value),
 });
 
+export const percent: Kind<number> = {
+  ...count(1, 100),
+  parse: (raw) => within(parseCount(word(raw).replace(/ ?%$/, '')), 1, 100),
+};
+
 export const tokens: Kind<number> = {
   expects: 'a number of tokens, such as 400k',
   parse: (raw) => within(parseCount(raw), 1, 1e9),
   format: (value) => (value % 1000 === 0 ? `${value / 1000}k` : formatExact(value)),
+  clarify: (typed) => (/^[1-9]\d{0,2}$/.test(typed) ? `${typed}k, or “${typed} tokens” if you mean so few` : undefined),
 };
 
 export const orAuto = <Value>(kind: Kind<Value>): Kind<Value | 'auto'> => ({
+  ...kind,
   expects: `"auto" or ${kind.expects}`,
   parse: (raw) => (word(raw) === 'auto' ? 'auto' : kind.parse(raw)),
   format: (value) => (value === 'auto' ? 'auto' : kind.format(value)),
@@ -72,8 +117,9 @@ const DURATION_UNITS: [name: string, spellings: RegExp, ms: number][] = [
 ];
 
 function parseDuration(raw: unknown): number | undefined {
-  const text = word(raw);
-  if (!/^(\d+(\.\d+)? ?[a-z]+ ?)+$/.test(text)) return parseCount(raw);
+  const text = ungrouped(raw);
+  if (/^[\d.]+$/.test(text)) return parseCount(text);
+  if (!/^(\d+(\.\d+)? ?[a-z]+ ?)+$/.test(text)) return undefined;
   let total = 0;
   for (const [, amount, unit = ''] of text.matchAll(/([\d.]+) ?([a-z]+)/g)) {
     total += Number(amount) * (DURATION_UNITS.find(([, spellings]) => spellings.test(unit))?.[2] ?? Number.NaN);
@@ -86,12 +132,16 @@ function formatInterval(value: number): string {
   return `${value / ms} ${name}`;
 }
 
-export const duration = (min: number): Kind<number> => ({
-  expects: `a time such as 30 min or 2 h, ${min > 1 ? `from ${formatInterval(min)} ` : ''}up to 30 days`,
-  parse: (raw) => within(parseDuration(raw), min, 30 * DAY),
-  format: formatInterval,
-  needsUnit: true,
-});
+export function duration(min: number): Kind<number> {
+  const expects = `a time such as 30 min or 2 h, ${min > 1 ? `from ${formatInterval(min)} ` : ''}up to 30 days`;
+  return {
+    expects,
+    parse: (raw) => within(parseDuration(raw), min, 30 * DAY),
+    format: formatInterval,
+    // Nobody means milliseconds by a bare number, and "1.440 min" is a day to some.
+    clarify: (typed) => (/^[^a-z]*$|\.\d{3}(?!\d)/i.test(typed) ? expects : undefined),
+  };
+}
 
 /** "22:00-08:00" in local time, or "" for none. */
 export const hoursOfDay: Kind<string> = {
@@ -115,17 +165,22 @@ export const text = (expects: string, pattern: RegExp): Kind<string> => ({
 
 export const folder = text('a full path, or one that starts with ~', /^(~$|~?[\\/]|[a-z]:[\\/])[^\0]*$/i);
 
+const linesOf = (raw: unknown): unknown =>
+  typeof raw === 'string' ? raw.split(/\r?\n/).filter((line) => line.trim()) : raw;
+
 /** A JSON array, or text with one item to a line. */
-export const listOf = <Item>(item: Kind<Item>): Kind<Item[]> => ({
-  expects: `a list, each item ${item.expects}`,
-  parse(raw) {
-    const items: unknown = typeof raw === 'string' ? raw.split(/\r?\n/).filter((line) => line.trim()) : raw;
-    if (!Array.isArray(items)) return undefined;
-    const parsed = items.map((entry) => item.parse(entry));
-    return parsed.includes(undefined) ? undefined : (parsed as Item[]).filter((entry) => entry !== '');
-  },
-  format: (items) => items.map((entry) => item.format(entry)).join('\n'),
-});
+export function listOf<Item>(item: Kind<Item>, toArray = linesOf): Kind<Item[]> {
+  const split = (raw: unknown): unknown[] | undefined => [toArray(raw)].find(Array.isArray);
+  return {
+    expects: `a list, each item ${item.expects}`,
+    parse(raw) {
+      const parsed = split(raw)?.map((entry) => item.parse(entry));
+      return parsed?.includes(undefined) ? undefined : parsed?.filter((entry): entry is Item => entry !== '');
+    },
+    format: (items) => items.map((entry) => item.format(entry)).join('\n'),
+    items: { expects: item.expects, split, join: (items) => items },
+  };
+}
 
 export const oneOf = <const Choice extends string>(choices: readonly Choice[]): Kind<Choice> => ({
   expects: `one of ${choices.join(', ')}`,
@@ -134,17 +189,18 @@ export const oneOf = <const Choice extends string>(choices: readonly Choice[]): 
 });
 
 /** Names of files, with or without `.md`, as a list or separated by commas. */
-export const someOf = <const Choice extends string>(choices: readonly Choice[]): Kind<Choice[]> => ({
-  expects: `"all", or a list from ${choices.join(', ')}`,
-  parse(raw) {
-    if (word(raw) === 'all') return [...choices];
-    const names = typeof raw === 'string' ? raw.split(/[\s,]+/).filter(Boolean) : raw;
-    return Array.isArray(names)
-      ? listOf(oneOf(choices)).parse(names.map((name) => word(name).replace(/\.md$/, '')))
-      : undefined;
-  },
-  format: (names) => names.join(', '),
-});
+export function someOf<const Choice extends string>(choices: readonly Choice[]): Kind<Choice[]> {
+  const choice = oneOf(choices);
+  const names = (raw: unknown): unknown => {
+    if (word(raw) === 'all') return choices;
+    return typeof raw === 'string' ? raw.split(/[\s,]+/).filter(Boolean) : raw;
+  };
+  return {
+    ...listOf({ ...choice, parse: (raw) => choice.parse(word(raw).replace(/\.md$/, '')) }, names),
+    expects: `"all", or a list from ${choices.join(', ')}`,
+    format: (chosen) => chosen.join(', '),
+  };
+}
 
 export const folderByProject: Kind<Record<string, string>> = {
   expects: 'an object that maps project folders to folders',
@@ -153,6 +209,11 @@ export const folderByProject: Kind<Record<string, string>> = {
       ? (raw as Record<string, string>)
       : undefined,
   format: (folders) => JSON.stringify(folders),
+  items: {
+    expects: 'a project’s full path, with a folder',
+    split: (raw) => (isObject(raw) ? Object.entries(raw) : undefined),
+    join: (entries) => Object.fromEntries(entries as [string, unknown][]),
+  },
 };
 
 /** Plain HTTP would expose a secret, except on this machine. */

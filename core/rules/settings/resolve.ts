@@ -1,61 +1,69 @@
-import type { Failure } from '../failures/failure';
-import { type Environment, isObject, type Json } from '../values';
-import { DEFAULTS, SETTING_KEYS, type SettingKey, type Settings, settingOf } from './schema';
+import type { Facts, Failure } from '../failures/failure';
+import type { Environment, Json } from '../values';
+import { asTyped, type Kind, sift } from './kinds';
+import { DEFAULTS, SETTING_KEYS, type SettingKey, type Settings, settingOf, WHEN_IN_DOUBT } from './schema';
+import { dotted, isKey, storedValues, writtenNames } from './written';
 
 export interface ResolvedSettings {
   values: Settings;
   /** The variable that overrides each key, where one does. */
   overrides: Partial<Record<SettingKey, string>>;
+  /** What the file has for each key that is wholly or partly malformed, as a form shows it. */
+  malformed: Partial<Record<SettingKey, string>>;
   warnings: Failure[];
 }
 
-interface Stored {
-  /** Lower case and dotted, however the file spells and nests it. */
-  key: string;
-  keyPath: string[];
-  raw: unknown;
+type Fault = Omit<Facts['setting-invalid'], 'key' | 'using'>;
+
+/** A list keeps its valid items. */
+function read(kind: Kind<unknown>, raw: unknown): { value?: unknown; fault?: Fault } {
+  const value = kind.parse(raw);
+  if (value !== undefined) return { value };
+  const items = sift(kind, raw);
+  if (!items) return { fault: { expects: kind.expects } };
+  return { value: items.value, fault: { expects: items.expects, items: items.positions } };
 }
 
-const isKey = (key: string): key is SettingKey => (SETTING_KEYS as string[]).includes(key);
+/**
+ * Defaults, then the file, then the environment. A malformed value is passed over with a warning.
+ * `text` is what `config` was parsed from, and shows what a repeated block hides.
+ */
+export function resolveSettings(config: Json, env: Environment, text = JSON.stringify(config)): ResolvedSettings {
+  const resolved: ResolvedSettings = { values: { ...DEFAULTS }, overrides: {}, malformed: {}, warnings: [] };
+  const stored = storedValues(config);
+  const written = writtenNames(text).map(({ keyPath }) => dotted(keyPath));
 
-export function storedValues(config: Json, parents: string[] = []): Stored[] {
-  return Object.entries(config).flatMap(([name, raw]) => {
-    const keyPath = [...parents, name];
-    const key = keyPath.map((part) => part.trim().toLowerCase()).join('.');
-    return isObject(raw) && !isKey(key) ? storedValues(raw, keyPath) : [{ key, keyPath, raw }];
-  });
-}
-
-/** Defaults, then the file, then the environment. A malformed value is passed over with a warning. */
-export function resolveSettings(config: Json, env: Environment): ResolvedSettings {
-  const resolved: ResolvedSettings = { values: { ...DEFAULTS }, overrides: {}, warnings: [] };
-  const apply = (key: SettingKey, raw: unknown, variable?: string): boolean => {
-    const { kind } = settingOf(key);
-    const value = kind.parse(raw);
-    if (value !== undefined) Object.assign(resolved.values, { [key]: value });
-    else
-      resolved.warnings.push({
-        code: 'setting-invalid',
-        key,
-        variable,
-        expects: kind.expects,
-        using: resolved.values[key],
-      });
-    return value !== undefined;
-  };
-
-  const seen = new Set<string>();
-  for (const { key, raw } of storedValues(config)) {
-    if (seen.has(key)) resolved.warnings.push({ code: 'setting-repeated', key });
-    seen.add(key);
-    if (isKey(key)) apply(key, raw);
-    else if (key !== 'version' && key !== '$schema') resolved.warnings.push({ code: 'setting-unknown', key });
-  }
   for (const key of SETTING_KEYS) {
-    const { variable } = settingOf(key);
-    if (variable && env[variable]?.trim() && apply(key, env[variable], variable)) {
-      resolved.overrides[key] = variable;
+    const { kind, variable, fallback } = settingOf(key);
+    const faults: Fault[] = [];
+    let value: unknown;
+    for (const { raw } of stored.filter((entry) => entry.key === key)) {
+      const found = read(kind, raw);
+      value = found.value ?? value;
+      if (found.fault) faults.push(found.fault);
+      if (found.fault) resolved.malformed[key] = asTyped(kind, raw);
+      else delete resolved.malformed[key];
     }
+    if (written.indexOf(key) !== written.lastIndexOf(key)) resolved.warnings.push({ code: 'setting-repeated', key });
+    if (written.includes(key) && value === undefined && faults.length === 0)
+      faults.push({ expects: `in the last "${key.split('.')[0]}" block, which hides the earlier one` });
+
+    if (variable && env[variable]?.trim()) {
+      const found = read(kind, env[variable]);
+      value = found.value ?? value;
+      if (found.fault) faults.push({ ...found.fault, variable });
+      else resolved.overrides[key] = variable;
+    }
+
+    value = (faults.length > 0 ? WHEN_IN_DOUBT[key] : undefined) ?? value ?? fallback;
+    Object.assign(resolved.values, { [key]: value });
+    for (const fault of faults) {
+      const using = fault.items ? undefined : kind.format(value);
+      resolved.warnings.push({ code: 'setting-invalid', key, ...fault, using });
+    }
+  }
+  for (const { key } of stored) {
+    if (!isKey(key) && key !== 'version' && key !== '$schema') resolved.warnings.push({ code: 'setting-unknown', key });
   }
   return resolved;
 }

@@ -4,6 +4,7 @@ import type { Failure } from '../failures/failure';
 import { DEFAULT_BUDGET, DEFAULT_FILE_CAP, MEMORY_FILES } from '../memory/sections';
 import { HOUR, MINUTE } from '../time';
 import {
+  asTyped,
   count,
   duration,
   flag,
@@ -15,7 +16,9 @@ import {
   oneOf,
   orAuto,
   pattern,
+  percent,
   serverAddress,
+  sift,
   someOf,
   text,
   tokens,
@@ -50,7 +53,7 @@ const SCHEMA = {
     'LARK_SESSION_NUDGE_TOKEN_THRESHOLD',
   ),
   'nudge.percent_of_auto_compact': setting(
-    count(1, 100),
+    percent,
     70,
     'Share of the auto-compact point',
     'Where the automatic threshold sits, in percent.',
@@ -201,10 +204,16 @@ export const settingOf = (key: SettingKey): Setting<unknown> => SCHEMA[key];
 
 export const DEFAULTS = Object.fromEntries(SETTING_KEYS.map((key) => [key, SCHEMA[key].fallback])) as Settings;
 
+/** In place of a default that would be unsafe when the user has written something else. */
+export const WHEN_IN_DOUBT: Partial<Settings> = { 'lark.base_url': '' };
+
 /** Reads a value from a form. */
 export function parseTyped(key: SettingKey, raw: unknown): { value: unknown } | { failure: Failure } {
   const { kind } = settingOf(key);
-  const lacksUnit = kind.needsUnit && typeof raw === 'string' && !/[a-z]/i.test(raw);
-  const value = lacksUnit ? undefined : kind.parse(raw);
-  return value === undefined ? { failure: { code: 'value-invalid', expects: kind.expects } } : { value };
+  const clearer = typeof raw === 'string' ? kind.clarify?.(raw.trim()) : undefined;
+  const value = clearer ? undefined : kind.parse(raw);
+  if (value !== undefined) return { value };
+  const items = sift(kind, raw);
+  const instead = items && `${items.expects} in place of “${asTyped(kind, items.rejected[0])}”`;
+  return { failure: { code: 'value-invalid', expects: clearer ?? instead ?? kind.expects } };
 }

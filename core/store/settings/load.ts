@@ -1,6 +1,7 @@
 import { Failed, failureOf } from '../../rules/failures/failed';
 import type { Failure } from '../../rules/failures/failure';
 import { type ResolvedSettings, resolveSettings } from '../../rules/settings/resolve';
+import { WHEN_IN_DOUBT } from '../../rules/settings/schema';
 import { type Environment, isObject, type Json, parseObject } from '../../rules/values';
 import { pathIn } from '../files/home';
 import { readText } from '../files/read';
@@ -25,16 +26,17 @@ export const lastGoodPath = (home: string): string => pathIn(home, 'cache', 'las
 
 /** A typo must not move memory to another folder or drop a redaction pattern. Nor may it keep a model running. */
 function withoutFile(home: string, env: Environment, cause: Failure): ResolvedSettings {
-  let lastGood: Json | undefined;
+  let text = '';
   try {
-    lastGood = parseObject(readText(lastGoodPath(home)) ?? '');
+    text = readText(lastGoodPath(home)) ?? '';
   } catch {
     // The defaults will have to do.
   }
-  const { values, overrides } = resolveSettings(lastGood ?? {}, env);
+  const lastGood = parseObject(text);
+  const resolved = lastGood ? resolveSettings(lastGood, env, text) : resolveSettings({}, env);
   return {
-    values: { ...values, 'notes.use_model': false },
-    overrides,
+    ...resolved,
+    values: { ...resolved.values, ...(!lastGood && WHEN_IN_DOUBT), 'notes.use_model': false },
     warnings: [{ code: 'settings-unreadable', cause, hasLastGood: lastGood !== undefined }],
   };
 }
@@ -43,7 +45,8 @@ function withoutFile(home: string, env: Environment, cause: Failure): ResolvedSe
 export function loadSettings(home: string, env: Environment, parse = parseConfig): ResolvedSettings {
   const path = pathIn(home, 'config');
   try {
-    return resolveSettings(parse(path, readText(path) ?? ''), env);
+    const text = readText(path) ?? '';
+    return resolveSettings(parse(path, text), env, text);
   } catch (error) {
     return withoutFile(home, env, failureOf(error));
   }

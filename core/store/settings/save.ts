@@ -1,7 +1,9 @@
 import { Failed } from '../../rules/failures/failed';
-import { type ResolvedSettings, storedValues } from '../../rules/settings/resolve';
-import { parseTyped, type SettingKey } from '../../rules/settings/schema';
-import type { Environment } from '../../rules/values';
+import { sift } from '../../rules/settings/kinds';
+import type { ResolvedSettings } from '../../rules/settings/resolve';
+import { parseTyped, type SettingKey, settingOf } from '../../rules/settings/schema';
+import { dotted, storedValues, writtenNames } from '../../rules/settings/written';
+import { type Environment, isObject, type Json } from '../../rules/values';
 import { writeIfChanged } from '../files/copy';
 import { pathIn } from '../files/home';
 import { editJson, parseUserJson } from '../files/json-edit';
@@ -27,14 +29,43 @@ export const readSettings = (home: string, env: Environment): ResolvedSettings =
     return config;
   });
 
+const MASK = '"\uFFFF';
+
+/** The editor finds the first of a repeated name, and a reader takes the last. So the earlier ones are masked. */
+function editLast(text: string, keyPath: string[], value: unknown): string {
+  const hidden = writtenNames(text).filter((name, index, all) =>
+    all.slice(index + 1).some((later) => JSON.stringify(later.keyPath) === JSON.stringify(name.keyPath)),
+  );
+  const masked = hidden.reduceRight((rest, { offset }) => rest.slice(0, offset) + MASK + rest.slice(offset + 1), text);
+  return editJson(masked, keyPath, value).replaceAll(MASK, '"');
+}
+
+/** A new key joins its group, however that is spelled. If the name holds something else, the key is written dotted. */
+function newKeyPath(config: Json, key: SettingKey): string[] {
+  const [group = '', name = ''] = key.split('.');
+  const block = Object.keys(config).findLast((other) => dotted([other]) === group) ?? group;
+  return block in config && !isObject(config[block]) ? [key] : [block, name];
+}
+
+/** Whoever changes a list has seen only its valid items, so the others stay for the user to correct. */
+function withMalformed(key: SettingKey, value: unknown, stored: unknown): unknown {
+  const { kind } = settingOf(key);
+  if (!kind.items || stored === undefined || stored === null) return value;
+  const rejected = sift(kind, stored)?.rejected;
+  if (!rejected) throw new Failed({ code: 'setting-in-the-way', key, expects: kind.expects });
+  return kind.items.join([...rejected, ...(kind.items.split(value) ?? [])]);
+}
+
 /** Changes one key in place. A file that does not parse is left alone. */
-export function saveSetting(home: string, key: SettingKey, raw: unknown): void {
+export function saveSetting(home: string, key: SettingKey, raw: unknown, { replacesMalformed = false } = {}): void {
   const parsed = parseTyped(key, raw);
   if ('failure' in parsed) throw new Failed(parsed.failure);
   const path = pathIn(home, 'config');
   withLock(home, 'config', () => {
     const text = readText(path, { keepBom: true }) ?? '{\n  "version": 1\n}\n';
-    const stored = storedValues(parseNamingLine(path, text)).findLast((entry) => entry.key === key);
-    writeAtomic(path, editJson(text, stored?.keyPath ?? key.split('.'), parsed.value), { durable: true });
+    const config = parseNamingLine(path, text);
+    const stored = storedValues(config).findLast((entry) => entry.key === key);
+    const value = replacesMalformed ? parsed.value : withMalformed(key, parsed.value, stored?.raw);
+    writeAtomic(path, editLast(text, stored?.keyPath ?? newKeyPath(config, key), value), { durable: true });
   });
 }

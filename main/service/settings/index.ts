@@ -35,9 +35,9 @@ export class LiveSettings implements Feature {
 }
 
 export const settingHandlers = ({ writer }: Context, settings: LiveSettings): Handlers<'settings.'> => ({
-  'settings.set': ({ key, value }) => {
+  'settings.set': ({ key, value, replacesMalformed }) => {
     const variable = settings.current.overrides[key];
     if (variable) throw new Failed({ code: 'setting-overridden', variable });
-    return writer.runner<SettingTasks>()('saveSetting', key, value);
+    return writer.runner<SettingTasks>()('saveSetting', key, value, replacesMalformed);
   },
 });

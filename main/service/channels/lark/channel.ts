@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { Failed } from '../../../../core/rules/failures/failed';
 import { hashOf } from '../../../../core/rules/hash';
-import type { Message } from '../../../../core/rules/wording/reminders';
+import { type Message, TEST_MESSAGE } from '../../../../core/rules/wording/reminders';
 import type { Context } from '../../runtime/context';
 import type { Channel } from '../channels';
 import { LarkClient } from './client';
@@ -34,9 +34,11 @@ export function larkChannel(context: Context, secret: LarkSecret): Channel {
       const { 'lark.base_url': baseUrl, 'lark.app_id': appId, 'lark.owner': owner } = context.settings;
       const appSecret = (await secret.reveal()) ?? '';
       const account = { baseUrl, appId, appSecret, owner };
-      const missing = (['appId', 'appSecret', 'owner'] as const).filter((field) => !account[field]);
+      const missing = (['baseUrl', 'appId', 'appSecret', 'owner'] as const).filter((field) => !account[field]);
       if (missing.length > 0) throw new Failed({ code: 'lark-incomplete', missing });
-      await client.send(account, larkText(message), message.key ? hashOf(message.key) : randomUUID());
+      // Someone is waiting for the answer to a test, and can press again.
+      const attempts = message.title === TEST_MESSAGE.title ? 1 : undefined;
+      await client.send(account, larkText(message), message.key ? hashOf(message.key) : randomUUID(), attempts);
     },
   };
 }

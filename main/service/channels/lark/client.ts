@@ -33,7 +33,7 @@ export class LarkClient {
   ) {}
 
   /** Lark delivers one `uuid` at most once an hour, so a retry after a lost answer cannot double the message. */
-  async send(account: LarkAccount, text: string, uuid: string): Promise<void> {
+  async send(account: LarkAccount, text: string, uuid: string, attempts = ATTEMPTS): Promise<void> {
     const path = `im/v1/messages?receive_id_type=${account.owner.includes('@') ? 'email' : 'open_id'}`;
     const message = { receive_id: account.owner, msg_type: 'text', content: JSON.stringify({ text }), uuid };
     let hasRefreshed = false;
@@ -48,7 +48,7 @@ export class LarkClient {
         if (isStaleToken) this.token = undefined;
         const wait = retryAfterMs ?? this.timing.backoffMs * 2 ** (attempt - 1);
         if (isStaleToken && !hasRefreshed) hasRefreshed = true;
-        else if (isPassing(failure) && attempt < ATTEMPTS && wait <= LONGEST_WAIT) await sleep(wait);
+        else if (isPassing(failure) && attempt < attempts && wait <= LONGEST_WAIT) await sleep(wait);
         else throw error;
       }
     }

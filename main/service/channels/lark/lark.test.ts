@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { HOUR, MINUTE } from '../../../../core/rules/time';
 import { LARK_SECRET, startLarkMock } from '../../../../testing/lark-mock';
 import { IS_WINDOWS } from '../../../../testing/sandbox';
@@ -50,6 +50,7 @@ test('one message arrives through an expired token, a 429, a 500, a timeout and 
 });
 
 test.each([
+  [[400, 230001], 'does not know the owner'],
   [[200, 230006], 'Add the bot capability'],
   [[400, 230013], 'availability'],
   [[400, 230053], 'stopped this bot'],
@@ -104,4 +105,25 @@ test('without a keyring the secret goes into a private file, and the app is told
   expect(service.snapshot().larkSecret).toBe('file');
   expect(JSON.stringify(service.snapshot())).not.toContain(LARK_SECRET);
   if (!IS_WINDOWS) expect(statSync(join(box.home, 'lark-secret.json')).mode & 0o777).toBe(0o600);
+});
+
+test('a test message is tried once', async () => {
+  const { lark, call } = await heavySession();
+  lark.script = [[500, undefined]];
+  await expect(call('nudge.test', { channel: 'lark' })).rejects.toThrow('HTTP 500');
+});
+
+test.each([
+  ['malformed', '{"lark": {"base_url": "open.larksuite.com"}}'],
+  ['hidden by a repeated block', '{"lark": {"base_url": "https://open.larksuite.com"}, "lark": {}}'],
+  ['in a file that was never readable', '{"lark": {"base_url": "https://open.larksuite.com"},}'],
+])('the secret goes nowhere while the region is %s', async (_, config) => {
+  const fetched = vi.spyOn(globalThis, 'fetch').mockResolvedValue(Response.json({ code: 10014 }));
+  onTestFinished(() => fetched.mockRestore());
+  const box = sandbox();
+  box.configure(config);
+  const env = { LARK_APP_ID: 'cli_test', LARK_APP_SECRET: LARK_SECRET, LARK_OWNER_OPEN_ID: 'ou_owner' };
+  const { call } = await startService(box, { env });
+  await expect(call('nudge.test', { channel: 'lark' })).rejects.toThrow('Set the region');
+  expect(fetched).not.toHaveBeenCalled();
 });
