@@ -68,7 +68,11 @@ export function assembleProduct(context: Context, settings: LiveSettings): Produ
       isScanning: sessions.isScanning,
       sessions: reminders.views(),
       agents: agents.statuses,
-      settings: { values: settings.current.values, overrides: settings.current.overrides },
+      settings: {
+        values: settings.current.values,
+        overrides: settings.current.overrides,
+        malformed: settings.current.malformed,
+      },
       larkSecret: larkSecret.place,
       snoozedUntil: reminders.snoozedUntil,
       reminders: reminders.sent(),
