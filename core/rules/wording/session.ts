@@ -96,4 +96,4 @@ export const fullness = ({ contextTokens, autoCompact, threshold }: SessionView)
   (contextTokens ?? 0) / (autoCompact ?? threshold).tokens;
 
 export const byFullness = (a: SessionView, b: SessionView): number =>
-  Number(isOpen(b)) - Number(isOpen(a)) || (isOpen(a) ? fullness(b) - fullness(a) : 0) || b.activeAt - a.activeAt;
+  Number(isOpen(b)) - Number(isOpen(a)) || fullness(b) - fullness(a) || b.activeAt - a.activeAt;
