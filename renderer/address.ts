@@ -5,6 +5,8 @@ interface Address {
   /** The screen, then the item. */
   route: string[];
   params: URLSearchParams;
+  /** Reached by Back, Forward or a reload. */
+  isRevisit: boolean;
 }
 
 function decode(part: string): string {
@@ -18,7 +20,7 @@ function decode(part: string): string {
 /** By screen, so that a link need not repeat the filters to keep them. */
 const lastParams = new Map<string | undefined, URLSearchParams>();
 
-function writeParams(route: string[], params: URLSearchParams): Address {
+function writeParams(route: string[], params: URLSearchParams): Omit<Address, 'isRevisit'> {
   const query = String(params);
   history.replaceState(history.state ?? {}, '', `#/${route.map(encodeURIComponent).join('/')}${query && `?${query}`}`);
   lastParams.set(route[0], params);
@@ -29,14 +31,21 @@ function readAddress(): Address {
   const [path = '', ...query] = location.hash.replace(/^#\/?/, '').split('?');
   const route = path.split('/').filter(Boolean).map(decode);
   if (route.length === 0) route.push('sessions');
-  // An entry that Back, Forward or a reload returns to has a state, and keeps the parameters that it had.
-  const inherited = query.length === 0 && !history.state ? lastParams.get(route[0]) : undefined;
-  return writeParams(route, inherited ?? new URLSearchParams(query.join('?')));
+  // Every entry is given a state, so only a new one has none.
+  const isRevisit = history.state !== null;
+  const inherited = query.length === 0 && !isRevisit ? lastParams.get(route[0]) : undefined;
+  return { ...writeParams(route, inherited ?? new URLSearchParams(query.join('?'))), isRevisit };
 }
 
 export const useAddress = create<Address>(readAddress);
 
 addEventListener('hashchange', () => useAddress.setState(readAddress()));
+
+/** Calls `leave` when the user goes from `screen` to another, reloads it or closes it. */
+export function onLeave(screen: string, leave: () => unknown): void {
+  useAddress.subscribe(({ route }, before) => before.route[0] === screen && route[0] !== screen && leave());
+  addEventListener('pagehide', () => useAddress.getState().route[0] === screen && leave());
+}
 
 /**
  * List state that Back and a reload keep. Setting it adds no history entry, and links within the screen keep it.

@@ -5,6 +5,7 @@ import { queryClient } from './queries';
 import { Boundary, logBug } from './shell/Boundary';
 import './styles/base.css';
 import './styles/controls.css';
+import './styles/gauge.css';
 import { App } from './shell/App';
 import { connectStore } from './store';
 

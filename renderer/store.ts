@@ -7,6 +7,7 @@ import type { Failure } from '../core/rules/failures/failure';
 import { SECOND } from '../core/rules/time';
 import { bridge, call } from './bridge';
 import { invalidate } from './queries';
+import { closeFailure } from './ui/toast';
 
 interface State {
   snapshot?: Snapshot;
@@ -29,7 +30,10 @@ export function navigate(route: string): void {
 
 export function connectStore(): void {
   const show = (snapshot: Snapshot): void => {
-    invalidate(useStore.getState().snapshot?.revisions ?? snapshot.revisions, snapshot.revisions);
+    const { snapshot: before = snapshot, failure } = useStore.getState();
+    invalidate(before.revisions, snapshot.revisions);
+    const isMended = before.problems.some(({ id }) => !snapshot.problems.some((problem) => problem.id === id));
+    if (failure || isMended) closeFailure();
     useStore.setState({ snapshot, failure: undefined, now: Date.now() });
   };
   bridge.subscribe((push) => {
@@ -37,7 +41,11 @@ export function connectStore(): void {
     else if ('snapshot' in push) show(push.snapshot);
     else useStore.setState(push);
   });
-  call('snapshot').then(show, (error) => useStore.setState({ failure: failureOf(error) }));
+  // A push that came first may be the newer.
+  call('snapshot').then(
+    (snapshot) => useStore.getState().snapshot ?? show(snapshot),
+    (error) => useStore.setState({ failure: failureOf(error) }),
+  );
   setInterval(() => document.hidden || useStore.setState({ now: Date.now() }), SECOND);
 }
 

@@ -1,4 +1,6 @@
 import { type ReactNode, useState } from 'react';
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
 import { formatTokens } from '../../core/rules/format';
 import { explainEdit } from '../../core/rules/wording/agents';
 import { call } from '../bridge';
@@ -6,11 +8,17 @@ import { useSnapshot } from '../store';
 import { Button } from '../ui/Button';
 import { Notice } from '../ui/Notice';
 
+/** Stored, because the user leaves to send the prompt that is confirmed here. */
+const useFirstRun = create(persist(() => ({ isFollowing: false }), { name: 'first-run' }));
+
+const setFollowing = (isFollowing: boolean): void => void useFirstRun.setState({ isFollowing });
+
 export function FirstRun(): ReactNode {
   const { agents, isSample, settings } = useSnapshot((snapshot) => snapshot);
-  const [isFollowing, setFollowing] = useState(false);
+  const { isFollowing } = useFirstRun();
   const [addsStatusLine, setAddsStatusLine] = useState(false);
-  const [draftsNotes, setDraftsNotes] = useState(settings.values['notes.use_model']);
+  // Undefined until the user chooses here, so that a choice made elsewhere stands.
+  const [draftsNotes, setDraftsNotes] = useState<boolean>();
   const [agent] = agents;
   if (!agent || isSample) return null;
 
@@ -31,7 +39,7 @@ export function FirstRun(): ReactNode {
   const connect = async (): Promise<void> => {
     await call('agents.connect', { agent: agent.id, addsStatusLine });
     setFollowing(true);
-    await call('settings.set', { key: 'notes.use_model', value: draftsNotes });
+    if (draftsNotes !== undefined) await call('settings.set', { key: 'notes.use_model', value: draftsNotes });
   };
   return (
     <section className="card first-run" aria-label="First run">
@@ -45,7 +53,11 @@ export function FirstRun(): ReactNode {
         ))}
       </ul>
       <label className="check">
-        <input type="checkbox" checked={draftsNotes} onChange={(event) => setDraftsNotes(event.target.checked)} />
+        <input
+          type="checkbox"
+          checked={draftsNotes ?? settings.values['notes.use_model']}
+          onChange={(event) => setDraftsNotes(event.target.checked)}
+        />
         <span>
           Draft notes from what sessions learn <span className="badge accent">Recommended</span>
           <br />

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { SessionView } from '../../core/rules/api/snapshot';
 import { isOpen } from '../../core/rules/sessions/session';
 import { localTime } from '../../core/rules/time';
+import { useAddressParam } from '../address';
 import { call } from '../bridge';
 import { SessionPage } from '../session/SessionPage';
 import { useSnapshot } from '../store';
@@ -10,7 +11,7 @@ import { Button } from '../ui/Button';
 import { Empty, ScreenHeader, SearchBox, Section, Segmented, Select } from '../ui/layout';
 import { Notice } from '../ui/Notice';
 import { FirstRun } from './FirstRun';
-import { applyFilter, ORDERS, SCOPES, useFilter } from './filter';
+import { applyFilter, ORDERS, SCOPES } from './filter';
 import { LatestReminder } from './LatestReminder';
 import { SessionCard } from './SessionCard';
 import './sessions.css';
@@ -32,24 +33,16 @@ function Group({ title, sessions }: { title: string; sessions: SessionView[] }):
 
 function SessionList(): ReactNode {
   const { sessions, isScanning, snoozedUntil } = useSnapshot((snapshot) => snapshot);
-  const filter = useFilter();
-  const shown = applyFilter(sessions, filter);
+  const [query, setQuery] = useAddressParam('q', '');
+  const [scope, setScope] = useAddressParam('show', 'all', SCOPES);
+  const [order, setOrder] = useAddressParam('sort', 'fullness', ORDERS);
+  const shown = applyFilter(sessions, { query, scope, order });
   return (
     <>
       <ScreenHeader title="Sessions">
-        <SearchBox label="Filter sessions" value={filter.query} onChange={(query) => useFilter.setState({ query })} />
-        <Segmented
-          label="Show"
-          value={filter.scope}
-          options={SCOPES}
-          onChange={(scope) => useFilter.setState({ scope })}
-        />
-        <Select
-          label="Sort"
-          value={filter.order}
-          options={ORDERS}
-          onChange={(order) => useFilter.setState({ order })}
-        />
+        <SearchBox label="Filter sessions" value={query} onChange={setQuery} />
+        <Segmented label="Show" value={scope} options={SCOPES} onChange={setScope} />
+        <Select label="Sort" value={order} options={ORDERS} onChange={setOrder} />
       </ScreenHeader>
       <FirstRun />
       <LatestReminder />

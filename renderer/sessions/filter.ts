@@ -1,4 +1,3 @@
-import { create } from 'zustand';
 import type { SessionView } from '../../core/rules/api/snapshot';
 import { isOpen, sessionLabel } from '../../core/rules/sessions/session';
 import { byFullness, isHeavy } from '../../core/rules/wording/session';
@@ -11,7 +10,7 @@ export const ORDERS = {
   project: 'By project',
 };
 
-export interface Filter {
+interface Filter {
   query: string;
   scope: keyof typeof SCOPES;
   order: keyof typeof ORDERS;
@@ -29,9 +28,6 @@ const COMPARISONS: Record<Filter['order'], (a: SessionView, b: SessionView) => n
   recent: (a, b) => b.activeAt - a.activeAt,
   project: (a, b) => (a.project?.name ?? '').localeCompare(b.project?.name ?? '') || byFullness(a, b),
 };
-
-/** Kept outside the list, so that it survives a visit to a session's page. */
-export const useFilter = create<Filter>(() => ({ query: '', scope: 'all', order: 'fullness' }));
 
 export function applyFilter(sessions: readonly SessionView[], { query, scope, order }: Filter): SessionView[] {
   const words = query.toLowerCase().split(/\s+/);

@@ -1,11 +1,14 @@
 import { type ReactNode, useState } from 'react';
+import { create } from 'zustand';
 import type { SecretPlace } from '../../core/rules/api/snapshot';
 import { LARK_HOSTS } from '../../core/rules/settings/schema';
+import { onLeave } from '../address';
 import { call } from '../bridge';
 import { useSnapshot } from '../store';
 import { Button } from '../ui/Button';
 import { Section, Segmented, Select } from '../ui/layout';
-import { showToast } from '../ui/toast';
+import { closeToast, showError, showToast } from '../ui/toast';
+import { commit } from './drafts';
 import { Row, SettingRow, SwitchSetting, saveSetting, TextSetting, useSetting } from './fields';
 
 const SECRET_HELP: Record<SecretPlace, ReactNode> = {
@@ -19,10 +22,21 @@ const SECRET_HELP: Record<SecretPlace, ReactNode> = {
   ),
 };
 
+/** Unlike other drafts, it is never stored by the page. */
+const useTypedSecret = create(() => '');
+
+async function saveTypedSecret(): Promise<void> {
+  const secret = useTypedSecret.getState();
+  if (!secret.trim()) return;
+  await call('lark.secret', { secret });
+  useTypedSecret.setState((typed) => (typed === secret ? '' : typed));
+}
+
+onLeave('settings', () => saveTypedSecret().catch(showError));
+
 function Secret(): ReactNode {
   const place = useSnapshot((snapshot) => snapshot.larkSecret);
-  const [typed, setTyped] = useState('');
-  const save = (secret: string): Promise<void> => call('lark.secret', { secret }).then(() => setTyped(''));
+  const typed = useTypedSecret();
   return (
     <Row
       label="App secret"
@@ -34,20 +48,46 @@ function Secret(): ReactNode {
           <input
             type="password"
             aria-label="App secret"
-            autoComplete="off"
+            autoComplete="new-password"
             placeholder={place === 'none' ? '' : 'Saved'}
             value={typed}
-            onChange={(event) => setTyped(event.target.value)}
+            onChange={(event) => useTypedSecret.setState(event.target.value)}
+            onKeyDown={({ key }) => {
+              if (key === 'Escape') useTypedSecret.setState('');
+              if (key === 'Enter') saveTypedSecret().catch(showError);
+            }}
           />
           {place === 'none' || typed ? (
-            <Button isDisabled={!typed.trim()} onPress={() => save(typed)}>
+            <Button isDisabled={!typed.trim()} onPress={saveTypedSecret}>
               Save secret
             </Button>
           ) : (
-            <Button onPress={() => save('')}>Remove secret</Button>
+            <Button onPress={() => call('lark.secret', { secret: '' })}>Remove secret</Button>
           )}
         </>
       )}
+    </Row>
+  );
+}
+
+/** It tests what the form shows, so that is saved first. */
+function Check(): ReactNode {
+  const [isSending, setSending] = useState(false);
+  const sendTest = async (): Promise<void> => {
+    const unsaved = (await commit('lark.app_id')) ?? (await commit('lark.owner'));
+    if (unsaved) return showToast({ message: unsaved, isError: true });
+    await saveTypedSecret();
+    closeToast();
+    setSending(true);
+    await call('nudge.test', { channel: 'lark' }).finally(() => setSending(false));
+    showToast({ message: 'Lark accepted the message.' });
+  };
+  return (
+    <Row label="Check the setup" help="The app needs a published bot, and the permission im:message:send_as_bot.">
+      <span className="small" role="status">
+        {isSending && 'Waiting for Lark…'}
+      </span>
+      <Button onPress={sendTest}>Send test</Button>
     </Row>
   );
 }
@@ -56,13 +96,9 @@ function Account(): ReactNode {
   const baseUrl = useSetting('lark.base_url');
   const when = useSetting('lark.when');
   const regions = {
-    [baseUrl]: baseUrl,
+    [baseUrl]: baseUrl || 'Choose a region',
     [LARK_HOSTS.feishu]: 'Feishu (China)',
     [LARK_HOSTS.lark]: 'Lark (international)',
-  };
-  const sendTest = async (): Promise<void> => {
-    await call('nudge.test', { channel: 'lark' });
-    showToast({ message: 'Lark accepted the message.' });
   };
   return (
     <>
@@ -85,9 +121,7 @@ function Account(): ReactNode {
           onChange={(value) => saveSetting('lark.when', value)}
         />
       </SettingRow>
-      <Row label="Check the setup" help="The app needs a published bot, and the permission im:message:send_as_bot.">
-        <Button onPress={sendTest}>Send test</Button>
-      </Row>
+      <Check />
     </>
   );
 }

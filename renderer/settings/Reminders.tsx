@@ -1,4 +1,6 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
 import { formatDuration } from '../../core/rules/format';
 import { RUNGS, schedule } from '../../core/rules/nudge/episode';
 import { call } from '../bridge';
@@ -17,7 +19,9 @@ import {
 } from './fields';
 
 const THRESHOLD = 'nudge.token_threshold';
-const FIRST_FIXED_THRESHOLD = 250_000;
+
+/** What Fixed goes back to after a spell of Automatic. */
+const lastFixed = create(persist(() => ({ tokens: 250_000 }), { name: 'fixed-threshold' }));
 
 function Schedule(): ReactNode {
   const times = schedule(useSetting('nudge.idle_ms'), useSetting('nudge.cooldown_ms'));
@@ -39,7 +43,11 @@ function Schedule(): ReactNode {
 }
 
 export function Reminders(): ReactNode {
-  const isAutomatic = useSetting(THRESHOLD) === 'auto';
+  const threshold = useSetting(THRESHOLD);
+  const isAutomatic = threshold === 'auto';
+  useEffect(() => {
+    if (threshold !== 'auto') lastFixed.setState({ tokens: threshold });
+  }, [threshold]);
   const sendTest = async (): Promise<void> => {
     await call('nudge.test', { channel: 'desktop' });
     showToast({ message: 'Sent. If nothing appeared, check your system’s notification settings.' });
@@ -54,7 +62,7 @@ export function Reminders(): ReactNode {
             value={isAutomatic ? 'auto' : 'fixed'}
             options={{ auto: 'Automatic', fixed: 'Fixed' }}
             isDisabled={useOverride(THRESHOLD) !== undefined}
-            onChange={(kind) => saveSetting(THRESHOLD, kind === 'auto' ? kind : FIRST_FIXED_THRESHOLD)}
+            onChange={(kind) => saveSetting(THRESHOLD, kind === 'auto' ? kind : lastFixed.getState().tokens)}
           />
           {!isAutomatic && <SettingInput setting={THRESHOLD} />}
         </SettingRow>

@@ -1,10 +1,11 @@
-import { type ChangeEvent, type KeyboardEvent, type ReactNode, useId, useState } from 'react';
+import { type ChangeEvent, type KeyboardEvent, type ReactNode, useId } from 'react';
 import { explainFailure } from '../../core/rules/failures/explain';
-import { causeOf } from '../../core/rules/failures/failed';
 import { parseTyped, type SettingKey, type Settings, settingOf } from '../../core/rules/settings/schema';
 import { call } from '../bridge';
 import { useSnapshot } from '../store';
-import { showError } from '../ui/toast';
+import { Button } from '../ui/Button';
+import { closeFailure, showError } from '../ui/toast';
+import { commit, savedText, setDraft, useDrafts } from './drafts';
 
 export const useSetting = <Key extends SettingKey>(key: Key): Settings[Key] =>
   useSnapshot((snapshot) => snapshot.settings.values[key]);
@@ -12,8 +13,13 @@ export const useSetting = <Key extends SettingKey>(key: Key): Settings[Key] =>
 export const useOverride = (key: SettingKey): string | undefined =>
   useSnapshot((snapshot) => snapshot.settings.overrides[key]);
 
-export const saveSetting = (key: SettingKey, value: unknown): void =>
-  void call('settings.set', { key, value }).catch(showError);
+const useMalformed = (key: SettingKey): string | undefined =>
+  useSnapshot(({ settings }) => (settings.overrides[key] ? undefined : settings.malformed[key]));
+
+export function saveSetting(key: SettingKey, value: unknown): void {
+  closeFailure();
+  call('settings.set', { key, value }).catch(showError);
+}
 
 interface RowProps {
   label: string;
@@ -38,11 +44,35 @@ export function Row({ label, help, variable, children }: RowProps): ReactNode {
   );
 }
 
-export function SettingRow({ setting, children }: { setting: SettingKey; children: ReactNode }): ReactNode {
+/** For a control that cannot show a malformed value, nor be set to what it already shows. */
+function Repair({ setting }: { setting: SettingKey }): ReactNode {
+  const [written, value] = [useMalformed(setting), useSetting(setting)];
+  if (written === undefined) return null;
+  return (
+    <p className="actions error-text">
+      config.json has “{written.replaceAll('\n', ', ')}”.
+      {value !== '' && (
+        <Button onPress={() => call('settings.set', { key: setting, value, replacesMalformed: true })}>
+          Save as shown
+        </Button>
+      )}
+    </p>
+  );
+}
+
+interface SettingRowProps {
+  setting: SettingKey;
+  children: ReactNode;
+  /** Whether it holds a text field, in which a malformed value is corrected. */
+  isTyped?: boolean;
+}
+
+export function SettingRow({ setting, children, isTyped }: SettingRowProps): ReactNode {
   const { label, help } = settingOf(setting);
   return (
     <Row label={label} help={help} variable={useOverride(setting)}>
       {children}
+      {!isTyped && <Repair setting={setting} />}
     </Row>
   );
 }
@@ -54,45 +84,39 @@ interface InputProps {
   size?: 'short' | 'long' | 'lines';
 }
 
+function whyMalformed(key: SettingKey, written: string): string {
+  const parsed = parseTyped(key, written);
+  return `This is not in use as written. ${'failure' in parsed ? explainFailure(parsed.failure) : 'Enter it again.'}`;
+}
+
 /** Saves on Enter or on leaving the field. Escape gives up the edit, and a bad value stays to be corrected. */
 export function SettingInput({ setting, label, placeholder, size = 'short' }: InputProps): ReactNode {
-  const schema = settingOf(setting);
-  const saved = schema.kind.format(useSetting(setting));
-  const [draft, setDraft] = useState<{ text: string; base: string; error?: string }>();
+  const saved = useSnapshot((snapshot) => savedText(snapshot, setting));
+  const written = useMalformed(setting);
+  const draft = useDrafts((drafts) => drafts[setting]);
+  const error = draft || written === undefined ? draft?.error : whyMalformed(setting, written);
   const errorId = useId();
-  // Once the saved value moves, the draft has been taken or overtaken.
-  if (draft && draft.base !== saved) setDraft(undefined);
-
-  const commit = async (): Promise<void> => {
-    if (!draft) return;
-    const parsed = parseTyped(setting, draft.text.trim());
-    if ('failure' in parsed) return setDraft({ ...draft, error: explainFailure(parsed.failure) });
-    if (schema.kind.format(parsed.value) === saved) return setDraft(undefined);
-    await call('settings.set', { key: setting, value: parsed.value }).catch((error) =>
-      setDraft({ ...draft, error: causeOf(error) }),
-    );
-  };
   const props = {
     className: size,
     value: draft?.text ?? saved,
     placeholder,
     disabled: useOverride(setting) !== undefined,
-    'aria-label': label ?? schema.label,
-    'aria-invalid': draft?.error !== undefined,
-    'aria-describedby': draft?.error && errorId,
-    onChange: (event: ChangeEvent<{ value: string }>) => setDraft({ text: event.target.value, base: saved }),
-    onBlur: commit,
+    'aria-label': label ?? settingOf(setting).label,
+    'aria-invalid': error !== undefined,
+    'aria-describedby': error && errorId,
+    onChange: (event: ChangeEvent<{ value: string }>) => setDraft(setting, { text: event.target.value, base: saved }),
+    onBlur: () => commit(setting),
     onKeyDown(event: KeyboardEvent): void {
-      if (event.key === 'Escape') setDraft(undefined);
-      if (event.key === 'Enter' && size !== 'lines' && !event.nativeEvent.isComposing) void commit();
+      if (event.key === 'Escape') setDraft(setting);
+      if (event.key === 'Enter' && size !== 'lines' && !event.nativeEvent.isComposing) void commit(setting);
     },
   };
   return (
     <>
       {size === 'lines' ? <textarea rows={2} {...props} /> : <input {...props} />}
-      {draft?.error && (
+      {error && (
         <p id={errorId} className="error-text" role="alert">
-          {draft.error}
+          {error}
         </p>
       )}
     </>
@@ -101,7 +125,7 @@ export function SettingInput({ setting, label, placeholder, size = 'short' }: In
 
 export function TextSetting(props: InputProps): ReactNode {
   return (
-    <SettingRow setting={props.setting}>
+    <SettingRow setting={props.setting} isTyped>
       <SettingInput {...props} />
     </SettingRow>
   );

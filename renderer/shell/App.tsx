@@ -13,6 +13,7 @@ import { Empty } from '../ui/layout';
 import { closeToast, useToast } from '../ui/toast';
 import { Boundary } from './Boundary';
 import { Notices } from './Notices';
+import { usePlace } from './usePlace';
 import './shell.css';
 
 interface Screen {
@@ -47,7 +48,9 @@ function Toaster(): ReactNode {
       {toast && (
         <div className={toast.isError ? 'toast failed' : 'toast'}>
           <span>{toast.message}</span>
-          {undo && <Button onPress={() => undo().then(closeToast)}>Undo</Button>}
+          {undo && (
+            <Button onPress={() => undo().then(() => useToast.getState().toast === toast && closeToast())}>Undo</Button>
+          )}
           <Button look="icon" icon={X} onPress={closeToast}>
             Close
           </Button>
@@ -69,11 +72,7 @@ export function App(): ReactNode {
     return () => removeEventListener('keydown', onShortcut);
   }, []);
 
-  // Each new page starts at its top, with the focus in it.
-  useEffect(() => {
-    main.current?.scrollTo(0, 0);
-    if (document.activeElement === document.body) main.current?.focus();
-  }, [current, item]);
+  usePlace(main);
 
   return (
     <div className="shell">
@@ -96,7 +95,7 @@ export function App(): ReactNode {
               {explainFailure(failure)}
             </Empty>
           )}
-          {isReady && <Notices />}
+          <div className="notices">{isReady && <Notices />}</div>
           <Boundary>{isReady && <current.View item={item} />}</Boundary>
         </div>
       </main>

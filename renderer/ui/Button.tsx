@@ -1,6 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
-import { showError } from './toast';
+import type { ReactNode } from 'react';
+import { usePress } from './usePress';
 
 interface Props {
   /** While a promise is pending the button ignores presses. A rejection is shown to the user. */
@@ -13,27 +13,15 @@ interface Props {
 }
 
 export function Button({ onPress, children, icon: Icon, look = 'plain', isDisabled, hint }: Props): ReactNode {
-  const [isBusy, setBusy] = useState(false);
   const isIconOnly = look === 'icon';
-  const press = async (): Promise<void> => {
-    if (isBusy || isDisabled) return;
-    setBusy(true);
-    try {
-      await onPress();
-    } catch (error) {
-      showError(error);
-    }
-    setBusy(false);
-  };
-  // Not `disabled`, which would drop the keyboard's focus.
   return (
     <button
       type="button"
       className={`button ${look}`}
-      aria-disabled={isBusy || isDisabled}
       aria-label={isIconOnly ? children : undefined}
       title={hint ?? (isIconOnly ? children : undefined)}
-      onClick={press}
+      data-unavailable={isDisabled || undefined}
+      {...usePress(onPress, children, isDisabled)}
     >
       {Icon && <Icon size={14} aria-hidden />}
       {!isIconOnly && children}

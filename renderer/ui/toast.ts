@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { causeOf } from '../../core/rules/failures/failed';
 import { SECOND } from '../../core/rules/time';
+import { useAddress } from '../address';
 
 export interface Toast {
   message: string;
@@ -12,7 +13,14 @@ export const useToast = create<{ toast?: Toast }>(() => ({}));
 
 export const closeToast = (): void => useToast.setState({ toast: undefined });
 
-/** Errors and offers to undo stay until they are closed. */
+/** A failure is news about the last thing tried. The next attempt, another page or a mended cause outdates it. */
+export function closeFailure(): void {
+  if (useToast.getState().toast?.isError) closeToast();
+}
+
+useAddress.subscribe(({ route }, before) => route !== before.route && closeFailure());
+
+/** Errors and offers to undo have no time limit. */
 export function showToast(toast: Toast): void {
   useToast.setState({ toast });
   if (toast.isError || toast.undo) return;

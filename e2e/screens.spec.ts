@@ -1,0 +1,275 @@
+// An action hits what the user sees, once. The user keeps their place, and sees what happened.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { saveSetting } from '../core/store/settings/save';
+import { seedDemo } from '../main/cli/demo/seed';
+import { LARK_SECRET } from '../testing/lark-mock';
+import { BIN, OUT } from '../testing/sandbox';
+import { expect, test } from './rig/fixtures';
+
+const SERVE = [process.execPath, [BIN, 'serve']];
+
+const open = (page, name) => page.getByRole('link', { name, exact: true }).click();
+const button = (page, name) => page.getByRole('button', { name, exact: true });
+const field = (page, name) => page.getByRole('textbox', { name, exact: true });
+const configOf = (box) => JSON.parse(box.read(box.home, 'config.json'));
+
+/** The commands that a page sends from now on. */
+function watchCalls(page, pattern) {
+  const methods = [];
+  page.on('request', (request) => methods.push(request.postDataJSON()?.method));
+  return () => methods.filter((method) => pattern.test(method));
+}
+
+/** A double click so slow that the first click's work is done, and `next` is ready, before the second. */
+async function doubleClick(page, target, next) {
+  await target.click();
+  await expect(next).toBeEnabled();
+  await next.hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+}
+
+test('a button acts once, and never as its opposite', async ({ box, serve }) => {
+  for (const name of ['one', 'two', 'three'])
+    box.write(join(box.home, 'library/notes/shop-api', `${name}.md`), `# Note ${name}\n\nText.\n`);
+  const { page } = await serve(...SERVE, { env: { ...box.env, LARK_SESSION_NUDGE_ENABLED: 'true' } });
+  const sent = watchCalls(page, /^(notes\.delete|lark\.secret|agents\.)/);
+
+  await open(page, 'Notes');
+  const notes = page.getByRole('list', { name: 'Notes' }).getByRole('link');
+  await expect(notes).toHaveCount(3);
+  const title = await page.getByRole('article').getAttribute('aria-label');
+  const nextNote = page.getByRole('article').filter({ hasNotText: title });
+  await doubleClick(page, button(page, 'Delete'), button(nextNote, 'Delete'));
+
+  await open(page, 'Settings');
+  await page.getByLabel('App secret').fill(LARK_SECRET);
+  await doubleClick(page, button(page, 'Save secret'), button(page, 'Remove secret'));
+  const [connect, disconnect] = [button(page, 'Connect Claude Code'), button(page, 'Disconnect Claude Code')];
+  await doubleClick(page, connect, disconnect);
+
+  // Enter, held down.
+  await page.keyboard.down('Enter');
+  await expect(connect).toBeEnabled();
+  await page.keyboard.down('Enter');
+  await page.keyboard.up('Enter');
+
+  // It is connected elsewhere while the mouse button is down.
+  await connect.hover();
+  await page.mouse.down();
+  box.cli(['install']);
+  await expect(disconnect).toBeEnabled();
+  await page.mouse.up();
+
+  await open(page, 'Notes');
+  await expect(notes).toHaveCount(2);
+  expect(sent()).toEqual(['notes.delete', 'lark.secret', 'agents.connect', 'agents.disconnect']);
+});
+
+test('the list is found as it was left, after Back and after a reload', async ({ box, serve }) => {
+  // The newest is the emptiest.
+  for (let n = 0; n < 30; n++)
+    box
+      .transcript(`s${n}`)
+      .title(`Task ${n}`)
+      .prompt('Go on.')
+      .reply(100_000 - n * 1000);
+  const { page, url } = await serve(...SERVE, { env: box.env });
+  const titles = page.getByRole('article').getByRole('link');
+  await expect(titles).toHaveText(Array.from({ length: 30 }, (_, n) => `Task ${n}`));
+
+  await page.getByRole('searchbox').fill('task');
+  await page.getByRole('combobox', { name: 'Sort' }).selectOption('Largest first');
+  const link = page.getByRole('link', { name: 'Task 20' });
+  await link.scrollIntoViewIfNeeded();
+  await link.hover();
+  const { y } = await link.boundingBox();
+  const expectPlace = async () => {
+    await expect(link).toBeFocused();
+    await expect.poll(async () => Math.abs((await link.boundingBox()).y - y)).toBeLessThan(2);
+    await expect(page.getByRole('searchbox')).toHaveValue('task');
+    await expect(page.getByRole('combobox', { name: 'Sort' })).toHaveValue('size');
+  };
+  for (const goBack of [() => page.goBack(), () => open(page, 'All sessions')]) {
+    await link.click();
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText('Task 20');
+    await goBack();
+    await expectPlace();
+  }
+  await page.reload();
+  await expectPlace();
+
+  await page.goto(`${url}#/sessions/100%`);
+  await page.reload();
+  await expect(page.getByRole('link', { name: 'All sessions' })).toBeVisible();
+  await page.goto(`${url}#/sessions?sort=constructor&show=%`);
+  await expect(titles).toHaveCount(30);
+});
+
+test('the first run leaves a hand-set choice alone, and its confirmation waits for the user', async ({
+  box,
+  serve,
+}) => {
+  const { page } = await serve(...SERVE, { env: box.env });
+  const drafts = page.getByRole('checkbox', { name: /^Draft notes/ });
+  await expect(drafts).not.toBeChecked();
+  box.configure({ notes: { use_model: 'yes' } });
+  await expect(drafts).toBeChecked();
+  await button(page, 'Connect Claude Code').click();
+  await expect(page.getByText('Send any prompt')).toBeVisible();
+  await open(page, 'Notes');
+  await page.reload();
+  box.finishTurn('a', 1000);
+  await open(page, 'Sessions');
+  await expect(page.getByText('It works.')).toBeVisible();
+  await button(page, 'Done').click();
+  await expect(page.getByText('It works.')).toBeHidden();
+  expect(configOf(box)).toEqual({ notes: { use_model: 'yes' } });
+});
+
+test('eight tabs all follow and save, also when the first has closed', async ({ box, serve }) => {
+  const { page: first, url } = await serve(...SERVE, { env: box.env });
+  const tabs = [first];
+  while (tabs.length < 8) tabs.push(await first.context().newPage());
+  for (const tab of tabs) await tab.goto(`${url}#/settings`);
+  const toggle = (tab) => tab.getByRole('switch', { name: 'Remind me to compact' });
+  await toggle(tabs[7]).click();
+  for (const tab of tabs) await expect(toggle(tab)).not.toBeChecked();
+  await tabs.shift().close();
+  await toggle(tabs[3]).click();
+  for (const tab of tabs) await expect(toggle(tab)).toBeChecked();
+});
+
+test('a note index row, notices and the navigation keep to their places', async ({ box, serve }) => {
+  const { env } = seedDemo(join(box.root, 'demo'), OUT);
+  saveSetting(env.TIDEMARK_HOME, 'thresholds.session_start_max_bytes', 0);
+  const { page } = await serve(...SERVE, { env: { ...box.env, ...env } });
+  await open(page, 'Memory');
+  const row = page.getByRole('listitem', { name: 'Note index' });
+  await expect(row).toContainText('Injected');
+  expect((await row.boundingBox()).height).toBeLessThan(60);
+
+  await page.setViewportSize({ width: 320, height: 640 });
+  for (const link of await page.getByRole('navigation').getByRole('link').all())
+    await expect(link).toBeInViewport({ ratio: 1 });
+  await open(page, 'Settings');
+  await page.getByRole('heading', { name: 'Agents' }).scrollIntoViewIfNeeded();
+  await expect(page.getByRole('heading', { name: 'Settings' })).not.toBeInViewport();
+  await expect(page.getByText('Sample data')).toBeInViewport();
+});
+
+test('a setting means what was typed, and a bad one is mended in its field', async ({ box, serve }) => {
+  box.configure({ nudge: { idle_ms: 'soon', enabled: 'perhaps' }, notes: { redact_patterns: ['ACME-1', '(open'] } });
+  const { page } = await serve(...SERVE, { env: box.env });
+  const enter = (name, text) =>
+    field(page, name)
+      .fill(text)
+      .then(() => field(page, name).press('Enter'));
+  await open(page, 'Settings');
+  await expect(page.getByText('Using 30 min instead.')).toBeVisible();
+  await enter('Quiet for', '30 min');
+  await button(page, 'Save as shown').click();
+
+  const patterns = field(page, 'More secrets to hide');
+  await expect(patterns).toHaveValue('ACME-1\n(open');
+  await patterns.fill('ACME-1\n(open\nB');
+  await patterns.blur();
+  await expect(patterns).toHaveAccessibleDescription('Enter a regular expression in place of “(open”.');
+  await patterns.fill('ACME-1\n(open)\nB');
+  await enter('Remind again after', '1,440m');
+  await expect(field(page, 'Remind again after')).toHaveValue('1 d');
+  await expect(page.getByRole('alert')).toHaveCount(0);
+
+  await page.getByRole('radio', { name: 'Fixed' }).click();
+  for (const [typed, advice] of [
+    ['80%', /a number of tokens/],
+    ['300', /300k/],
+  ]) {
+    await enter('Threshold', typed);
+    await expect(field(page, 'Threshold')).toHaveAccessibleDescription(advice);
+  }
+  await enter('Threshold', '120000');
+  await expect(field(page, 'Threshold')).toHaveValue('120k');
+  await page.getByRole('radio', { name: 'Automatic' }).click();
+  await expect(field(page, 'Threshold')).toBeHidden();
+  await page.getByRole('radio', { name: 'Fixed' }).click();
+  await expect(field(page, 'Threshold')).toHaveValue('120k');
+  expect(configOf(box)).toEqual({
+    nudge: { idle_ms: 1_800_000, enabled: true, cooldown_ms: 86_400_000, token_threshold: 120_000 },
+    notes: { redact_patterns: ['ACME-1', '(open)', 'B'] },
+  });
+});
+
+test('a typed setting is saved however the page is left, and a failure goes with its cause', async ({ box, serve }) => {
+  box.configure({ nudge: {} });
+  const { page, url } = await serve(...SERVE, { env: box.env });
+  const ways = [
+    () => page.goBack(),
+    () => page.keyboard.press('Control+1'),
+    () => page.reload(),
+    () => page.goto('about:blank'),
+  ];
+  for (const [index, leave] of ways.entries()) {
+    await open(page, 'Settings');
+    await field(page, 'Quiet for').fill(`${index + 1} min`);
+    await leave();
+    await expect.poll(() => configOf(box).nudge.idle_ms).toBe((index + 1) * 60_000);
+  }
+
+  await page.goto(`${url}#/settings`);
+  await expect(field(page, 'Quiet for')).toHaveValue('4 min');
+  await field(page, 'Quiet for').fill('soon');
+  await page.keyboard.press('Control+1');
+  await expect(page.getByText('“Quiet for” is not saved.')).toBeVisible();
+  await page.goBack();
+  await expect(page.getByText('is not saved.')).toBeHidden();
+  await expect(field(page, 'Quiet for')).toHaveValue('soon');
+
+  box.configure('{,}');
+  const causes = page.getByText('is not valid JSON');
+  await expect(causes).toHaveCount(1);
+  await page.getByRole('switch', { name: 'Remind me to compact' }).click();
+  await expect(causes).toHaveCount(2);
+  box.configure({});
+  await expect(causes).toHaveCount(0);
+});
+
+test('closing the window saves what was being typed', async ({ box, launch }) => {
+  box.configure({ nudge: {} });
+  const { app, page } = await launch();
+  await open(page, 'Settings');
+  await field(page, 'Quiet for').fill('7 min');
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
+  await expect.poll(() => configOf(box).nudge.idle_ms).toBe(420_000);
+});
+
+test('Send test tries what the form shows, and says that it is waiting', async ({ box, lark, serve }) => {
+  box.configure({ lark: { enabled: true, base_url: lark.url, app_id: 'cli_test', owner: 'ou_owner' } });
+  const { page } = await serve(...SERVE, { env: box.env });
+  const [secret, sendTest] = [page.getByLabel('App secret'), button(page, 'Send test')];
+  await open(page, 'Settings');
+  await secret.fill('an old secret');
+  await secret.press('Enter');
+  await expect.poll(() => existsSync(join(box.home, 'lark-secret.json'))).toBe(true);
+  await sendTest.click();
+  await expect(page.getByText('Check the app id, the app secret')).toBeVisible();
+
+  await secret.fill(LARK_SECRET);
+  await field(page, 'Owner').fill('some one');
+  await field(page, 'Owner').blur();
+  await sendTest.click();
+  await expect(page.getByText('“Owner” is not saved.')).toBeVisible();
+
+  await field(page, 'Owner').fill('me@example.com');
+  await sendTest.click();
+  await expect(page.getByText('Lark accepted the message.')).toBeVisible();
+  expect(lark.messages).toMatchObject([{ to: 'me@example.com' }]);
+
+  lark.script = [[400, 230001], 'hang'];
+  await sendTest.click();
+  await expect(page.getByText('Lark does not know the owner.')).toBeVisible();
+  await sendTest.click();
+  await expect(page.getByText('Waiting for Lark…')).toBeVisible();
+  await expect(page.getByText('Lark does not know the owner.')).toBeHidden();
+});

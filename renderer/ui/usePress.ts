@@ -1,0 +1,71 @@
+// One press has one effect, and it is the effect that the user saw on the button.
+import { type ComponentProps, type MouseEvent, useLayoutEffect, useRef, useState } from 'react';
+import { closeFailure, showError } from './toast';
+
+/** As long as a double click may take. */
+const SETTLE_MS = 500;
+
+/** Where a button has just been pressed. */
+let pressed: DOMRect | undefined;
+
+function isWherePressed(element: Element | null): boolean {
+  const box = pressed && element?.getBoundingClientRect();
+  if (!box || !pressed) return false;
+  return box.left < pressed.right && pressed.left < box.right && box.top < pressed.bottom && pressed.top < box.bottom;
+}
+
+/**
+ * Props for a button. It ignores presses while it works, and for a moment after it was pressed, changed its label, or
+ * took the place of one that was pressed.
+ */
+export function usePress(onPress: () => unknown, label: string, isDisabled = false): ComponentProps<'button'> {
+  const ref = useRef<HTMLButtonElement>(null);
+  const [isBusy, setBusy] = useState(false);
+  const [isSettling, setSettling] = useState(false);
+  const timer = useRef<number>(undefined);
+  const shownLabel = useRef(label);
+  const labelAtPointerDown = useRef(label);
+
+  const settle = (): void => {
+    setSettling(true);
+    clearTimeout(timer.current);
+    timer.current = window.setTimeout(() => setSettling(false), SETTLE_MS);
+  };
+  useLayoutEffect(() => {
+    if (shownLabel.current !== label || isWherePressed(ref.current)) settle();
+    shownLabel.current = label;
+  }, [label]);
+
+  const isDeaf = isBusy || isSettling || isDisabled;
+  const onClick = async ({ detail: clicks, currentTarget }: MouseEvent): Promise<void> => {
+    // The count runs on across elements, so this also covers a button that has slid under the pointer.
+    if (isDeaf || clicks > 1 || (clicks === 1 && labelAtPointerDown.current !== label)) return;
+    const box = currentTarget.getBoundingClientRect();
+    pressed = box;
+    setTimeout(() => {
+      if (pressed === box) pressed = undefined;
+    }, SETTLE_MS);
+    settle();
+    closeFailure();
+    setBusy(true);
+    try {
+      await onPress();
+    } catch (error) {
+      showError(error);
+    }
+    setBusy(false);
+  };
+  return {
+    ref,
+    onClick,
+    // Not `disabled`, which would drop the keyboard's focus.
+    'aria-disabled': isDeaf,
+    'aria-busy': isBusy,
+    onPointerDown() {
+      labelAtPointerDown.current = label;
+    },
+    onKeyDown(event) {
+      if (event.repeat && event.key === 'Enter') event.preventDefault();
+    },
+  };
+}
