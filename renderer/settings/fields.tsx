@@ -49,8 +49,8 @@ function Repair({ setting }: { setting: SettingKey }): ReactNode {
   const [written, value] = [useMalformed(setting), useSetting(setting)];
   if (written === undefined) return null;
   return (
-    <p className="actions error-text">
-      config.json has “{written.replaceAll('\n', ', ')}”.
+    <p className="actions repair">
+      <span className="error-text">config.json has “{written.replaceAll('\n', ', ')}”.</span>
       {value !== '' && (
         <Button onPress={() => call('settings.set', { key: setting, value, replacesMalformed: true })}>
           Save as shown
@@ -86,7 +86,9 @@ interface InputProps {
 
 function whyMalformed(key: SettingKey, written: string): string {
   const parsed = parseTyped(key, written);
-  return `This is not in use as written. ${'failure' in parsed ? explainFailure(parsed.failure) : 'Enter it again.'}`;
+  return 'failure' in parsed
+    ? explainFailure(parsed.failure)
+    : 'config.json has this in the wrong form. Enter it again.';
 }
 
 /** Saves on Enter or on leaving the field. Escape gives up the edit, and a bad value stays to be corrected. */

@@ -14,7 +14,8 @@ export interface SettingFacts {
 
 function invalid({ key, variable, expects, items, using }: SettingFacts['setting-invalid']): string {
   const name = variable ? `${variable} (${key})` : `${key} in config.json`;
-  if (!items) return `${name} must be ${expects}. ${using ? `Using ${using} instead.` : 'Until then it has no value.'}`;
+  if (!items)
+    return `${name} must be ${expects}. ${using ? `Using ${using} instead.` : 'For now it counts as not set.'}`;
   return items.length > 1
     ? `Items ${items.join(', ')} of ${name} must each be ${expects}. They are left out.`
     : `Item ${items[0]} of ${name} must be ${expects}. It is left out.`;

@@ -50,7 +50,8 @@ export const asTyped = ({ items }: Kind<unknown>, raw: unknown): string =>
     .map((item) => (typeof item === 'string' ? item : JSON.stringify(item)))
     .join('\n');
 
-const word = (raw: unknown): string => (typeof raw === 'object' ? '' : String(raw).trim().toLowerCase());
+const word = (raw: unknown): string =>
+  typeof raw === 'object' ? '' : String(raw).trim().replace(/\s+/g, ' ').toLowerCase();
 
 const within = (value: number | undefined, min: number, max: number): number | undefined =>
   value !== undefined && Number.isSafeInteger(value) && value >= min && value <= max ? value : undefined;

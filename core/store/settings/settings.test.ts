@@ -13,6 +13,7 @@ test.each([
   ['nudge.token_threshold', 'AUTO', 'auto'],
   ['nudge.token_threshold', '300 tokens', 300],
   ['nudge.idle_ms', '30 min', 1_800_000],
+  ['nudge.idle_ms', '45\u00a0min', 2_700_000],
   ['nudge.idle_ms', '1,440m', 86_400_000],
   ['nudge.idle_ms', '1h 30M', 5_400_000],
   ['nudge.percent_of_auto_compact', '65%', 65],
