@@ -75,7 +75,7 @@ test('settings choose the sections, the tip and the folder, and a malformed one 
     thresholds: { session_start_max_bytes: 999 },
   });
   expect(start()).toBe('# Project memory (Tidemark)\n\n## Now\nChosen');
-  expect(box.read(box.home, 'logs', 'hooks.log')).toMatch(/WARNING.*thresholds\.session_start_max_bytes.*Using 9000/);
+  expect(box.read(box.home, 'logs', 'hooks.log')).toMatch(/WARNING.*thresholds\.session_start_max_bytes.*Using 9,000/);
 });
 
 test('remember keeps the last handoff, and warns of one undelivered or too big', () => {
