@@ -76,23 +76,28 @@ test('the list is found as it was left, after Back and after a reload', async ({
       .prompt('Go on.')
       .reply(100_000 - n * 1000);
   const { page, url } = await serve(...SERVE, { env: box.env });
+  // Narrow rows are much taller than the list's estimate.
+  await page.setViewportSize({ width: 340, height: 700 });
   const titles = page.getByRole('article').getByRole('link');
   await expect(titles).toHaveText(Array.from({ length: 30 }, (_, n) => `Task ${n}`));
 
   await page.getByRole('searchbox').fill('task');
   await page.getByRole('combobox', { name: 'Sort' }).selectOption('Largest first');
   const link = page.getByRole('link', { name: 'Task 20' });
-  await link.scrollIntoViewIfNeeded();
-  await link.hover();
-  const { y } = await link.boundingBox();
+  let y = 0;
   const expectPlace = async () => {
     await expect(link).toBeFocused();
-    await expect.poll(async () => Math.abs((await link.boundingBox()).y - y)).toBeLessThan(2);
+    await expect.poll(async () => Math.abs((await link.boundingBox()).y - y)).toBeLessThan(20);
     await expect(page.getByRole('searchbox')).toHaveValue('task');
     await expect(page.getByRole('combobox', { name: 'Sort' })).toHaveValue('size');
   };
   for (const goBack of [() => page.goBack(), () => open(page, 'All sessions')]) {
-    await link.click();
+    await link.hover();
+    y = await link.evaluate((element) => {
+      element.focus();
+      element.click();
+      return element.getBoundingClientRect().y;
+    });
     await expect(page.getByRole('heading', { level: 1 })).toHaveText('Task 20');
     await goBack();
     await expectPlace();

@@ -15,7 +15,9 @@ const places = create<Record<string, Place | undefined>>()(
 );
 
 const PATIENCE_MS = 5000;
-const USER_MOVES = ['wheel', 'pointerdown', 'keydown'];
+/** Rows get their true height only once they are in view. */
+const SETTLED_FRAMES = 3;
+const USER_MOVES = ['wheel', 'pointerdown', 'keydown', 'input'];
 
 const nameOf = (control: Element): string =>
   control.getAttribute('href') ?? control.getAttribute('aria-label') ?? control.textContent.slice(0, 80);
@@ -47,18 +49,24 @@ function goTo(main: HTMLElement, { scrollTop, focus }: Place): boolean {
   return Math.abs(control.getBoundingClientRect().top - focus.top) < 1;
 }
 
-/** Tries again as the page loads, until the user moves. Returns a way to stop. */
+/** Goes there again whenever the page grows, until it holds still or the user moves. Returns a way to stop. */
 function restore(main: HTMLElement, place: Place): () => void {
-  const observer = new MutationObserver(() => goTo(main, place) && stop());
-  const timer = setTimeout(stop, PATIENCE_MS);
-  function stop(): void {
-    observer.disconnect();
-    clearTimeout(timer);
+  const deadline = performance.now() + PATIENCE_MS;
+  let [height, isThere, stillFrames, frame] = [0, false, 0, 0];
+  const stop = (): void => {
+    cancelAnimationFrame(frame);
     for (const move of USER_MOVES) removeEventListener(move, stop);
-  }
-  observer.observe(main, { childList: true, subtree: true });
+  };
+  const step = (): void => {
+    stillFrames = main.scrollHeight === height ? stillFrames + 1 : 0;
+    height = main.scrollHeight;
+    if (stillFrames === 0) isThere = goTo(main, place);
+    if ((isThere && stillFrames >= SETTLED_FRAMES) || performance.now() > deadline) stop();
+    else frame = requestAnimationFrame(step);
+  };
   for (const move of USER_MOVES) addEventListener(move, stop, { passive: true });
-  if (goTo(main, place)) stop();
+  step();
+  if (place.scrollTop === 0 && isThere) stop();
   return stop;
 }
 
