@@ -7,19 +7,16 @@ import type { Failure } from '../core/rules/failures/failure';
 import { SECOND } from '../core/rules/time';
 import { bridge, call } from './bridge';
 import { invalidate } from './queries';
+import { closeFailure } from './ui/toast';
 
 interface State {
   snapshot?: Snapshot;
   /** Why the service cannot be reached. */
   failure?: Failure;
-  /** The parts of the address after `#/`. */
-  route: string[];
   now: number;
 }
 
-const readRoute = (): string[] => location.hash.replace(/^#\/?/, '').split('/').filter(Boolean).map(decodeURIComponent);
-
-export const useStore = create<State>(() => ({ route: readRoute(), now: Date.now() }));
+export const useStore = create<State>(() => ({ now: Date.now() }));
 
 /** For components inside the shell, which draws nothing until there is a snapshot. */
 export const useSnapshot = <Part>(select: (snapshot: Snapshot) => Part): Part =>
@@ -33,7 +30,10 @@ export function navigate(route: string): void {
 
 export function connectStore(): void {
   const show = (snapshot: Snapshot): void => {
-    invalidate(useStore.getState().snapshot?.revisions ?? snapshot.revisions, snapshot.revisions);
+    const { snapshot: before = snapshot, failure } = useStore.getState();
+    invalidate(before.revisions, snapshot.revisions);
+    const isMended = before.problems.some(({ id }) => !snapshot.problems.some((problem) => problem.id === id));
+    if (failure || isMended) closeFailure();
     useStore.setState({ snapshot, failure: undefined, now: Date.now() });
   };
   bridge.subscribe((push) => {
@@ -41,8 +41,11 @@ export function connectStore(): void {
     else if ('snapshot' in push) show(push.snapshot);
     else useStore.setState(push);
   });
-  call('snapshot').then(show, (error) => useStore.setState({ failure: failureOf(error) }));
-  addEventListener('hashchange', () => useStore.setState({ route: readRoute() }));
+  // A push that came first may be the newer.
+  call('snapshot').then(
+    (snapshot) => useStore.getState().snapshot ?? show(snapshot),
+    (error) => useStore.setState({ failure: failureOf(error) }),
+  );
   setInterval(() => document.hidden || useStore.setState({ now: Date.now() }), SECOND);
 }
 
