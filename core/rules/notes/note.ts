@@ -4,6 +4,11 @@ export const NOTE_TYPES = ['note', 'doc', 'adr', 'record'] as const;
 
 export type NoteType = (typeof NOTE_TYPES)[number];
 
+/** The id of a deleted note starts with this folder. */
+export const TRASH = 'trash';
+
+export const isInTrash = (id: string): boolean => id.startsWith(`${TRASH}/`);
+
 export interface Note {
   /** Its path inside the notes folder, with forward slashes. */
   id: string;
@@ -21,7 +26,7 @@ export interface Note {
 }
 
 /** A folder made by hand may have just the project's name, and a note outside any is everyone's. */
-export const belongsTo = (note: Note, project: { id: string; name: string }): boolean =>
+export const belongsTo = (note: Pick<Note, 'project'>, project: { id: string; name: string }): boolean =>
   !note.project || [project.id, project.name].some((name) => name.toLowerCase() === note.project?.toLowerCase());
 
 export interface NoteList {

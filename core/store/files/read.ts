@@ -1,8 +1,7 @@
 import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { Failed } from '../../rules/failures/failed';
+import { MAX_TEXT_BYTES } from '../../rules/texts/kept';
 import { errorCode } from '../../rules/values';
-
-const DEFAULT_MAX_BYTES = 16 * 1024 * 1024;
 
 export const statIfExists = (path: string): Stats | undefined => statSync(path, { throwIfNoEntry: false });
 
@@ -18,7 +17,7 @@ export function decodeText(bytes: Uint8Array, name: string, { keepBom = false, i
 /** A UTF-8 file's text, or undefined if there is none. Anything else throws, so that it is never overwritten. */
 export function readText(
   path: string,
-  { maxBytes = DEFAULT_MAX_BYTES, keepBom = false, stats = statIfExists(path) } = {},
+  { maxBytes = MAX_TEXT_BYTES, keepBom = false, stats = statIfExists(path) } = {},
 ): string | undefined {
   if (!stats) return undefined;
   if (!stats.isFile()) throw new Failed({ code: 'not-a-file', path });
@@ -30,6 +29,13 @@ export function readText(
 
     throw error;
   }
+}
+
+/** Empty if there is no file. */
+export function readBytes(path: string): Buffer {
+  const stats = statIfExists(path);
+  if (stats && !stats.isFile()) throw new Failed({ code: 'not-a-file', path });
+  return stats ? readFileSync(path) : Buffer.alloc(0);
 }
 
 /** The names in a folder, which may not exist yet. */
