@@ -1,10 +1,12 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { byteLength, plural } from '../../core/rules/format';
 import type { MemoryFile } from '../../core/rules/memory/sections';
+import { joinTexts } from '../../core/rules/texts/join';
 import { call } from '../bridge';
 import { Button } from '../ui/Button';
 import { Notice } from '../ui/Notice';
-import { type Draft, setDraft } from './drafts';
+import { showToast } from '../ui/toast';
+import { type Draft, discardDraft, draftOf, setDraft } from './drafts';
 
 interface Props {
   projectId: string;
@@ -17,15 +19,19 @@ export function Editor({ projectId, file, draft }: Props): ReactNode {
   const field = useRef<HTMLTextAreaElement>(null);
   useEffect(() => field.current?.focus(), []);
 
-  const save = async (): Promise<void> => {
-    const { conflict } = await call('memory.save', {
-      projectId,
-      file,
-      text: draft.text,
-      revision: (onDisk ?? draft).revision,
-    });
+  const save = async (text: string): Promise<void> => {
+    const { conflict } = await call('memory.save', { projectId, file, text, revision: (onDisk ?? draft).revision });
     setOnDisk(conflict);
-    if (!conflict) setDraft(projectId, file, undefined);
+    // Words that were typed during the save stay in the editor.
+    if (!conflict && draftOf(projectId, file)?.text === draft.text) setDraft(projectId, file, undefined);
+  };
+  const discard = async (): Promise<void> => {
+    if (!(await discardDraft(projectId, file))) return;
+    const undo = async (): Promise<void> => {
+      await discardDraft(projectId, file);
+      setDraft(projectId, file, draft);
+    };
+    showToast({ message: 'Discarded. The draft is kept among the earlier versions.', undo });
   };
   return (
     <div className="stack memory-detail">
@@ -34,23 +40,31 @@ export function Editor({ projectId, file, draft }: Props): ReactNode {
         className="editor"
         aria-label={`${file}.md`}
         value={draft.text}
-        onChange={(event) => setDraft(projectId, file, { ...draft, text: event.target.value })}
+        onChange={(event) => setDraft(projectId, file, { text: event.target.value, revision: draft.revision })}
       />
       {onDisk && (
         <>
           <Notice tone="warning">
-            {file}.md changed on disk while you were editing, so nothing was saved. Take what you need from that
-            version, below.
+            {file}.md changed on disk while you were editing, so nothing was saved. That version is below. Whichever you
+            choose, the other is kept among the earlier versions.
           </Notice>
           <textarea className="editor" aria-label="The version on disk" value={onDisk.text} readOnly />
         </>
       )}
       <div className="actions">
-        <Button look="primary" onPress={save}>
+        {onDisk && (
+          <Button look="primary" onPress={() => save(joinTexts(onDisk.text, draft.text))}>
+            Keep both
+          </Button>
+        )}
+        <Button look={onDisk ? 'plain' : 'primary'} onPress={() => save(draft.text)}>
           {onDisk ? 'Replace it with mine' : 'Save'}
         </Button>
-        <Button onPress={() => setDraft(projectId, file, undefined)}>Discard</Button>
-        <span className="small">{plural(byteLength(draft.text), 'byte')}</span>
+        <Button onPress={discard}>Discard</Button>
+        <span className="small">
+          {plural(byteLength(draft.text), 'byte')}
+          {draft.isUnstored && '. Save before you close this window: the draft is too large to outlive it.'}
+        </span>
       </div>
     </div>
   );

@@ -1,6 +1,7 @@
 import { Layers } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import type { StartSource } from '../../core/rules/memory/sections';
+import { useAddressParam } from '../address';
 import { call } from '../bridge';
 import { useAnswer } from '../queries';
 import { navigate, useUsualAgent } from '../store';
@@ -15,7 +16,7 @@ import { SOURCE_LABELS, Starts } from './Starts';
 import './memory.css';
 
 function ProjectMemory({ projectId }: { projectId: string }): ReactNode {
-  const [source, setSource] = useState<StartSource>('startup');
+  const [source, setSource] = useAddressParam<StartSource>('start', 'startup', SOURCE_LABELS);
   const [budget, setBudget] = useState<number>();
   const { data: view, error } = useAnswer('memory.view', { projectId, source, budget });
   if (error) return <Notice tone="warning">{error}</Notice>;
@@ -50,7 +51,9 @@ function ProjectMemory({ projectId }: { projectId: string }): ReactNode {
         dir={view.dir}
         isChosen={view.isChosenDir}
         hint="A relative path is inside the project."
-        onMove={(folder) => call('memory.move', { projectId, folder })}
+        keptIn="among the earlier versions"
+        onPlan={(folder) => call('memory.planMove', { projectId, folder })}
+        onMove={(folder, fingerprint) => call('memory.move', { projectId, folder, fingerprint })}
       />
     </>
   );
@@ -58,10 +61,12 @@ function ProjectMemory({ projectId }: { projectId: string }): ReactNode {
 
 export function MemoryScreen({ item }: { item?: string }): ReactNode {
   const { data: projects, error } = useAnswer('projects', undefined);
-  // The list is ordered by activity, so the default is held while the screen is open.
-  const [first, setFirst] = useState<string>();
-  if (!first && projects?.[0]) setFirst(projects[0].id);
-  const projectId = item ?? first;
+  // The list is ordered by activity, so the default is held in the address, where a reload finds it too.
+  const [first, setFirst] = useAddressParam('project', '');
+  const projectId = item ?? (projects?.find(({ id }) => id === first) ?? projects?.[0])?.id;
+  useEffect(() => {
+    if (projectId && projectId !== first) setFirst(projectId);
+  });
   const remember = useUsualAgent()?.commands.remember;
   return (
     <>

@@ -1,15 +1,14 @@
 import { Pencil } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { plural } from '../../core/rules/format';
 import { isMemoryFile, type PlannedSection } from '../../core/rules/memory/sections';
 import type { MemoryView } from '../../core/rules/memory/view';
 import { explainReason, SECTION_TITLES } from '../../core/rules/wording/memory';
-import { call } from '../bridge';
 import { useSetting } from '../settings/fields';
 import { Button } from '../ui/Button';
-import { Select } from '../ui/layout';
-import { showError, showToast } from '../ui/toast';
 import { beginEdit, useDraft } from './drafts';
+import { Earlier } from './Earlier';
+import styles from './Earlier.module.css';
 import { Editor } from './Editor';
 
 interface Props {
@@ -17,39 +16,21 @@ interface Props {
   view: MemoryView;
 }
 
-function HandoffDetails({ projectId, view }: Props): ReactNode {
+function Deliveries({ count }: { count: number }): ReactNode {
   const cap = useSetting('thresholds.handoff_max_redeliveries');
-  const restore = async (name: string): Promise<void> => {
-    await call('memory.restore', { projectId, name });
-    showToast({ message: 'Restored. The handoff that it replaced is now among the earlier ones.' });
-  };
-  const earlier = view.earlierHandoffs.map((name) => [
-    name,
-    name.replace(/^(.{10})T(\d\d)-(\d\d).*/, 'Replaced $1 $2:$3 UTC'),
-  ]);
   return (
-    <div className="session-line small memory-detail">
-      <p>
-        Delivered {plural(view.handoffDeliveries, 'time')}
-        {cap > 0 && `. It is shown in full ${plural(cap, 'time')}, then listed.`}
-      </p>
-      {earlier.length > 0 && (
-        <Select
-          label="Restore an earlier handoff"
-          value=""
-          options={{ '': 'Restore an earlier one…', ...Object.fromEntries(earlier) }}
-          onChange={(name) => name && restore(name).catch(showError)}
-        />
-      )}
-    </div>
+    <p className="small memory-detail">
+      Delivered {plural(count, 'time')}
+      {cap > 0 && `. It is shown in full ${plural(cap, 'time')}, then listed.`}
+    </p>
   );
 }
 
-function SectionRow({ section, ...props }: Props & { section: PlannedSection }): ReactNode {
+function SectionRow({ section, projectId, view }: Props & { section: PlannedSection }): ReactNode {
   const { name, bytes, injected, listed, reason } = section;
-  const { projectId, view } = props;
   const draft = useDraft(projectId, name);
-  const hasHandoff = name === 'handoff' && (reason !== 'empty' || view.earlierHandoffs.length > 0);
+  const [isEarlierOpen, setEarlierOpen] = useState(false);
+  const earlier = view.earlierCounts[name] ?? 0;
   return (
     <li aria-label={SECTION_TITLES[name]}>
       <div className="memory-row">
@@ -59,6 +40,16 @@ function SectionRow({ section, ...props }: Props & { section: PlannedSection }):
           {injected && <span className="badge accent">Injected</span>}
           {listed && <span className="badge warning">Listed</span>}
           {!injected && explainReason(section)}
+          {earlier > 0 && (
+            <button
+              type="button"
+              className={styles.toggle}
+              aria-expanded={isEarlierOpen}
+              onClick={() => setEarlierOpen(!isEarlierOpen)}
+            >
+              {plural(earlier, 'earlier version')}
+            </button>
+          )}
         </p>
         <span className="muted">{reason !== 'empty' && plural(bytes, 'byte')}</span>
         {isMemoryFile(name) && (
@@ -67,7 +58,10 @@ function SectionRow({ section, ...props }: Props & { section: PlannedSection }):
           </Button>
         )}
       </div>
-      {hasHandoff && <HandoffDetails {...props} />}
+      {name === 'handoff' && reason !== 'empty' && <Deliveries count={view.handoffDeliveries} />}
+      {isEarlierOpen && earlier > 0 && (isMemoryFile(name) || name === 'pins') && (
+        <Earlier projectId={projectId} file={name} onRestored={() => setEarlierOpen(false)} />
+      )}
       {draft && isMemoryFile(name) && <Editor projectId={projectId} file={name} draft={draft} />}
     </li>
   );

@@ -1,21 +1,71 @@
+// Unsaved edits outlive a closed window. Each has its own key, and every tab shows the same one.
+
 import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
 import type { Output } from '../../core/rules/api/contract';
 import type { MemoryFile } from '../../core/rules/memory/sections';
+import { asObject, parseObject } from '../../core/rules/values';
 import { call } from '../bridge';
 
-export type Draft = Output<'memory.read'>;
-
-// Stored, so that unsaved words outlive a closed window.
-const useDrafts = create<Record<string, Draft | undefined>>()(persist(() => ({}), { name: 'memory-drafts' }));
-
-export const useDraft = (projectId: string, file: string): Draft | undefined =>
-  useDrafts((drafts) => drafts[`${projectId}/${file}`]);
-
-export const setDraft = (projectId: string, file: MemoryFile, draft: Draft | undefined): void => {
-  useDrafts.setState({ [`${projectId}/${file}`]: draft });
+export type Draft = Output<'memory.read'> & {
+  isUntouched?: boolean;
+  /** The browser had no room for it, so only this tab has it. */
+  isUnstored?: boolean;
 };
 
+const PREFIX = 'memory-draft/';
+const FORMAT_1_KEY = 'memory-drafts';
+
+const keyOf = (projectId: string, file: string): string => `${PREFIX}${projectId}/${file}`;
+const parse = (stored: string | null): Draft | undefined => parseObject(stored ?? '') as Draft | undefined;
+
+const useDrafts = create<Record<string, Draft | undefined>>(() => {
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
+  return Object.fromEntries(keys.map((key) => [key, parse(localStorage.getItem(key))]));
+});
+
+function store(key: string, draft: Draft | undefined): void {
+  try {
+    if (draft) localStorage.setItem(key, JSON.stringify(draft));
+    else localStorage.removeItem(key);
+    useDrafts.setState({ [key]: draft });
+  } catch {
+    useDrafts.setState({ [key]: draft && { ...draft, isUnstored: true } });
+  }
+}
+
+/** Format 1 kept all drafts under one key. */
+function adoptOldDrafts(): void {
+  const drafts = asObject(parseObject(localStorage.getItem(FORMAT_1_KEY) ?? '')?.state);
+  localStorage.removeItem(FORMAT_1_KEY);
+  for (const [name, draft] of Object.entries(drafts)) store(PREFIX + name, draft as Draft);
+}
+
+adoptOldDrafts();
+
+addEventListener('storage', ({ key }) => {
+  if (key?.startsWith(PREFIX) && !useDrafts.getState()[key]?.isUnstored)
+    useDrafts.setState({ [key]: parse(localStorage.getItem(key)) });
+});
+
+export const useDraft = (projectId: string, file: string): Draft | undefined =>
+  useDrafts((drafts) => drafts[keyOf(projectId, file)]);
+
+export const draftOf = (projectId: string, file: MemoryFile): Draft | undefined =>
+  useDrafts.getState()[keyOf(projectId, file)];
+
+export const setDraft = (projectId: string, file: MemoryFile, draft: Draft | undefined): void =>
+  store(keyOf(projectId, file), draft);
+
 export async function beginEdit(projectId: string, file: MemoryFile): Promise<void> {
-  setDraft(projectId, file, await call('memory.read', { projectId, file }));
+  const saved = await call('memory.read', { projectId, file });
+  if (!draftOf(projectId, file)) setDraft(projectId, file, { ...saved, isUntouched: true });
+}
+
+/** The draft goes among the file's earlier versions. Returns whether there was anything to keep. */
+export async function discardDraft(projectId: string, file: MemoryFile): Promise<boolean> {
+  const draft = draftOf(projectId, file);
+  const hasWords = draft !== undefined && !draft.isUntouched && draft.text.trim() !== '';
+  if (hasWords) await call('memory.discard', { projectId, file, text: draft.text });
+  if (draftOf(projectId, file)?.text === draft?.text) setDraft(projectId, file, undefined);
+  return hasWords;
 }

@@ -1,46 +1,66 @@
 import { Copy, SquarePen, Trash2 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { sessionRoute } from '../../core/rules/api/routes';
 import { explainFailure } from '../../core/rules/failures/explain';
-import type { NoteType } from '../../core/rules/notes/note';
+import { isInTrash, type NoteType } from '../../core/rules/notes/note';
 import { call } from '../bridge';
 import { useAnswer } from '../queries';
 import { navigate, useSnapshot } from '../store';
 import { Button } from '../ui/Button';
+import { ConfirmErase } from '../ui/ConfirmErase';
 import { Markdown } from '../ui/Markdown';
 import { Notice } from '../ui/Notice';
 import { copyText, showToast } from '../ui/toast';
+import { RecordBody } from './RecordBody';
 
 export const TYPE_LABELS: Record<NoteType, string> = { note: 'Note', doc: 'Doc', adr: 'Decision', record: 'Record' };
 
 export function NoteReader({ id }: { id: string }): ReactNode {
   const { data, error } = useAnswer('notes.read', { id });
   const isDesktop = useSnapshot((snapshot) => snapshot.host === 'desktop');
+  const [isErasing, setErasing] = useState(false);
   if (!data) return <p className="note muted">{error}</p>;
   const { note, body } = data;
 
   const remove = async (): Promise<void> => {
-    await call('notes.delete', { id });
-    showToast({ message: `Deleted “${note.title}”.`, undo: () => call('notes.undelete', { id }) });
+    const deleted = await call('notes.delete', { id });
+    showToast({ message: `Deleted “${note.title}”.`, undo: () => call('notes.undelete', deleted) });
     navigate('notes');
+  };
+  const restore = async (): Promise<void> => {
+    const restored = await call('notes.undelete', { id });
+    showToast({ message: `Restored “${note.title}”.`, undo: () => call('notes.delete', restored) });
   };
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <article className="note stack" aria-label={note.title} tabIndex={0}>
       <div className="note-head">
         <h2>{note.title}</h2>
-        {isDesktop && (
-          <Button look="icon" icon={SquarePen} onPress={() => call('notes.open', { id })}>
-            Open in an editor
-          </Button>
+        {!isInTrash(id) && (
+          <>
+            {isDesktop && (
+              <Button look="icon" icon={SquarePen} onPress={() => call('notes.open', { id })}>
+                Open in an editor
+              </Button>
+            )}
+            <Button look="icon" icon={Copy} onPress={() => copyText(note.path, 'The path is copied.')}>
+              Copy its path
+            </Button>
+            <Button look="icon" icon={Trash2} onPress={remove}>
+              Delete
+            </Button>
+          </>
         )}
-        <Button look="icon" icon={Copy} onPress={() => copyText(note.path, 'The path is copied.')}>
-          Copy its path
-        </Button>
-        <Button look="icon" icon={Trash2} onPress={remove}>
-          Delete
-        </Button>
       </div>
+      {isInTrash(id) && (
+        <div className="actions">
+          <Button onPress={restore}>Restore</Button>
+          <Button look="quiet" onPress={() => setErasing(true)}>
+            Delete for good
+          </Button>
+        </div>
+      )}
+      {isErasing && <ConfirmErase onErase={() => call('notes.erase', { id })} onCancel={() => setErasing(false)} />}
       <p className="actions small">
         <span className="badge accent">{TYPE_LABELS[note.type]}</span>
         {[...new Set(note.tags)].map((tag) => (
@@ -51,7 +71,7 @@ export function NoteReader({ id }: { id: string }): ReactNode {
         {note.session && <a href={`#/${sessionRoute(note.session)}`}>From session {note.session.slice(0, 8)}</a>}
       </p>
       {note.failure && <Notice tone="warning">{explainFailure(note.failure)}</Notice>}
-      <Markdown text={body} />
+      {note.type === 'record' ? <RecordBody text={body} /> : <Markdown text={body} />}
     </article>
   );
 }

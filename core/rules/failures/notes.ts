@@ -5,8 +5,7 @@ export interface NoteFacts {
   'note-cut-short': Nothing;
   'bad-front-matter': { detail: string };
   'notes-unreadable': Because;
-  'look-in-trash': At;
-  'note-name-taken': { keptAs: string };
+  'not-in-trash': Nothing;
   'transcript-deleted': At;
   'tool-failed': { command: string; detail: string };
 }
@@ -16,8 +15,7 @@ export const NOTE_WORDS: Words<NoteFacts> = {
   'note-cut-short': 'Only its first megabyte is shown and searched.',
   'bad-front-matter': ({ detail }) => `Its front matter is not valid YAML: ${detail}`,
   'notes-unreadable': ({ cause }, explain) => `The notes cannot be read. ${explain(cause)}`,
-  'look-in-trash': ({ path }) => `Deleted notes are in ${path}.`,
-  'note-name-taken': ({ keptAs }) => `Another note has taken its name. The deleted one is at ${keptAs}.`,
+  'not-in-trash': 'That note is no longer in the trash.',
   'transcript-deleted': ({ path }) => `${path} was deleted before it could be captured.`,
   'tool-failed': ({ command, detail }) => `${command} failed: ${detail}`,
 };

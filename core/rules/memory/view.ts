@@ -1,5 +1,10 @@
 // What the Memory screen is told.
-import type { Plan, SectionName, StartSource } from './sections';
+import { MEMORY_FILES, type Plan, type SectionName, type StartSource } from './sections';
+
+/** The files in a memory folder. */
+export const STORED_FILES = [...MEMORY_FILES, 'pins'] as const;
+
+export type StoredFile = (typeof STORED_FILES)[number];
 
 /** What one session start really received. */
 export interface StartRecord {
@@ -27,5 +32,6 @@ export interface MemoryView {
   handoffDeliveries: number;
   /** File names, newest first. */
   earlierHandoffs: string[];
+  earlierCounts: Partial<Record<SectionName, number>>;
   starts: StartRecord[];
 }

@@ -19,11 +19,17 @@ export function readDocument(path: string): Document {
   return { text: normalizeText(source), revision: hashOf(source) };
 }
 
-/** Saves in the file's own style, unless it has changed since `revision` was read. */
+/** With the line ends and the BOM that `source` has. */
+export const styledLike = (source: string, text: string): string =>
+  (source.startsWith('\uFEFF') ? '\uFEFF' : '') +
+  (source.includes('\r\n') ? normalizeText(text).replaceAll('\n', '\r\n') : normalizeText(text));
+
+/**
+ * Saves in the file's own style, unless it has changed since `revision` was read.
+ * It is for changes that lose no text. Any other goes through `replaceText`, which keeps the old version.
+ */
 export function saveDocument(path: string, text: string, revision: string): void {
-  const source = readSource(path);
-  const styled = source.includes('\r\n') ? normalizeText(text).replaceAll('\n', '\r\n') : normalizeText(text);
-  writeAtomic(path, (source.startsWith('\uFEFF') ? '\uFEFF' : '') + styled, {
+  writeAtomic(path, styledLike(readSource(path), text), {
     durable: true,
     beforeReplacing() {
       if (hashOf(readSource(path)) !== revision) throw new Failed({ code: 'edited-meanwhile', path });

@@ -50,6 +50,11 @@ export function sleepSync(ms: number): void {
 
 export const uniqueSuffix = (): string => `${process.pid}-${Math.random().toString(36).slice(2, 10)}`;
 
+const temporaryBeside = (path: string): string => `${path}.tidemark-${uniqueSuffix()}.tmp`;
+
+/** A folder may be the user's, so only a name that says whose it is counts. Other programs write the sidecar too. */
+const OWN_TEMPORARY = /\.tidemark-\d+-\w+\.tmp$|^session-stats\.json\..*tmp$/;
+
 interface WriteOptions {
   /** Flush before renaming. For words that a power cut must not lose; state can be rebuilt. */
   durable?: boolean;
@@ -71,7 +76,7 @@ export function writeAtomic(
   const existing = found?.isSymbolicLink() ? statIfExists(path) : found;
   const target = existing && existing !== found ? realpathSync.native(path) : path;
   if (!existing) makeFolder(dirname(target));
-  const temporary = `${target}.${uniqueSuffix()}.tmp`;
+  const temporary = temporaryBeside(target);
   try {
     const file = openSync(temporary, 'wx', PRIVATE_FILE);
     try {
@@ -104,8 +109,7 @@ function renameOver(from: string, to: string, triesLeft = process.platform === '
 /** Removes what killed writers left. A younger file may belong to a live one. */
 export function sweepTemporaryFiles(folder: string, now: number): void {
   for (const name of listFolder(folder)) {
-    // The folder may be the user's, so only Tidemark's own pattern is touched.
-    if (!/\.json\..*tmp$|\.\d+-\w+\.tmp$/.test(name)) continue;
+    if (!OWN_TEMPORARY.test(name)) continue;
     const stats = statIfExists(join(folder, name));
     if (stats?.isFile() && now - stats.mtimeMs > DAY) removeFile(join(folder, name));
   }
@@ -114,7 +118,7 @@ export function sweepTemporaryFiles(folder: string, now: number): void {
 /** Reads and removes a file. Of several that try at once, one gets it. */
 export function takeFile(path: string): string | undefined {
   if (!existsSync(path)) return undefined;
-  const mine = `${path}.${uniqueSuffix()}.tmp`;
+  const mine = temporaryBeside(path);
   try {
     renameSync(path, mine);
   } catch (error) {

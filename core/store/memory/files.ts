@@ -1,20 +1,19 @@
 // Where a project's memory lives, and reading it.
 
+import { type Dirent, existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { failureOf } from '../../rules/failures/failed';
+import { Failed, failureOf } from '../../rules/failures/failed';
+import type { Failure } from '../../rules/failures/failure';
 import { GUIDANCE } from '../../rules/for-model/memory';
 import { summariserPins } from '../../rules/for-model/pins';
-import {
-  DEFAULT_FILE_CAP,
-  MEMORY_FILES,
-  type MemoryFile,
-  type Section,
-  type SectionName,
-} from '../../rules/memory/sections';
+import { DEFAULT_FILE_CAP, MEMORY_FILES, type Section, type SectionName } from '../../rules/memory/sections';
+import { STORED_FILES, type StoredFile } from '../../rules/memory/view';
 import { sessionPath } from '../../rules/sessions/folder';
+import type { Environment } from '../../rules/values';
 import { normalizeText, withLines } from '../files/document';
 import { expandPath, pathIn } from '../files/home';
-import { listFolder, readText, statIfExists } from '../files/read';
+import { isWithin, realPath } from '../files/paths';
+import { readText, statIfExists } from '../files/read';
 import type { Place } from '../projects/projects';
 import { rootOfSetting } from '../projects/projects';
 import { oldProjectPath } from '../sessions/format-1';
@@ -26,24 +25,77 @@ export const memoryLock = ({ project }: Place): string => `memory-${project.id}`
 export const memoryDirKey = ({ settings, env, project }: Place): string | undefined =>
   Object.keys(settings['memory.dirs']).find((key) => rootOfSetting(key, env) === project.root);
 
+export const defaultMemoryDir = ({ home, project }: Place): string => pathIn(home, 'memory', project.id);
+
+export const chosenDir = (root: string, chosen: string, env: Environment): string =>
+  chosen.startsWith('~') ? expandPath(chosen, env) : resolve(root, chosen);
+
 export function memoryDir(place: Place): string {
   const chosen = place.settings['memory.dirs'][memoryDirKey(place) ?? ''];
-  if (!chosen) return pathIn(place.home, 'memory', place.project.id);
-  return chosen.startsWith('~') ? expandPath(chosen, place.env) : resolve(place.project.root, chosen);
+  return chosen ? chosenDir(place.project.root, chosen, place.env) : defaultMemoryDir(place);
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+  } catch {
+    // Reading each file reports the cause.
+    return [];
+  }
+}
+
+/** A repository can bring links into a chosen folder, or be the one that makes the folder itself a link. */
+function leadsOutside(place: Place, folder: string, link?: string): boolean {
+  const { root } = place.project;
+  if (folder === defaultMemoryDir(place)) return false;
+  if (isWithin(root, folder) && !isWithin(realPath(root), realPath(folder))) return true;
+  return link !== undefined && !isWithin(realPath(folder), realPath(link));
+}
+
+interface Located {
+  path: string;
+  failure?: Failure;
 }
 
 /** A file saved as `Handoff.md` is the handoff on every system. */
-export function memoryPaths(place: Place): Record<MemoryFile, string> {
+function locator(place: Place): (file: StoredFile) => Located {
   const folder = memoryDir(place);
-  let names: string[] = [];
-  try {
-    names = listFolder(folder);
-  } catch {
-    // Reading each file reports the cause.
-  }
-  const pathOf = (file: string): string =>
-    join(folder, names.includes(file) ? file : (names.find((name) => name.toLowerCase() === file) ?? file));
-  return Object.fromEntries(MEMORY_FILES.map((name) => [name, pathOf(`${name}.md`)])) as Record<MemoryFile, string>;
+  const entries = entriesOf(folder);
+  const isFolderOutside = leadsOutside(place, folder);
+  return (file) => {
+    const wanted = `${file}.md`;
+    const entry =
+      entries.find(({ name }) => name === wanted) ?? entries.find(({ name }) => name.toLowerCase() === wanted);
+    const path = join(folder, entry?.name ?? wanted);
+    const isOutside = isFolderOutside || (entry?.isSymbolicLink() && leadsOutside(place, folder, path));
+    return isOutside
+      ? { path, failure: { code: 'link-leads-outside', path: isFolderOutside ? folder : path } }
+      : { path };
+  };
+}
+
+/** Asking for the path of a link that leads outside throws, so nothing reads or writes through one. The rest still work. */
+export function memoryPaths(place: Place): Record<StoredFile, string> {
+  const locate = locator(place);
+  const getterOf = (file: StoredFile): PropertyDescriptor => ({
+    enumerable: true,
+    get() {
+      const { path, failure } = locate(file);
+      if (failure) throw new Failed(failure);
+      return path;
+    },
+  });
+  return Object.create(null, Object.fromEntries(STORED_FILES.map((file) => [file, getterOf(file)])));
+}
+
+export const OLD_HANDOFFS = 'earlier-handoffs';
+
+/** The paths, by name, of the handoffs that format 1 kept beside the memory. */
+export function oldHandoffs(place: Place): [name: string, path: string][] {
+  const folder = join(memoryDir(place), OLD_HANDOFFS);
+  const files = entriesOf(folder).filter((entry) => entry.isFile() && entry.name.endsWith('.md'));
+  if (files.length === 0 || leadsOutside(place, memoryDir(place), folder)) return [];
+  return files.map(({ name }) => [name, join(folder, name)]);
 }
 
 export const noteIndexPath = ({ home, project }: Place): string =>
@@ -57,8 +109,9 @@ export const textSection = (name: SectionName, path: string | null, text: string
 });
 
 /** Never throws, and never reads a file that is far over the cap. */
-function readSection(name: SectionName, path: string, cap: number): Section {
+function readSection(name: SectionName, { path, failure }: Located, cap: number): Section {
   let bytes = 0;
+  if (failure) return { name, path, bytes, failure };
   try {
     const stats = statIfExists(path);
     bytes = stats?.size ?? 0;
@@ -81,7 +134,7 @@ export function noteTitles(place: Place, maxBytes: number): string {
   );
 }
 
-export const projectPinsPath = (place: Place): string => join(memoryDir(place), 'pins.md');
+export const projectPinsPath = (place: Place): string => memoryPaths(place).pins;
 
 /** The files that may hold a session's pins: format 1's, then its own. */
 export const sessionPinsPaths = (place: Place, id: string): [old: string, own: string] => [
@@ -90,9 +143,9 @@ export const sessionPinsPaths = (place: Place, id: string): [old: string, own: s
 ];
 
 /** The project's pins, then the session's. */
-export function readPinsSection(place: Place, sessionId?: string): Section {
-  const read = (path: string): Section => readSection('pins', path, DEFAULT_FILE_CAP);
-  const shared = read(projectPinsPath(place));
+export function readPinsSection(place: Place, sessionId?: string, locate = locator(place)): Section {
+  const read = (path: string): Section => readSection('pins', { path }, DEFAULT_FILE_CAP);
+  const shared = readSection('pins', locate('pins'), DEFAULT_FILE_CAP);
   const own = sessionId ? sessionPinsPaths(place, sessionId).map(read) : [];
   const [first = shared, ...rest] = [shared, ...own].filter(({ text }) => text?.trim());
   if (rest.length === 0) return first;
@@ -107,12 +160,12 @@ export const pinsForSummariser = (place: Place, sessionId: string): string =>
   summariserPins(readPinsSection(place, sessionId).text);
 
 export function readSections(place: Place, sessionId?: string): Section[] {
-  const paths = memoryPaths(place);
+  const locate = locator(place);
   const cap = place.settings['thresholds.memory_inject_max_bytes'];
   return [
-    readPinsSection(place, sessionId),
-    ...MEMORY_FILES.map((name) => readSection(name, paths[name], cap)),
+    readPinsSection(place, sessionId, locate),
+    ...MEMORY_FILES.map((name) => readSection(name, locate(name), cap)),
     textSection('guidance', null, GUIDANCE),
-    readSection('notes', noteIndexPath(place), DEFAULT_FILE_CAP),
+    readSection('notes', { path: noteIndexPath(place) }, DEFAULT_FILE_CAP),
   ];
 }

@@ -1,34 +1,19 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { InjectionCap } from '../../rules/agents/profile';
 import { exceeds } from '../../rules/agents/profile';
 import { Failed } from '../../rules/failures/failed';
 import type { Failure } from '../../rules/failures/failure';
-import { toIso } from '../../rules/time';
 import { normalizeText } from '../files/document';
+import { replaceText } from '../files/kept';
 import { withLock } from '../files/lock';
-import { listFolder, readText, statIfExists } from '../files/read';
-import { writeAtomic } from '../files/write';
+import { readBytes } from '../files/read';
 import type { Place } from '../projects/projects';
 import { registerProject } from '../projects/projects';
-import { memoryDir, memoryLock, memoryPaths } from './files';
+import { keepingOf } from './earlier';
+import { memoryLock, memoryPaths } from './files';
 import { fingerprintHandoff, previewStart } from './start';
 import { deliveriesOf, resetDeliveries } from './starts';
 
 export const MAX_HANDOFF_BYTES = 1_000_000;
-
-export const historyDir = (place: Place): string => join(memoryDir(place), 'earlier-handoffs');
-
-export const earlierHandoffs = (place: Place): string[] =>
-  listFolder(historyDir(place))
-    .filter((name) => name.endsWith('.md'))
-    .sort()
-    .reverse();
-
-export function readEarlierHandoff(place: Place, name: string): string {
-  if (!earlierHandoffs(place).includes(name)) throw new Failed({ code: 'handoff-unknown', name });
-  return readText(join(historyDir(place), name)) ?? '';
-}
 
 export interface SavedHandoff {
   path: string;
@@ -44,20 +29,13 @@ export function saveHandoff(place: Place, source: string, now: number, cap: Inje
   const saved: SavedHandoff = { path: memoryPaths(place).handoff, warnings: [] };
 
   withLock(place.home, memoryLock(place), () => {
-    // Kept as bytes, so that even one that cannot be read is not lost.
-    const old = statIfExists(saved.path) && readFileSync(saved.path);
-    const oldText = normalizeText(old?.toString() ?? '').trim();
-    if (old && oldText && oldText !== text.trim()) {
-      saved.previous = join(
-        historyDir(place),
-        `${toIso(now).replaceAll(':', '-')}-${fingerprintHandoff(oldText).slice(0, 4)}.md`,
-      );
-      writeAtomic(saved.previous, old, { durable: true });
-      if (deliveriesOf(place.home, place.project, fingerprintHandoff(oldText)) === 0) {
-        saved.warnings.push({ code: 'handoff-undelivered', keptAs: saved.previous });
-      }
+    const keptAs = replaceText(saved.path, text, keepingOf(place, 'handoff', 'replaced', now));
+    if (keptAs) {
+      saved.previous = keptAs;
+      const fingerprint = fingerprintHandoff(normalizeText(readBytes(keptAs).toString()));
+      if (deliveriesOf(place.home, place.project, fingerprint) === 0)
+        saved.warnings.push({ code: 'handoff-undelivered', keptAs });
     }
-    writeAtomic(saved.path, text, { durable: true });
     registerProject(place.home, place.project);
     resetDeliveries(place.home, place.project);
   });

@@ -1,27 +1,69 @@
-import { cpSync, readFileSync } from 'node:fs';
-import { statIfExists } from '../files/read';
-import { makeFolder, uniqueSuffix, writeAtomic } from '../files/write';
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
+import { Failed, hasFailed } from '../../rules/failures/failed';
+import { STORED_FILES } from '../../rules/memory/view';
+import { pathIn } from '../files/home';
+import { assertFolder, type Move } from '../files/move';
+import { isWithin, realPath } from '../files/paths';
+import { readBytes, statIfExists } from '../files/read';
 import type { Place } from '../projects/projects';
-import { withSettings } from '../projects/projects';
+import { rootOfSetting, withSettings } from '../projects/projects';
 import { saveSetting } from '../settings/save';
-import { memoryDir, memoryDirKey, memoryPaths, projectPinsPath } from './files';
-import { historyDir } from './handoff';
+import { earlierDir } from './earlier';
+import { chosenDir, defaultMemoryDir, memoryDir, memoryDirKey, memoryPaths, OLD_HANDOFFS, oldHandoffs } from './files';
 
-/** A chosen folder keeps its own files. The default one holds only stale copies, which are set aside. */
-export function moveMemory(place: Place, folder: string): void {
+/** A link that leads outside is left behind in the old folder. In the new one it refuses the move. */
+function filesOf(place: Place, side: 'old' | 'new'): Map<string, string> {
+  const paths = memoryPaths(place);
+  const files = new Map<string, string>();
+  for (const file of STORED_FILES) {
+    try {
+      if (statIfExists(paths[file])?.isFile()) files.set(`${file}.md`, paths[file]);
+    } catch (error) {
+      if (side === 'new' || !hasFailed(error, 'link-leads-outside')) throw error;
+    }
+  }
+  for (const [name, path] of oldHandoffs(place)) files.set(`${OLD_HANDOFFS}/${name}`, path);
+  return files;
+}
+
+/** The other project whose memory is in this folder, if there is one. */
+function otherOwner(place: Place, dir: string): string | undefined {
+  const real = realPath(dir);
+  for (const [key, chosen] of Object.entries(place.settings['memory.dirs'])) {
+    const root = rootOfSetting(key, place.env);
+    if (root !== place.project.root && chosen && realPath(chosenDir(root, chosen, place.env)) === real)
+      return basename(root);
+  }
+  const isUnderDefaults = isWithin(realPath(pathIn(place.home, 'memory')), real);
+  return isUnderDefaults && real !== realPath(defaultMemoryDir(place)) ? basename(real) : undefined;
+}
+
+/** An empty `folder` is the default one. */
+export function memoryMove(place: Place, folder: string): Move {
   const { [memoryDirKey(place) ?? '']: _, ...others } = place.settings['memory.dirs'];
   const dirs = folder ? { ...others, [place.project.root]: folder } : others;
   const moved = withSettings(place, { 'memory.dirs': dirs });
-  const filesOf = (where: Place): string[] => [...Object.values(memoryPaths(where)), projectPinsPath(where)];
-  makeFolder(memoryDir(moved));
-  for (const [index, to] of filesOf(moved).entries()) {
-    const [current, found] = [filesOf(place)[index] ?? '', to].map((path) => statIfExists(path) && readFileSync(path));
-    if (!current || (found && (folder || found.equals(current)))) continue;
-    if (found) writeAtomic(`${to}.${uniqueSuffix()}.old`, found, { durable: true });
-    writeAtomic(to, current, { durable: true });
-  }
-  if (statIfExists(historyDir(place)) && historyDir(place) !== historyDir(moved)) {
-    cpSync(historyDir(place), historyDir(moved), { recursive: true, force: false });
-  }
-  saveSetting(place.home, 'memory.dirs', dirs);
+  const [from, to] = [memoryDir(place), memoryDir(moved)];
+  assertFolder(to);
+  const owner = folder ? otherOwner(place, to) : undefined;
+  if (owner) throw new Failed({ code: 'folder-in-use', path: to, project: owner });
+  const isShared = otherOwner(place, from) !== undefined;
+  return {
+    from,
+    to,
+    mine: filesOf(place, 'old'),
+    theirs: filesOf(moved, 'new'),
+    mayTake: () => !isShared,
+    settle(name, mine, theirs) {
+      if (name.startsWith(OLD_HANDOFFS)) return 'renamed';
+      // What the default folder has is a copy that an earlier move left.
+      if (!folder) return 'replaces';
+      if (name !== 'handoff.md') return 'joined';
+      const isNewer = statSync(theirs).mtimeMs > statSync(mine).mtimeMs;
+      return isNewer && readBytes(theirs).toString().trim() ? 'yields' : 'replaces';
+    },
+    keptIn: (name) => earlierDir(place, basename(name, '.md')),
+    switchOver: () => saveSetting(place.home, 'memory.dirs', dirs),
+  };
 }

@@ -18,22 +18,39 @@ const MAX_READ_BYTES = 1_000_000;
 export const notesDir = ({ home, env, settings }: Surroundings): string =>
   settings['notes.dir'] ? expandPath(settings['notes.dir'], env) : pathIn(home, 'library');
 
-export type NoteFile = Pick<Note, 'id' | 'path' | 'modifiedAt'> & { size: number };
+export interface NoteFile extends Pick<Note, 'id' | 'path' | 'modifiedAt'> {
+  size: number;
+  /** For a deleted note, the id that it had. */
+  filedAs?: string;
+}
+
+export const isMarkdown = (name: string): boolean => /\.md$/i.test(name);
+
+const entriesOf = (folder: string): Dirent[] =>
+  statIfExists(folder)?.isDirectory()
+    ? readdirSync(folder, { withFileTypes: true }).filter(({ name }) => !name.startsWith('.'))
+    : [];
+
+function fileAt(dir: string, id: string): NoteFile | [] {
+  const path = join(dir, id);
+  const stats = statIfExists(path);
+  return stats?.isFile() ? { id, path, modifiedAt: stats.mtimeMs, size: stats.size } : [];
+}
 
 /** The Markdown files under one folder of the library, such as `docs/<project>`. */
-export function listNoteFiles(dir: string, inside: string): NoteFile[] {
-  const entries: Dirent[] = statIfExists(join(dir, inside))?.isDirectory()
-    ? readdirSync(join(dir, inside), { withFileTypes: true })
-    : [];
-  return entries.flatMap((entry) => {
+export function listNoteFiles(dir: string, inside: string, isWanted = isMarkdown): NoteFile[] {
+  return entriesOf(join(dir, inside)).flatMap((entry) => {
     const id = `${inside}/${entry.name}`;
-    if (entry.name.startsWith('.')) return [];
-    if (entry.isDirectory()) return listNoteFiles(dir, id);
-    const path = join(dir, id);
-    const stats = /\.md$/i.test(id) ? statIfExists(path) : undefined;
-    return stats?.isFile() ? { id, path, modifiedAt: stats.mtimeMs, size: stats.size } : [];
+    if (entry.isDirectory()) return listNoteFiles(dir, id, isWanted);
+    return isWanted(id) ? fileAt(dir, id) : [];
   });
 }
+
+/** The notes at the top of the folder, and what is on its shelves. Its other folders are not Tidemark's business. */
+export const listLibrary = (dir: string, isWanted = isMarkdown): NoteFile[] => [
+  ...entriesOf(dir).flatMap(({ name }) => (isMarkdown(name) ? fileAt(dir, name) : [])),
+  ...SHELVES.flatMap((shelf) => listNoteFiles(dir, shelf, isWanted)),
+];
 
 export const newestFirst = (a: { modifiedAt: number }, b: { modifiedAt: number }): number =>
   b.modifiedAt - a.modifiedAt;
@@ -50,6 +67,8 @@ function readHead({ path, size }: NoteFile): string {
   }
 }
 
+export const projectFolderOf = (id: string): string | undefined => /^[^/]+\/([^/]+)\//.exec(id)?.[1];
+
 function typeByPlace(id: string): NoteType {
   if (id.startsWith('docs/')) return /\/adr\//i.test(id) ? 'adr' : 'doc';
   return id.startsWith('records/') ? 'record' : 'note';
@@ -64,17 +83,16 @@ export function readNote(file: NoteFile): { note: Note; body: string } {
     parts = { fields: {}, body: '', failure: failureOf(error) };
   }
   const { fields, failure } = parts;
-  const { id, path, modifiedAt } = file;
-  const [, project, name] = id.split('/');
+  const { id, path, modifiedAt, filedAs = id } = file;
   const heading = /^\s*#[^\S\n]+(.+)\n?/.exec(parts.body);
   const tags = Array.isArray(fields.tags) ? fields.tags : String(fields.tags ?? '').split(',');
   const note: Note = {
     id,
     path,
     modifiedAt,
-    title: oneLine(heading?.[1] ?? asText(fields.title) ?? basename(path).slice(0, -3)),
-    type: NOTE_TYPES.find((type) => type === asText(fields.type)?.toLowerCase()) ?? typeByPlace(id),
-    project: name && project,
+    title: oneLine(heading?.[1] ?? asText(fields.title) ?? basename(filedAs).slice(0, -3)),
+    type: NOTE_TYPES.find((type) => type === asText(fields.type)?.toLowerCase()) ?? typeByPlace(filedAs),
+    project: projectFolderOf(filedAs),
     date: asText(fields.date),
     tags: tags.map((tag) => oneLine(String(tag), 40)).filter(Boolean),
     session: asText(fields.session),

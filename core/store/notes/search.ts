@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Failed } from '../../rules/failures/failed';
 import { oneLine } from '../../rules/format';
 import type { Note } from '../../rules/notes/note';
-import { listNoteFiles, newestFirst, readNote, SHELVES } from './library';
+import { listLibrary, type NoteFile, newestFirst, readNote } from './library';
 
 const FILES_PER_TURN = 50;
 
@@ -30,8 +30,9 @@ function wordsOf(query: string): string[] {
     });
 }
 
-function excerptOf({ body }: Loaded, word = ''): string {
-  const prose = body.replace(/^#+ .*$|^[>-] |[*`]/gm, '');
+function excerptOf({ note, body }: Loaded, word = ''): string {
+  // A record quotes the user, whose stars are not emphasis.
+  const prose = body.replace(note.type === 'record' ? /^#+ .*$|^[>-] /gm : /^#+ .*$|^[>-] |[*`]/gm, '');
   const start = Math.max(0, prose.toLowerCase().indexOf(word) - 30);
   return (start > 0 ? '…' : '') + oneLine(prose.slice(start), 140);
 }
@@ -40,11 +41,14 @@ function excerptOf({ body }: Loaded, word = ''): string {
 export class NoteShelf {
   private loaded = new Map<string, Loaded>();
 
-  constructor(readonly dir: string) {}
+  constructor(
+    readonly dir: string,
+    private readonly list: (dir: string) => NoteFile[] = listLibrary,
+  ) {}
 
   /** Reads what is new or changed, letting other work run as it goes. */
   async refresh(): Promise<void> {
-    const files = SHELVES.flatMap((shelf) => listNoteFiles(this.dir, shelf)).sort(newestFirst);
+    const files = this.list(this.dir).sort(newestFirst);
     const next = new Map<string, Loaded>();
     let read = 0;
     for (const file of files) {

@@ -1,15 +1,21 @@
+import { basename } from 'node:path';
 import { INJECTION_CAP } from '../../../core/agents/profiles';
 import type { Output } from '../../../core/rules/api/contract';
 import { hasFailed } from '../../../core/rules/failures/failed';
 import type { MemoryFile } from '../../../core/rules/memory/sections';
-import type { Pin } from '../../../core/rules/memory/view';
+import type { Pin, StoredFile } from '../../../core/rules/memory/view';
 import type { Project } from '../../../core/rules/sessions/session';
-import { type Document, readDocument, saveDocument } from '../../../core/store/files/document';
+import { type Document, readDocument } from '../../../core/store/files/document';
+import { keepText, replaceText } from '../../../core/store/files/kept';
 import { withLock } from '../../../core/store/files/lock';
+import { moveFolder, planMove } from '../../../core/store/files/move';
+import { readBytes } from '../../../core/store/files/read';
+import { removeFile } from '../../../core/store/files/write';
+import { earlierPath, keepingOf } from '../../../core/store/memory/earlier';
 import { memoryLock, memoryPaths } from '../../../core/store/memory/files';
-import { readEarlierHandoff, saveHandoff } from '../../../core/store/memory/handoff';
-import { moveMemory } from '../../../core/store/memory/move';
+import { memoryMove } from '../../../core/store/memory/move';
 import { addPin, removePin } from '../../../core/store/memory/pins';
+import { resetDeliveries } from '../../../core/store/memory/starts';
 import { placeOf, registerProject } from '../../../core/store/projects/projects';
 import type { Tasks } from '../runtime/tasks';
 
@@ -20,8 +26,9 @@ export const memoryTasks = {
   saveMemory(given, project: Project, file: MemoryFile, { text, revision }: Document): Output<'memory.save'> {
     const place = placeOf(given, project);
     const path = memoryPaths(place)[file];
+    const keeping = keepingOf(place, file, 'replaced', given.now);
     try {
-      withLock(place.home, memoryLock(place), () => saveDocument(path, text, revision));
+      withLock(place.home, memoryLock(place), () => replaceText(path, text, keeping, revision));
     } catch (error) {
       if (hasFailed(error, 'edited-meanwhile')) return { conflict: readDocument(path) };
       throw error;
@@ -30,14 +37,40 @@ export const memoryTasks = {
     return {};
   },
 
-  restoreHandoff(given, project: Project, name: string) {
-    const place = placeOf(given, project);
-    saveHandoff(place, readEarlierHandoff(place, name), given.now, INJECTION_CAP);
+  discardDraft(given, project: Project, file: MemoryFile, text: string) {
+    if (!text.trim()) return;
+    keepText(text, keepingOf(placeOf(given, project), file, 'discarded', given.now));
+    registerProject(given.home, project);
   },
 
-  moveMemory(given, project: Project, folder: string) {
+  restoreVersion(given, project: Project, file: StoredFile, name: string): Output<'memory.restore'> {
     const place = placeOf(given, project);
-    withLock(place.home, memoryLock(place), () => moveMemory(place, folder.trim()));
+    const bytes = readBytes(earlierPath(place, file, name));
+    if (file === 'pins') {
+      // They join the others, so that they are checked against the budget and reach running sessions.
+      const lines = bytes
+        .toString()
+        .split('\n')
+        .filter((line) => line.trim());
+      for (const text of lines) addPin(place, { text }, given.now, INJECTION_CAP);
+      return {};
+    }
+    return withLock(place.home, memoryLock(place), () => {
+      const keptAs = replaceText(memoryPaths(place)[file], bytes, keepingOf(place, file, 'replaced', given.now));
+      if (file === 'handoff') resetDeliveries(place.home, project);
+      return { replaced: keptAs && basename(keptAs) };
+    });
+  },
+
+  eraseVersion: (given, project: Project, file: StoredFile, name: string) =>
+    removeFile(earlierPath(placeOf(given, project), file, name)),
+
+  planMemoryMove: (given, project: Project, folder: string) => planMove(memoryMove(placeOf(given, project), folder)),
+
+  moveMemory(given, project: Project, folder: string, fingerprint: string | undefined) {
+    const place = placeOf(given, project);
+    withLock(place.home, memoryLock(place), () => moveFolder(memoryMove(place, folder), given.now, fingerprint));
+    registerProject(place.home, project);
   },
 } satisfies Tasks;
 

@@ -1,13 +1,10 @@
-import { basename } from 'node:path';
 import type { Handlers } from '../../../core/rules/api/contract';
 import { Failed, failureOf, stackOf } from '../../../core/rules/failures/failed';
-import { belongsTo, type Note } from '../../../core/rules/notes/note';
+import { belongsTo, isInTrash, type Note } from '../../../core/rules/notes/note';
 import { MINUTE, SECOND } from '../../../core/rules/time';
-import { pathIn } from '../../../core/store/files/home';
-import { statIfExists } from '../../../core/store/files/read';
-import { uniqueSuffix } from '../../../core/store/files/write';
 import { notesDir } from '../../../core/store/notes/library';
 import { NoteShelf } from '../../../core/store/notes/search';
+import { listTrash } from '../../../core/store/notes/trash';
 import type { Projects } from '../projects';
 import type { Context } from '../runtime/context';
 import type { Runner } from '../runtime/thread';
@@ -20,7 +17,6 @@ const FRESH_FOR = 1.5 * SECOND;
 export class Notes {
   private open?: { shelf: NoteShelf; loading: Promise<unknown>; refreshedAt: number };
   private release?: NodeJS.Timeout;
-  private readonly deleted = new Map<string, { from: string; to: string }>();
   private readonly run: Runner<NoteTasks>;
 
   constructor(
@@ -31,37 +27,45 @@ export class Notes {
   }
 
   readonly handlers: Handlers<'notes.'> = {
-    'notes.list': async ({ query, projectId, type }) => {
-      const shelf = await this.shelf();
+    'notes.list': async ({ query, projectId, type, inTrash }) => {
+      const shelf = await (inTrash ? this.trash() : this.shelf());
       const project = projectId && this.projects.byId(projectId);
       const isWanted = (note: Note): boolean => (!project || belongsTo(note, project)) && (!type || note.type === type);
-      return { dir: shelf.dir, ...shelf.search(query, isWanted, SHOWN) };
+      return { dir: notesDir(this.context), ...shelf.search(query, isWanted, SHOWN) };
     },
 
-    'notes.read': async ({ id }) => (await this.shelf()).get(id),
+    'notes.read': async ({ id }) => (await (isInTrash(id) ? this.trash() : this.shelf())).get(id),
+
+    'notes.planMove': ({ folder }) => this.run('planNotesMove', folder),
 
     'notes.open': async ({ id }) => this.context.host.openFile?.((await this.shelf()).get(id).note.path),
 
     'notes.delete': async ({ id }) => {
       const shelf = await this.shelf();
-      const from = shelf.get(id).note.path;
-      const to = pathIn(this.context.home, 'trash', `${uniqueSuffix()}-${basename(from)}`);
-      await this.run('moveNote', from, to);
-      this.deleted.set(id, { from, to });
+      const deleted = await this.run('deleteNote', shelf.get(id).note.id);
       shelf.forget(id);
+      return deleted;
     },
 
     'notes.undelete': async ({ id }) => {
-      const paths = this.deleted.get(id);
-      if (!paths) throw new Failed({ code: 'look-in-trash', path: pathIn(this.context.home, 'trash') });
-      if (statIfExists(paths.from)) throw new Failed({ code: 'note-name-taken', keptAs: paths.to });
-      await this.run('moveNote', paths.to, paths.from);
-      this.deleted.delete(id);
+      const restored = await this.run('undeleteNote', id);
       await (await this.shelf()).refresh();
+      return restored;
     },
 
-    'notes.move': ({ folder }) => this.run('moveNotes', folder),
+    'notes.erase': ({ id }) => this.run('eraseNote', id),
+
+    'notes.move': async ({ folder, fingerprint }) => {
+      await this.run('moveNotes', folder, fingerprint);
+      this.open = undefined;
+    },
   };
+
+  private async trash(): Promise<NoteShelf> {
+    const shelf = new NoteShelf(this.context.home, listTrash);
+    await shelf.refresh();
+    return shelf;
+  }
 
   /** Only the first load is waited for. After that an answer is immediate, and at most a moment old. */
   private async shelf(): Promise<NoteShelf> {

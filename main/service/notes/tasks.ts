@@ -1,41 +1,48 @@
-import { constants, copyFileSync, cpSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { Failed } from '../../../core/rules/failures/failed';
-import { parseTyped } from '../../../core/rules/settings/schema';
-import { listFolder } from '../../../core/store/files/read';
-import { makeFolder, removeFile } from '../../../core/store/files/write';
-import { notesDir, SHELVES } from '../../../core/store/notes/library';
+import { failureOf } from '../../../core/rules/failures/failed';
+import { belongsTo } from '../../../core/rules/notes/note';
+import { moveFolder, planMove } from '../../../core/store/files/move';
+import { relinkRecords } from '../../../core/store/memory/relink';
+import { projectFolderOf } from '../../../core/store/notes/library';
+import { notesMove } from '../../../core/store/notes/move';
 import { updateNoteIndex } from '../../../core/store/notes/note-index';
-import { knownProjects, placeOf } from '../../../core/store/projects/projects';
-import { saveSetting } from '../../../core/store/settings/save';
-import type { Tasks } from '../runtime/tasks';
+import { eraseNote, restoreNote, trashNote } from '../../../core/store/notes/trash';
+import { knownProjects, placeOf, withSettings } from '../../../core/store/projects/projects';
+import type { TaskContext, Tasks } from '../runtime/tasks';
 
-/** Works across disks, and never replaces a file. */
-function moveFile(from: string, to: string): void {
-  makeFolder(dirname(to));
-  copyFileSync(from, to, constants.COPYFILE_EXCL);
-  removeFile(from);
+function reindex(given: TaskContext, id: string): void {
+  const projects = knownProjects(given.home).filter((project) => belongsTo({ project: projectFolderOf(id) }, project));
+  for (const project of projects) updateNoteIndex(placeOf(given, project));
 }
 
 export const noteTasks = {
-  /** Into the trash, or out of it. */
-  moveNote(given, from: string, to: string) {
-    moveFile(from, to);
-    for (const project of knownProjects(given.home)) updateNoteIndex(placeOf(given, project));
+  deleteNote(given, id: string) {
+    const deleted = trashNote(given, id, given.now);
+    reindex(given, id);
+    return { id: deleted };
   },
 
-  /** Notes that the new folder lacks are copied there. Nothing is overwritten, and the old folder stays as it is. */
-  moveNotes(given, folder: string) {
-    const parsed = parseTyped('notes.dir', folder);
-    if ('failure' in parsed) throw new Failed(parsed.failure);
-    const moved = { ...given, settings: { ...given.settings, 'notes.dir': String(parsed.value) } };
-    const [from, to] = [notesDir(given), notesDir(moved)];
-    makeFolder(to);
-    for (const shelf of from === to ? [] : SHELVES.filter((name) => listFolder(join(from, name)).length > 0)) {
-      cpSync(join(from, shelf), join(to, shelf), { recursive: true, force: false, preserveTimestamps: true });
+  undeleteNote(given, id: string) {
+    const restored = restoreNote(given, id);
+    reindex(given, restored);
+    return { id: restored };
+  },
+
+  eraseNote: ({ home }, id: string) => eraseNote(home, id),
+
+  planNotesMove: (given, folder: string) => planMove(notesMove(given, folder)),
+
+  moveNotes(given, folder: string, fingerprint: string | undefined) {
+    const move = notesMove(given, folder);
+    const moved = moveFolder(move, given.now, fingerprint);
+    for (const project of knownProjects(given.home)) {
+      const place = withSettings(placeOf(given, project), { 'notes.dir': move.to });
+      try {
+        updateNoteIndex(place);
+        relinkRecords(place, move.from, moved);
+      } catch (error) {
+        given.report({ code: 'memory-not-tended', project: project.name, cause: failureOf(error) });
+      }
     }
-    saveSetting(given.home, 'notes.dir', parsed.value);
-    for (const project of knownProjects(given.home)) updateNoteIndex(placeOf(moved, project));
   },
 } satisfies Tasks;
 

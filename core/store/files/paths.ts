@@ -1,0 +1,28 @@
+import { lstatSync, realpathSync } from 'node:fs';
+import { basename, dirname, extname, isAbsolute, join, relative, sep } from 'node:path';
+
+/** Where a path really leads, though its last parts may not exist yet. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+  }
+}
+
+/** A folder is within itself. */
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+export const isTaken = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+
+/** The first of `a.md`, `a-2.md`, `a-3.md`… that will do. */
+export function firstName(name: string, willDo: (name: string) => boolean): string {
+  const ending = extname(name);
+  let tried = name;
+  for (let number = 2; !willDo(tried); number++)
+    tried = `${name.slice(0, name.length - ending.length)}-${number}${ending}`;
+  return tried;
+}

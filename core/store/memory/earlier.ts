@@ -1,0 +1,40 @@
+// Earlier versions of a project's memory. They stay in the home wherever the memory goes, and out of its repository.
+
+import { join } from 'node:path';
+import { Failed } from '../../rules/failures/failed';
+import type { StoredFile } from '../../rules/memory/view';
+import type { KeepCause, Kept } from '../../rules/texts/kept';
+import { describeKept, type Keeping } from '../files/kept';
+import { listFolder } from '../files/read';
+import type { Place } from '../projects/projects';
+import { defaultMemoryDir, oldHandoffs } from './files';
+
+export const earlierDir = (place: Place, file: string): string => join(defaultMemoryDir(place), 'earlier', file);
+
+export const keepingOf = (place: Place, file: StoredFile, cause: KeepCause, now: number): Keeping => ({
+  folder: earlierDir(place, file),
+  cause,
+  now,
+});
+
+/** By name. */
+function pathsOf(place: Place, file: StoredFile): Map<string, string> {
+  const folder = earlierDir(place, file);
+  const names = listFolder(folder).filter((name) => name.endsWith('.md'));
+  return new Map([
+    ...(file === 'handoff' ? oldHandoffs(place) : []),
+    ...names.map((name) => [name, join(folder, name)] as const),
+  ]);
+}
+
+/** Names, newest first. */
+export const earlierNames = (place: Place, file: StoredFile): string[] =>
+  [...pathsOf(place, file).keys()].sort().reverse();
+
+export const earlierVersions = (place: Place, file: StoredFile): Kept[] => earlierNames(place, file).map(describeKept);
+
+export function earlierPath(place: Place, file: StoredFile, name: string): string {
+  const path = pathsOf(place, file).get(name);
+  if (!path) throw new Failed({ code: 'version-unknown' });
+  return path;
+}

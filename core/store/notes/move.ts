@@ -1,0 +1,56 @@
+import { basename, join, posix } from 'node:path';
+import { Failed } from '../../rules/failures/failed';
+import { parseTyped } from '../../rules/settings/schema';
+import { normalizeText } from '../files/document';
+import type { Surroundings } from '../files/home';
+import { pathIn } from '../files/home';
+import { assertFolder, type Move } from '../files/move';
+import { isWithin, realPath } from '../files/paths';
+import { readBytes } from '../files/read';
+import { saveSetting } from '../settings/save';
+import { isMarkdown, listLibrary, notesDir, SHELVES } from './library';
+import { listTrash, trashDir } from './trash';
+
+/** Pictures and the like go along with the notes beside them. */
+const filesIn = (dir: string): Map<string, string> =>
+  new Map(listLibrary(dir, () => true).map(({ id, path }) => [id, path]));
+
+const textOf = (path: string): string => normalizeText(readBytes(path).toString());
+
+/** Every note that Tidemark writes names its session. */
+const isCaptured = (path: string): boolean =>
+  isMarkdown(path) && /^---\n(?:(?!---).*\n)*?session: /.test(textOf(path).slice(0, 4096));
+
+const isOnShelf = (dir: string, path: string): boolean =>
+  SHELVES.some((shelf) => isWithin(join(realPath(dir), shelf), realPath(path)));
+
+/** An empty `folder` is the default one. */
+export function notesMove(where: Surroundings, folder: string): Move {
+  const parsed = parseTyped('notes.dir', folder);
+  if ('failure' in parsed) throw new Failed(parsed.failure);
+  const { home, settings } = where;
+  const [from, to] = [
+    notesDir(where),
+    notesDir({ ...where, settings: { ...settings, 'notes.dir': String(parsed.value) } }),
+  ];
+  assertFolder(to);
+  if (isOnShelf(from, to) || isOnShelf(to, from)) throw new Failed({ code: 'folders-overlap', from, to });
+  const library = pathIn(home, 'library');
+  const deleted = listTrash(home).map(({ filedAs, path }) => ({ name: posix.basename(filedAs), path }));
+  return {
+    from,
+    to,
+    mine: filesIn(from),
+    theirs: filesIn(to),
+    mayTake: (path) => from === library || isCaptured(path),
+    settle(name, mine, theirs) {
+      // Such a file is a copy that an earlier move left. In a chosen folder, only one that has since been added to.
+      const isOldCopy = to === library || (isCaptured(theirs) && textOf(mine).startsWith(textOf(theirs)));
+      return isMarkdown(name) && isOldCopy ? 'replaces' : 'renamed';
+    },
+    wasDeleted: (found) =>
+      deleted.some(({ name, path }) => name === basename(found) && readBytes(path).equals(readBytes(found))),
+    keptIn: (name) => trashDir(home, name),
+    switchOver: () => saveSetting(home, 'notes.dir', parsed.value),
+  };
+}

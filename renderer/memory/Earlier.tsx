@@ -1,0 +1,82 @@
+import { type ReactNode, useState } from 'react';
+import { formatExact } from '../../core/rules/format';
+import type { StoredFile } from '../../core/rules/memory/view';
+import type { KeepCause, Kept } from '../../core/rules/texts/kept';
+import { localDate, localTime } from '../../core/rules/time';
+import { call } from '../bridge';
+import { useAnswer } from '../queries';
+import { Button } from '../ui/Button';
+import { ConfirmErase } from '../ui/ConfirmErase';
+import { Select } from '../ui/layout';
+import { copyText, showToast } from '../ui/toast';
+import styles from './Earlier.module.css';
+
+// Laying out much more would freeze the window.
+const MAX_SHOWN = 100_000;
+
+const CAUSES: Record<KeepCause, string> = {
+  replaced: 'Replaced',
+  deleted: 'Removed',
+  discarded: 'Draft discarded',
+  moved: 'Set aside by a move',
+};
+
+const labelOf = ({ name, at, cause }: Kept): string =>
+  at ? `${CAUSES[cause]} ${localDate(at)} ${localTime(at)}` : name;
+
+interface Props {
+  projectId: string;
+  file: StoredFile;
+}
+
+/** Its buttons appear with its text, so nothing is restored unseen. */
+function Version({ onRestored, ...version }: Props & { name: string; onRestored(): void }): ReactNode {
+  const { data, error } = useAnswer('memory.readEarlier', version, { refetchInterval: false });
+  const [isErasing, setErasing] = useState(false);
+  if (!data) return <p className="error-text">{error}</p>;
+  const { text } = data;
+  const isPins = version.file === 'pins';
+
+  const restore = async (): Promise<void> => {
+    const { replaced } = await call('memory.restore', version);
+    onRestored();
+    showToast({
+      message: isPins ? 'Pinned.' : 'Restored.',
+      undo: replaced ? () => call('memory.restore', { ...version, name: replaced }) : undefined,
+    });
+  };
+  return (
+    <>
+      <textarea className="editor" aria-label="The earlier text" value={text.slice(0, MAX_SHOWN)} readOnly />
+      {text.length > MAX_SHOWN && (
+        <p className="small">
+          These are its first {formatExact(MAX_SHOWN)} characters. Restore and Copy take all of it.
+        </p>
+      )}
+      <div className="actions">
+        <Button onPress={restore}>{isPins ? 'Pin to the project' : 'Restore'}</Button>
+        <Button onPress={() => copyText(text, 'The text is copied.')}>Copy</Button>
+        <Button look="quiet" onPress={() => setErasing(true)}>
+          Delete for good
+        </Button>
+      </div>
+      {isErasing && <ConfirmErase onErase={() => call('memory.erase', version)} onCancel={() => setErasing(false)} />}
+    </>
+  );
+}
+
+export function Earlier({ onRestored, ...props }: Props & { onRestored(): void }): ReactNode {
+  const { data: versions = [], error } = useAnswer('memory.earlier', props);
+  const [chosen, setChosen] = useState<string>();
+  const name = (versions.find((version) => version.name === chosen) ?? versions[0])?.name;
+  // The choice is held, so that a newer version does not take the place of the one being read.
+  if (name !== chosen) setChosen(name);
+  if (!name) return <p className="error-text">{error}</p>;
+  const options = versions.map((version, index) => [version.name, `${versions.length - index}. ${labelOf(version)}`]);
+  return (
+    <div className={styles.earlier}>
+      <Select label="Earlier version" value={name} options={Object.fromEntries(options)} onChange={setChosen} />
+      <Version key={name} {...props} name={name} onRestored={onRestored} />
+    </div>
+  );
+}
