@@ -4,6 +4,7 @@ import type { InjectionCap } from '../../rules/agents/profile';
 import { Failed } from '../../rules/failures/failed';
 import type { Pin } from '../../rules/memory/view';
 import { readDocument, saveDocument, withLines } from '../files/document';
+import { keepText } from '../files/kept';
 import { withLock } from '../files/lock';
 import { sinceBoot } from '../files/process';
 import { statIfExists } from '../files/read';
@@ -13,6 +14,7 @@ import { addMember, membersOf, registerProject, withSettings } from '../projects
 import { oldMembersOf, oldProjectPath } from '../sessions/format-1';
 import { leaveNewPins, takeNewPins } from '../sessions/live';
 import { openRecords, unrecorded } from '../sessions/records';
+import { keepingOf } from './earlier';
 import { memoryLock, projectPinsPath, readPinsSection, sessionPinsPaths, textSection } from './files';
 import { previewStart } from './start';
 
@@ -110,6 +112,7 @@ export function removePin(place: Place, { text, sessionId }: Pin, now: number): 
       .map((path) => ({ path, ...readDocument(path) }))
       .filter((saved) => factsIn(saved.text).includes(fact));
     if (holders.length === 0) throw new Failed({ code: 'pin-unknown' });
+    keepText(`- ${fact}\n`, keepingOf(place, 'pins', 'deleted', now));
     for (const saved of holders) {
       const lines = saved.text.split('\n').filter((line) => factOf(line) !== fact);
       saveDocument(saved.path, lines.join('\n'), saved.revision);
