@@ -7,13 +7,15 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import type { Snapshot } from '../../core/rules/api/snapshot';
 import { Failed } from '../../core/rules/failures/failed';
+import { MAX_TEXT_BYTES } from '../../core/rules/texts/kept';
 import { asObject, errorCode } from '../../core/rules/values';
 import type { Service } from '../service/service';
 import { readPage, SECURITY_HEADERS } from './pages';
 import { wordedReply, wordedSnapshot } from './sentences';
 
 const USUAL_PORT = 7436;
-const MAX_BODY_BYTES = 16_000_000;
+// JSON can take six bytes to write one, and a call may carry a whole memory file.
+const MAX_BODY_BYTES = 6 * MAX_TEXT_BYTES + 4096;
 // Any port, because an SSH tunnel may end on another.
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
@@ -42,7 +44,7 @@ function streamSnapshots(service: Service, response: ServerResponse): void {
 
 async function answerCall(service: Service, request: IncomingMessage, response: ServerResponse): Promise<void> {
   if (!(Number(request.headers['content-length']) <= MAX_BODY_BYTES))
-    return refuse(response, 413, 'A call needs a length of at most 16 MB.');
+    return refuse(response, 413, 'A call needs a length of at most 96 MiB.');
   const body = await json(request).catch(() => undefined);
   if (body === undefined) return refuse(response, 400, 'A call must be JSON.');
   const { method, input } = asObject(body);
