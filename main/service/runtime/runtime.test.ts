@@ -33,6 +33,7 @@ function spyOn(object, ...names) {
 
 test('no query changes a file or the snapshot, or asks for a tick', async () => {
   const { box, service, call, projectId } = await furnished();
+  box.cli(['remember'], { input: 'A later handoff' });
   // Left by hand, where a reader might be tempted to tidy up.
   box.write(join(box.home, 'library/notes/shop-api/new.md'), '# Not in the index');
   box.write(join(box.home, 'capture/queue/damaged.json'), '{');
@@ -45,11 +46,15 @@ test('no query changes a file or the snapshot, or asks for a tick', async () => 
     'pins.list': { projectId },
     'memory.view': { projectId, source: 'startup' },
     'memory.read': { projectId, file: 'handoff' },
+    'memory.earlier': { projectId },
+    'memory.readEarlier': { projectId, name: (await call('memory.earlier', { projectId }))[0].name },
+    'memory.planMove': { projectId, folder: join(box.home, 'elsewhere') },
     'notes.list': { query: '' },
     'notes.read': { id: NOTE },
+    'notes.planMove': { folder: join(box.home, 'elsewhere') },
     'capture.queue': undefined,
   };
-  expect(Object.keys(inputs)).toEqual(Object.keys(QUERIES));
+  expect(Object.keys(inputs).sort()).toEqual(Object.keys(QUERIES).sort());
   const files = () => filesUnder(box.home).map((name) => [name, fs.statSync(join(box.home, name)).mtimeMs]);
   const [before, snapshot] = [files(), service.snapshot()];
   service.watcher.sync([]);
@@ -73,7 +78,7 @@ test('a command tells every page which queries it made stale, and no others', as
   const pushed = [];
   service.subscribe(({ revisions }) => pushed.push(revisions));
   await call('pins.add', { projectId, text: 'A pin' });
-  expect(pushed.at(-1)).toEqual({ 'memory.view': 1, 'memory.read': 1, 'pins.list': 1 });
+  expect(pushed.at(-1)).toEqual({ 'memory.view': 1, 'memory.read': 1, 'memory.earlier': 1, 'pins.list': 1 });
 });
 
 test('the main thread neither sleeps nor waits for a child, whatever it is asked', async () => {
