@@ -124,8 +124,8 @@ function stampOf(path: string): string {
   return `${stats?.mtimeMs} ${stats?.size}`;
 }
 
-/** Returns the new path of each file that was brought, by its old one. */
-export function moveFolder(move: Move, now: number, fingerprint?: string): Map<string, string> {
+/** Given a plan's `fingerprint`, it refuses to do anything else. */
+export function moveFolder(move: Move, now: number, fingerprint?: string): void {
   const steps = stepsOf(move);
   if (fingerprint && fingerprint !== fingerprintOf(steps)) throw new Failed({ code: 'move-changed' });
   const keeping = (name: string): Keeping => ({ folder: move.keptIn(name), cause: 'moved', now });
@@ -155,5 +155,4 @@ export function moveFolder(move: Move, now: number, fingerprint?: string): Map<s
     if (fate === 'deleted') deleteText(source, { ...keeping(name), cause: 'deleted' });
     else if (isTakenOut) removeUpTo(move.from, source);
   }
-  return new Map(steps.map(({ source, target }) => [source, target]));
 }

@@ -44,7 +44,7 @@ export function notesMove(where: Surroundings, folder: string): Move {
     theirs: filesIn(to),
     mayTake: (path) => from === library || isCaptured(path),
     settle(name, mine, theirs) {
-      // Such a file is a copy that an earlier move left. In a chosen folder, only one that has since been added to.
+      // An earlier move may have left a copy. In a chosen folder, it is known by the note having grown from it.
       const isOldCopy = to === library || (isCaptured(theirs) && textOf(mine).startsWith(textOf(theirs)));
       return isMarkdown(name) && isOldCopy ? 'replaces' : 'renamed';
     },

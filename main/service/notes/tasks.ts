@@ -1,7 +1,5 @@
-import { failureOf } from '../../../core/rules/failures/failed';
 import { belongsTo } from '../../../core/rules/notes/note';
 import { moveFolder, planMove } from '../../../core/store/files/move';
-import { relinkRecords } from '../../../core/store/memory/relink';
 import { projectFolderOf } from '../../../core/store/notes/library';
 import { notesMove } from '../../../core/store/notes/move';
 import { updateNoteIndex } from '../../../core/store/notes/note-index';
@@ -33,16 +31,9 @@ export const noteTasks = {
 
   moveNotes(given, folder: string, fingerprint: string | undefined) {
     const move = notesMove(given, folder);
-    const moved = moveFolder(move, given.now, fingerprint);
-    for (const project of knownProjects(given.home)) {
-      const place = withSettings(placeOf(given, project), { 'notes.dir': move.to });
-      try {
-        updateNoteIndex(place);
-        relinkRecords(place, move.from, moved);
-      } catch (error) {
-        given.report({ code: 'memory-not-tended', project: project.name, cause: failureOf(error) });
-      }
-    }
+    moveFolder(move, given.now, fingerprint);
+    for (const project of knownProjects(given.home))
+      updateNoteIndex(withSettings(placeOf(given, project), { 'notes.dir': move.to }));
   },
 } satisfies Tasks;
 

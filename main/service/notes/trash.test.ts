@@ -2,7 +2,7 @@ import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { filesUnder } from '../../../testing/released-home';
-import { addProject, captured, fatesOf, memoryScreen } from '../../../testing/texts';
+import { captured, fatesOf } from '../../../testing/texts';
 import { sandbox, startService } from '../../../testing/unit';
 
 const [A, B] = ['notes/shop-api/a.md', 'notes/shop-api/b.md'];
@@ -37,7 +37,6 @@ test('the trash outlives a restart and a move, shows what 0.1.0 deleted, and ove
 test('a move takes only Tidemark’s notes out of a chosen folder, and brings back nothing stale or deleted', async () => {
   const box = sandbox();
   const [vault, library] = [join(box.user, 'vault'), join(box.home, 'library')];
-  const projectId = addProject(box, 'shop-api');
   box.configure({ notes: { dir: vault } });
   box.write(join(vault, 'docs/guide.md'), '# The user’s own');
   box.write(join(vault, 'docs/faq.md'), '# Questions');
@@ -47,8 +46,6 @@ test('a move takes only Tidemark’s notes out of a chosen folder, and brings ba
   box.write(join(library, A), captured('Stale'));
   for (const path of [join(library, B), join(box.home, 'trash', '1-abc-b.md')]) box.write(path, captured('Gone'));
   const { call } = await startService(box);
-  const memory = memoryScreen(call, projectId);
-  await memory.save('now', `Done (${join(vault, 'records/shop-api/r.md')})\n`);
 
   await expect(call('notes.move', { folder: join(vault, 'notes', 'inner') })).rejects.toThrow(
     'among the other’s notes',
@@ -62,7 +59,6 @@ test('a move takes only Tidemark’s notes out of a chosen folder, and brings ba
   await call('notes.move', { folder: '' });
   expect(await titles(call)).toEqual(['Current', 'Questions', 'Record', 'The user’s own']);
   expect([join(vault, 'docs/guide.md'), join(vault, 'notes')].map(existsSync)).toEqual([true, false]);
-  expect(await memory.read('now')).toBe(`Done (${join(library, 'records/shop-api/r.md')})\n`);
 
   await call('notes.delete', { id: 'docs/faq.md' });
   box.write(join(library, 'docs/guide.md'), '# Rewritten');
