@@ -9,7 +9,7 @@ export function explainFate({ fate, count }: MovePlan['groups'][number], keptIn:
     same: 'already there, with the same text',
     found: 'already there will be used as well',
     joined: 'will be joined with the text that is there',
-    replaces: `will replace an older copy, which is kept ${keptIn}`,
+    replaces: `will replace the copy that is there, which is kept ${keptIn}`,
     yields: `will give way to a newer one, and be kept ${keptIn}`,
     renamed: 'will get a new name, beside a different one that is there',
     deleted: 'there, which you have deleted here, will go to the trash',
