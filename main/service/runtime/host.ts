@@ -11,6 +11,8 @@ export interface Notice {
   onClick(): void;
   /** Buttons, where the system has them. */
   actions: readonly Action[];
+  /** Aborted when it has stopped being true, and should leave the screen. */
+  withdrawal?: AbortSignal;
 }
 
 /** Shows a system notification, and rejects if the system reports a failure. */
