@@ -36,6 +36,7 @@ export async function loadModule({ env = {}, files: given = {}, folders = [] } =
     session: {
       id: vi.fn(async () => 'a'),
       root: async () => '/shop',
+      model: vi.fn(async () => 'opus'),
       usage: vi.fn(async () => ({ context: { window: 200_000 } })),
       compact: vi.fn(async () => ({})),
       waitUntil: (work) => void background.push(work),

@@ -76,6 +76,23 @@ export function claudeClient(box, api) {
       await client.sees('Compacted');
       await sleep(800);
     },
+    /** Goes back to before the last prompt, and empties the box that it is put back in. */
+    async rewind() {
+      await client.send('/rewind');
+      await client.sees('(current)');
+      await client.choose('Up', 'Enter');
+      await client.sees('Restore conversation');
+      await client.choose('Enter');
+      await expect.poll(client.screen, { intervals: [100] }).not.toContain('Restore conversation');
+      await client.choose('C-u');
+    },
+    /** A dialog ignores keys that come the moment it opens. */
+    async choose(...keys) {
+      for (const key of keys) {
+        await sleep(500);
+        client.press(key);
+      }
+    },
     async exit() {
       await client.send('/exit');
       await expect.poll(isRunning, { intervals: [100] }).toBe(false);

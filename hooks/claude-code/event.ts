@@ -3,7 +3,7 @@ import { newPinsNotice } from '../../core/rules/for-model/pins';
 import { takeNewPins } from '../../core/store/sessions/live';
 import { print } from '../print';
 import { type HookCall, runHook } from './run-hook';
-import { trackSession } from './track';
+import { restateSize, trackSession } from './track';
 
 /** A session that loaded the plugin of 0.1.0 still sends Stop here, and its /remember brings no hook of its own. */
 function saveHandoff(call: HookCall): void {
@@ -21,4 +21,4 @@ function deliverPins({ home, sessionId, payload }: HookCall): void {
     print(JSON.stringify({ hookSpecificOutput: { hookEventName: 'UserPromptSubmit', additionalContext } }));
 }
 
-runHook(trackSession, saveHandoff, deliverPins);
+runHook(trackSession, restateSize, saveHandoff, deliverPins);

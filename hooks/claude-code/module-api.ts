@@ -2,9 +2,11 @@
 
 interface Usage {
   context: {
+    tokens?: number;
     window?: number;
     breakdown?: {
       autoCompactThreshold?: number;
+      autocompactSource?: string;
       isAutoCompactEnabled: boolean;
       categories: { name: string; tokens: number; kind: string }[];
     };
@@ -32,7 +34,8 @@ export interface Engine {
   session: {
     id(): Promise<string>;
     root(): Promise<string>;
-    usage(options: { breakdown: 'summary' }): Promise<Usage>;
+    model(): Promise<string>;
+    usage(options?: { breakdown: 'summary' }): Promise<Usage>;
     compact(options: object): Promise<{ skip?: string }>;
     waitUntil(work: Promise<unknown>): void;
   };

@@ -17,8 +17,10 @@ async function start({ isInteractive = true, ...given } = {}) {
     ...client,
     report: () => json(REPORT),
     outcome: () => json(`${HOME}/sessions/a/outcome.json`),
-    request(expiresAt = 1_000_000) {
-      client.files.set(`${HOME}/sessions/a/compact.json`, JSON.stringify({ id: 'r1', expiresAt }));
+    reports: () => client.$.session.usage.mock.calls.filter(([options]) => options).length,
+    restated: () => client.$.process.run.mock.calls.map(([, { stdin }]) => JSON.parse(stdin).tokens),
+    request(expiresAt = 1_000_000, tokens = undefined) {
+      client.files.set(`${HOME}/sessions/a/compact.json`, JSON.stringify({ id: 'r1', expiresAt, tokens }));
       return client.wait(1);
     },
   };
@@ -63,18 +65,18 @@ test('reports the client’s own figures, and marks the session as open', async 
 });
 
 test('reports again after a turn, a compaction or a new session, but not while idle', async () => {
-  const { $, files, fire, wait } = await start();
+  const { $, files, fire, wait, reports } = await start();
   await wait(5);
-  expect($.session.usage).toHaveBeenCalledTimes(1);
+  expect(reports()).toBe(1);
   await fire('turn.complete');
-  expect($.session.usage).toHaveBeenCalledTimes(2);
+  expect(reports()).toBe(2);
   await fire('session.compact');
   await wait(5);
-  expect($.session.usage).toHaveBeenCalledTimes(3);
+  expect(reports()).toBe(3);
   $.session.id.mockResolvedValue('b');
   await fire('session.start', { isInteractive: true });
   await wait(5);
-  expect($.session.usage).toHaveBeenCalledTimes(4);
+  expect(reports()).toBe(4);
   expect(files.has(`${HOME}/sessions/b/report.json`)).toBe(true);
 });
 
@@ -140,7 +142,7 @@ test('a subagent’s turn neither ends nor starts the session’s', async () => 
 
 test.each([
   ['skips', async () => ({ skip: 'Too short' })],
-  ['throws', () => Promise.reject(new Error('Too short'))],
+  ['throws', () => Promise.reject(new Error('tidemark: $.session.compact: Too short'))],
 ])('when the client %s, its reason is reported for a minute', async (_, compact) => {
   const { $, wait, request, report, outcome } = await start();
   const failure = { code: 'agent-refused', agent: 'Claude Code', detail: 'Too short' };
@@ -151,6 +153,70 @@ test.each([
   expect(report().failure).toEqual(failure);
   await wait(3);
   expect(report().failure).toBeUndefined();
+});
+
+test('a compaction that the user cancels is no refusal, and can be asked for again', async () => {
+  const { $, request, report, outcome } = await start();
+  $.session.compact.mockRejectedValue(new Error('tidemark: $.session.compact: Compaction canceled.'));
+  await request();
+  expect([outcome().failure, report().failure]).toEqual([{ code: 'compaction-cancelled' }, undefined]);
+});
+
+test('a size that changes between turns is restated once, and one that a turn brings is left to its hook', async () => {
+  const { $, fire, wait, restated } = await start();
+  await fire('turn.start');
+  $.session.usage.mockResolvedValue({ context: { tokens: 300_000 } });
+  await wait(2);
+  await fire('turn.complete');
+  await wait(2);
+  for (const tokens of [60_000, undefined]) {
+    $.session.usage.mockResolvedValue({ context: { tokens } });
+    await wait(2);
+  }
+  expect(restated()).toEqual([60_000, null]);
+});
+
+test('a request for another size is refused, and the true size is restated', async () => {
+  const { $, fire, request, outcome, restated } = await start();
+  $.session.usage.mockResolvedValue({ context: { tokens: 60_000 } });
+  await fire('turn.complete');
+  await request(undefined, 300_000);
+  expect(outcome().failure).toEqual({ code: 'size-changed', shown: 300_000, tokens: 60_000 });
+  expect(restated()).toEqual([60_000]);
+  expect($.session.compact).not.toHaveBeenCalled();
+  await request(undefined, 60_000);
+  expect(outcome().result).toBe('done');
+});
+
+test.each([
+  ['model-default', 345_000, undefined],
+  ['model-default', 410_000, 967_000],
+  ['settings', 345_000, 967_000],
+])(
+  'before the first turn, a point from %s at %i tokens is reported as %s',
+  async (autocompactSource, tokens, point) => {
+    const { $, fire, wait, report } = await start();
+    const breakdown = { autoCompactThreshold: 967_000, autocompactSource, categories: [] };
+    $.session.usage.mockResolvedValue({ context: { tokens, breakdown } });
+    await wait(1);
+    expect(report().autoCompactTokens).toBe(point);
+    await fire('turn.complete');
+    expect(report().autoCompactTokens).toBe(967_000);
+  },
+);
+
+test('the cache is warm only for the model of the last turn', async () => {
+  const { $, fire, wait, report } = await start();
+  $.session.usage.mockResolvedValue({ context: {}, promptCache: { expiresAt: 77 } });
+  await fire('turn.complete');
+  for (const [model, expiry] of [
+    ['sonnet', undefined],
+    ['opus', 77],
+  ]) {
+    $.session.model.mockResolvedValue(model);
+    await wait(1);
+    expect(report().cacheExpiresAt).toBe(expiry);
+  }
 });
 
 test('the next turn clears a refusal', async () => {

@@ -11,6 +11,8 @@ function injectMemory(call: HookCall): void {
   const source = START_SOURCES.find((known) => known === payload.source) ?? 'startup';
   const preview = previewStart(place, source, sessionId);
   print(preview.text);
+  // A subagent that has compacted is given the pins too, but the session has not started again.
+  if (payload.agent_id) return;
   recordStart(
     place,
     { sessionId, source, at, isInteractive: !isHeadless, isCut: preview.text.length > CLAUDE_CODE.injectionCap },

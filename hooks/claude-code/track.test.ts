@@ -45,9 +45,22 @@ test('each event keeps the state true', () => {
   expect(after('Notification', { notification_type: 'permission_prompt' })).toBe('waiting unmeasured');
   expect(after('Interrupt')).toBe('idle measured');
   expect(after('PreCompact')).toBe('compacting measured');
-  expect(after('PostCompact', { trigger: 'auto' })).toBe('working compacted');
+  box.transcript('a').compact('Summary');
+  expect(after('PostCompact', { trigger: 'auto' })).toBe('idle compacted');
   expect(after('StopFailure')).toBe('idle compacted');
   expect(after('SessionEnd')).toBe('ended compacted');
+});
+
+test('a rewind’s size outlasts the hooks that measure the transcript, until the next reply', () => {
+  const box = sandbox();
+  const transcript = box.finishTurn('a', 300_000);
+  const { ts } = box.sidecar().a;
+  box.hook('UserPromptSubmit', 'a', { hook_event_name: 'Restate', tokens: 60_000 });
+  expect(box.sidecar().a).toMatchObject({ context_tokens: 60_000, ts });
+  box.hook('SessionEnd', 'a');
+  expect(box.sidecar().a.context_tokens).toBe(60_000);
+  transcript.prompt('Again.').reply(70_000);
+  expect(box.json('status').sessions[0].contextTokens).toBe(70_000);
 });
 
 test('a killed hook’s lock and day-old temporary files are cleared, and a corrupt sidecar is recovered', () => {

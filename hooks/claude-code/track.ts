@@ -9,7 +9,7 @@ import { asCount, asList, asObject, asText, type Json } from '../../core/rules/v
 import { processStart } from '../../core/store/files/process';
 import { statIfExists } from '../../core/store/files/read';
 import { readReport } from '../../core/store/sessions/live';
-import { recordObservation } from '../../core/store/sessions/records';
+import { readRecord, recordObservation } from '../../core/store/sessions/records';
 import { awaitedReply, awaitLanding, hasLanded } from './reply';
 import type { HookCall } from './run-hook';
 
@@ -17,13 +17,19 @@ type Meaning = Pick<Observation, 'activity' | 'hasCompacted' | 'isAutomatic' | '
   measures?: boolean;
 };
 
+/** A shell or a monitor may run for days, as a dev server does, and is no sign that the agent is at work. */
 function hasRunningTask(payload: Json): boolean {
-  return asList(payload.background_tasks).some(
-    (task) => !/^(completed|failed|killed|stopped)$/.test(String(asObject(task).status)),
-  );
+  return asList(payload.background_tasks)
+    .map(asObject)
+    .some(
+      ({ type, status }) =>
+        !/^(shell|monitor)$/.test(String(type)) && !/^(completed|failed|killed|stopped)$/.test(String(status)),
+    );
 }
 
 function meaningOf(payload: Json): Meaning | undefined {
+  // A subagent's hooks carry its parent's session id. Only its questions concern the session.
+  if (payload.agent_id && payload.hook_event_name !== 'Notification') return undefined;
   switch (payload.hook_event_name) {
     case 'SessionStart':
       return payload.source === 'compact' ? {} : { activity: 'idle', hasBackgroundTask: false, measures: true };
@@ -47,8 +53,10 @@ function meaningOf(payload: Json): Meaning | undefined {
       return { activity: 'compacting', measures: true };
     case 'PostCompact':
       return {
-        activity: payload.trigger === 'auto' ? 'working' : 'idle',
+        activity: payload.trigger === 'auto' ? 'as-before' : 'idle',
         hasCompacted: true,
+        // An automatic one is confirmed afterwards, when the next reply may be there already.
+        measures: payload.trigger === 'auto',
         isAutomatic: payload.trigger === 'auto',
       };
     case 'SessionEnd':
@@ -62,6 +70,13 @@ function meaningOf(payload: Json): Meaning | undefined {
 const windowOf = ({ home, sessionId, payload, isHeadless }: HookCall): number | undefined =>
   asCount(asObject(payload.context_window).context_window_size) ??
   (isHeadless ? readReport(home, sessionId)?.window : undefined);
+
+/** The plugin module's word on the size. It is no activity, and starts no record. */
+export function restateSize({ home, log, sessionId, payload, at }: HookCall): void {
+  if (payload.hook_event_name !== 'Restate' || !readRecord(home, sessionId)) return;
+  const restated = { at: asCount(payload.at) ?? at, tokens: asCount(payload.tokens) ?? null };
+  recordObservation(home, sessionId, (record) => ({ at: record?.at ?? at, restated }), log.warn);
+}
 
 export function trackSession(call: HookCall): void {
   const { home, log, sessionId, payload, transcriptPath } = call;

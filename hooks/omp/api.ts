@@ -5,8 +5,8 @@ export interface OmpContext {
   cwd: string;
   hasUI: boolean;
   model?: { provider: string; id: string; contextWindow?: number };
-  sessionManager: { getSessionId(): string; getSessionFile(): string | undefined };
-  getAsyncJobSnapshot(): { running: unknown[] } | null;
+  sessionManager: { getSessionId(): string; getSessionFile(): string | undefined; getBranch(): Json[] };
+  getAsyncJobSnapshot(): { running: { type: string }[] } | null;
   isIdle(): boolean;
   compact(options: { mode?: 'soft'; onError(error: Error): void }): Promise<void>;
   setInterval(run: () => void, ms: number): unknown;

@@ -44,6 +44,8 @@ export default function tidemark(api: OmpApi): void {
     if (!current) return;
     current.pendingStart = source ?? (current.isOnDisk ? 'resume' : 'startup');
     current.record({ activity: 'idle', hasBackgroundTask: false }, { measures: true });
+    // It resumes at the end of its file, even if it was left on another branch.
+    if (current.isOnDisk) current.restate();
     current.announce();
   }
 
@@ -55,6 +57,7 @@ export default function tidemark(api: OmpApi): void {
   api.on('session_switch', ({ reason }, context) =>
     quietly(() => begin(context, reason === 'new' ? 'clear' : reason === 'fork' ? 'fork' : 'resume')),
   );
+  on('session_tree', (session) => session.restate());
   on('session_shutdown', end);
 
   on('before_agent_start', (session) => {
@@ -70,7 +73,8 @@ export default function tidemark(api: OmpApi): void {
     if (tokens) session.record({ measurement: { state: 'measured', contextTokens: tokens } });
   });
   on('agent_end', (session, { willContinue }) => {
-    const hasBackgroundTask = Boolean(session.context.getAsyncJobSnapshot()?.running.length);
+    const hasBackgroundTask =
+      session.context.getAsyncJobSnapshot()?.running.some(({ type }) => type !== 'bash') ?? false;
     if (!willContinue) session.record({ activity: 'idle', hasBackgroundTask });
   });
 

@@ -64,6 +64,20 @@ export class OmpSession {
     recordObservation(this.host.home, this.id, () => observation, this.host.log.warn);
   }
 
+  /** Of the branch that is in use, which need not be the one that the file ends with. */
+  size(): number | null {
+    for (const row of this.context.sessionManager.getBranch().toReversed()) {
+      const [entry] = ompFormat.entries(row);
+      if (entry?.kind === 'boundary') break;
+      if (entry?.kind === 'reply' && entry.tokens) return entry.tokens;
+    }
+    return null;
+  }
+
+  restate(): void {
+    this.record({ restated: { at: Date.now(), tokens: this.size() } });
+  }
+
   get place(): Place {
     return findPlace({ ...this.host, cwd: this.context.cwd });
   }
@@ -85,6 +99,8 @@ export class OmpSession {
     return answerRequest(ownMailbox(this.host.home, this.id), liveFiles, {
       now: Date.now,
       isBusy: () => !this.context.isIdle(),
+      size: () => this.size(),
+      restate: () => this.restate(),
       compact,
     });
   }

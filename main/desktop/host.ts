@@ -16,13 +16,15 @@ const AWAY_AFTER_SECONDS = 300;
 function electronNotifier(): Notifier {
   // A notification that is garbage-collected no longer reports clicks.
   const recent: Notification[] = [];
-  return ({ title, body, onClick, actions }) =>
+  return ({ title, body, onClick, actions, withdrawal }) =>
     new Promise((resolve, reject) => {
       if (!Notification.isSupported()) return reject(new Failed({ code: 'no-notifications' }));
+      if (withdrawal?.aborted) return resolve();
       const buttons = actions.map(({ label }) => ({ type: 'button' as const, text: label }));
       const notification = new Notification({ title, body: escapeBody(body), actions: buttons });
       recent.unshift(notification);
       recent.splice(10);
+      withdrawal?.addEventListener('abort', () => notification.close());
       setTimeout(() => reject(new Failed({ code: 'notification-unanswered' })), 10 * SECOND).unref();
       notification
         .on('show', () => resolve())

@@ -37,16 +37,19 @@ function snoozeItem(snoozedUntil: number | undefined): Item {
 }
 
 function compactItems(sessions: readonly SessionView[]): Item[] {
-  const item = (label: string, method: 'compact.now' | 'compact.cancel', { id }: SessionView): Item => ({
-    label,
-    intent: { method, input: { sessionId: id } },
+  const cancel = (session: SessionView): Item => ({
+    label: `Cancel compacting ${nameOf(session)}`,
+    intent: { method: 'compact.cancel', input: { sessionId: session.id } },
+  });
+  const compact = (session: SessionView): Item => ({
+    label: nameOf(session),
+    intent: { method: 'compact.now', input: { sessionId: session.id, tokens: session.contextTokens ?? undefined } },
   });
   const counting = sessions.filter(({ compacting }) => compacting?.phase === 'countdown');
-  const ready = sessions.filter(canCompactNow).map((session) => item(nameOf(session), 'compact.now', session));
-  return [
-    ...counting.map((session) => item(`Cancel compacting ${nameOf(session)}`, 'compact.cancel', session)),
-    ...(ready.length > 0 ? [{ label: 'Compact now', submenu: ready }] : []),
-  ];
+  const ready = sessions
+    .filter((session) => canCompactNow(session) && session.compacting?.phase !== 'running')
+    .map(compact);
+  return [...counting.map(cancel), ...(ready.length > 0 ? [{ label: 'Compact now', submenu: ready }] : [])];
 }
 
 export function trayModel(snapshot: Snapshot): TrayModel {

@@ -1,4 +1,5 @@
 import { app, Menu, type MenuItemConstructorOptions, type NativeImage, nativeImage, Tray } from 'electron';
+import { sessionRoute } from '../../core/rules/api/routes';
 import type { Service } from '../service/service';
 import { drawGauge } from './icon';
 import { type Choice, type Item, type TrayModel, trayModel } from './tray-model';
@@ -25,6 +26,8 @@ export function showTray(service: Service, window: MainWindow): void {
     if (!('method' in intent)) return window.show(intent.route);
     const reply = await service.call(intent.method, intent.input);
     if (reply.isOk) return;
+    // Its page says why, for as long as that is true.
+    if (intent.method === 'compact.now') return window.show(sessionRoute(intent.input.sessionId));
     service.problems.report(reply.failure);
     window.show();
   };

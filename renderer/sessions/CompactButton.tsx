@@ -30,7 +30,7 @@ export function CompactButton({ session }: { session: SessionView }): ReactNode 
   }
   const isReady = isBetweenTurns(session) && compacting?.phase !== 'running';
   const compact = (): Promise<void> =>
-    call('compact.now', { sessionId }).then(() =>
+    call('compact.now', { sessionId, tokens: contextTokens }).then(() =>
       showToast({ message: `Compacted, from ${formatExact(contextTokens)} tokens.` }),
     );
   return (

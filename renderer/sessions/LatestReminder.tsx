@@ -1,19 +1,20 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { sessionRoute } from '../../core/rules/api/routes';
+import { whyLapsed } from '../../core/rules/live/standing';
 import { localTime } from '../../core/rules/time';
 import { reminderMessage } from '../../core/rules/wording/reminders';
-import { isHeavy } from '../../core/rules/wording/session';
 import { call } from '../bridge';
-import { useSnapshot } from '../store';
+import { useSnapshot, useStore } from '../store';
 import { Button } from '../ui/Button';
 import { Notice } from '../ui/Notice';
 
-/** A copy of the last reminder, for as long as its session is heavy and untouched. */
+/** A copy of the last reminder, for as long as it is true. */
 export function LatestReminder(): ReactNode {
   const reminder = useSnapshot((snapshot) => snapshot.reminders.at(-1));
   const session = useSnapshot((snapshot) => snapshot.sessions.find(({ id }) => id === reminder?.sessionId));
-  if (!reminder || reminder.isDismissed || !session || !isHeavy(session) || session.activeAt > reminder.at) return null;
+  const hasLapsed = useStore(({ now }) => reminder && whyLapsed(reminder, session, now));
+  if (!reminder || reminder.isDismissed || !session || hasLapsed) return null;
   const { title, body } = reminderMessage(reminder);
   return (
     <Notice
@@ -28,6 +29,7 @@ export function LatestReminder(): ReactNode {
         <strong>{title}</strong>
       </a>{' '}
       at {localTime(reminder.at)}
+      {!reminder.isDelivered && ' · Not delivered, so it shows only here'}
       <br />
       {body}
     </Notice>

@@ -5,7 +5,8 @@ import { asCount, asText, type Json, parseObject } from '../../rules/values';
 import { isAlive } from '../../store/files/process';
 import { listFolder, readText } from '../../store/files/read';
 
-const ACTIVITIES: Record<string, Activity> = { idle: 'idle', waiting: 'waiting' };
+// `shell`: at the prompt, while a command runs in the background.
+const ACTIVITIES: Record<string, Activity> = { idle: 'idle', shell: 'idle', waiting: 'waiting' };
 
 const folder = (transcriptRoot: string): string => join(dirname(transcriptRoot), 'sessions');
 

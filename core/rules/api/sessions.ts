@@ -21,8 +21,13 @@ export const SESSION_COMMANDS = {
   'nudge.mute': command(v.object({ sessionId: id, isMuted: v.boolean() }), 'snapshot'),
   'nudge.dismiss': command(nothing, 'snapshot'),
   'nudge.test': command(v.object({ channel: id }), 'snapshot'),
-  /** Answers when the compaction is over. */
-  'compact.now': command(session, 'snapshot', 'sessions.log', 'history.read'),
+  /** Answers when the compaction is over. `tokens` is the size that the user saw: at any other, it is refused. */
+  'compact.now': command(
+    v.object({ ...session.entries, tokens: v.optional(v.pipe(v.number(), v.minValue(1))) }),
+    'snapshot',
+    'sessions.log',
+    'history.read',
+  ),
   'compact.cancel': command(session, 'snapshot'),
   /** For the session's whole project. */
   'compact.auto': command(v.object({ ...session.entries, isOn: v.boolean() }), 'snapshot'),

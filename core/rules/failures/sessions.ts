@@ -1,4 +1,16 @@
+import { formatExact } from '../format';
 import type { Because, Nothing, Words } from './words';
+
+const LAPSES = {
+  closed: 'the session has ended',
+  compacted: 'a compaction has begun since',
+  used: 'the session has been used since',
+  cancelled: 'the countdown was cancelled',
+  cold: 'the prompt cache is no longer warm',
+  light: 'the session is now under its threshold',
+};
+
+export type Lapse = keyof typeof LAPSES;
 
 export interface SessionFacts {
   'session-unlisted': Nothing;
@@ -8,8 +20,13 @@ export interface SessionFacts {
   'never-on-request': { agent: string };
   'out-of-reach': { agent?: string; sinceVersion?: string; reloadCommand?: string };
   headless: { agent: string };
+  embedded: { agent: string; host: string };
   'agent-refused': { agent: string; detail: string };
   'mid-turn': Nothing;
+  'size-changed': { shown: number; tokens?: number };
+  'reminder-lapsed': { lapse: Lapse };
+  'compaction-cancelled': Nothing;
+  'session-quit': Nothing;
   'nothing-to-compact': Nothing;
   'already-compacting': Nothing;
   'request-expired': Nothing;
@@ -32,8 +49,14 @@ export const SESSION_WORDS: Words<SessionFacts> = {
   'never-on-request': ({ agent }) => `${agent} cannot be compacted from outside.`,
   'out-of-reach': outOfReach,
   headless: ({ agent }) => `${agent} does not compact a headless session on request.`,
+  embedded: ({ agent, host }) => `In ${host}, ${agent} does not compact on request.`,
   'agent-refused': ({ agent, detail }) => `${agent} refused: ${detail}`,
   'mid-turn': 'The session is in the middle of a turn.',
+  'size-changed': ({ shown, tokens }) =>
+    `The session ${tokens ? `now holds ${formatExact(tokens)} tokens, not` : 'no longer holds'} the ${formatExact(shown)} that you were shown.`,
+  'reminder-lapsed': ({ lapse }) => `That notification was out of date: ${LAPSES[lapse]}.`,
+  'compaction-cancelled': 'The compaction was cancelled in the session.',
+  'session-quit': 'The session was closed before the compaction finished.',
   'nothing-to-compact': 'There is nothing new to compact.',
   'already-compacting': 'It is being compacted already.',
   'request-expired': 'The request had expired.',

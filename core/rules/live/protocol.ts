@@ -2,7 +2,7 @@
 
 import { failureOf } from '../failures/failed';
 import type { Failure } from '../failures/failure';
-import { parseObject } from '../values';
+import { asCount, parseObject } from '../values';
 
 /** Where one session's requests and answers are left. */
 export type Mailbox = (file: 'compact.json' | 'outcome.json') => string;
@@ -10,6 +10,8 @@ export type Mailbox = (file: 'compact.json' | 'outcome.json') => string;
 export interface CompactRequest {
   id: string;
   expiresAt: number;
+  /** The size that the user was shown. */
+  tokens?: number;
 }
 
 export interface Outcome {
@@ -27,20 +29,34 @@ export interface LiveFiles {
 
 export const serialize = (state: object): string => JSON.stringify({ version: 1, ...state });
 
+/** A compaction is agreed to at one size. At any other, it is not the one that was agreed to. */
+export const sizeChange = (shown: number | undefined, tokens: number | null): Failure | undefined =>
+  shown && shown !== tokens ? { code: 'size-changed', shown, tokens: tokens ?? undefined } : undefined;
+
 export interface Compactor {
   now(): number | Promise<number>;
   isBusy(): boolean;
+  /** As the agent has it in memory. */
+  size(): number | null | Promise<number | null>;
+  /** Puts Tidemark right about the size. */
+  restate(tokens: number | null): unknown;
   compact(): Promise<unknown>;
 }
 
-/** Runs a waiting request, at most once and never late. */
+/** Runs a waiting request, at most once, never late, and only on the session that the user was shown. */
 export async function answerRequest(mailbox: Mailbox, files: LiveFiles, agent: Compactor): Promise<void> {
   const request = parseObject((await files.take(mailbox('compact.json'))) ?? '');
   if (!request) return;
   const answer = (result: Outcome['result'], failure?: Failure): Promise<void> =>
     files.put(mailbox('outcome.json'), serialize({ requestId: String(request.id), result, failure } satisfies Outcome));
   if (!((await agent.now()) <= Number(request.expiresAt))) return answer('failed', { code: 'request-expired' });
+  const tokens = await agent.size();
   if (agent.isBusy()) return answer('failed', { code: 'mid-turn' });
+  const change = sizeChange(asCount(request.tokens), tokens);
+  if (change) {
+    await answer('failed', change);
+    return void (await agent.restate(tokens));
+  }
   await answer('running');
   await agent.compact().then(
     () => answer('done'),

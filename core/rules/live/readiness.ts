@@ -2,6 +2,7 @@ import type { AgentProfile } from '../agents/profile';
 import type { Failure } from '../failures/failure';
 import type { Report } from '../sessions/report';
 import { type GaugedSession, isOpen, type Session } from '../sessions/session';
+import { sizeChange } from './protocol';
 
 /** Why Tidemark cannot compact a session itself, however long it waits. A report shows that something in it listens. */
 export function blockerOf(
@@ -19,10 +20,13 @@ export function blockerOf(
 export const isBetweenTurns = ({ activity }: GaugedSession): boolean =>
   activity === 'idle' || activity === 'background';
 
-export function whyNotNow(session: GaugedSession): Failure | undefined {
+/** `shown` is the size that the user saw. The agent checks it again, but one of format 1 does not. */
+export function whyNotNow(session: GaugedSession, shown?: number): Failure | undefined {
   if (session.blocker) return session.blocker;
   if (!isBetweenTurns(session)) return { code: 'not-compacted', cause: { code: 'mid-turn' } };
-  return session.state === 'measured' ? undefined : { code: 'nothing-to-compact' };
+  if (session.state !== 'measured') return { code: 'nothing-to-compact' };
+  const cause = sizeChange(shown, session.contextTokens);
+  return cause && { code: 'not-compacted', cause };
 }
 
 export const canCompactNow = (session: GaugedSession): boolean => !whyNotNow(session);

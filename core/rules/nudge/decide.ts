@@ -23,6 +23,8 @@ export interface NudgeStatus {
   rungs: number;
   /** When this reason stops applying, if time alone ends it. */
   until?: number;
+  /** When the last of the waits is over, and the reminder comes. */
+  dueAt?: number;
   /** The size at which reminders resume. */
   resumesAtTokens?: number;
 }
@@ -41,7 +43,11 @@ export interface Circumstances {
   isMuted: boolean;
 }
 
-function timingOf(session: Candidate, episode: Episode, given: Circumstances): Pick<NudgeStatus, 'reason' | 'until'> {
+function timingOf(
+  session: Candidate,
+  episode: Episode,
+  given: Circumstances,
+): Pick<NudgeStatus, 'reason' | 'until' | 'dueAt'> {
   const { settings, now } = given;
   if (given.isMuted) return { reason: 'muted' };
   const waits: [Wait, number][] = [
@@ -51,10 +57,12 @@ function timingOf(session: Candidate, episode: Episode, given: Circumstances): P
     ['not-idle', Math.max(session.activeAt, given.startedAt) + settings['nudge.idle_ms']],
   ];
   const wait = waits.find(([, until]) => now < until);
-  if (wait) return { reason: wait[0], until: wait[1] };
+  const spacedAt = given.lastAttemptAt + ATTEMPT_SPACING;
+  const earliest = Math.max(spacedAt, ...waits.map(([, until]) => until));
+  const dueAt = quietUntil(settings['nudge.quiet_hours'], earliest) ?? earliest;
+  if (wait) return { reason: wait[0], until: wait[1], dueAt };
   if (session.activity !== 'idle') return { reason: 'busy' };
-  const until = given.lastAttemptAt + ATTEMPT_SPACING;
-  return now < until ? { reason: 'retry-wait', until } : { reason: 'due' };
+  return now < spacedAt ? { reason: 'retry-wait', until: spacedAt, dueAt } : { reason: 'due' };
 }
 
 export function decide(

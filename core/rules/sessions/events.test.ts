@@ -40,6 +40,7 @@ test('the log has a reminder’s facts, and the exact sizes around a compaction 
   box.hook('PreCompact', 'a');
   box.hook('PostCompact', 'a', { trigger: 'auto' });
   transcript.compact('Summary').toolUse(21_000, 'Read', {});
+  await expect.poll(() => box.sidecar().a.compacted_at, { timeout: 10_000 }).toBeDefined();
   box.finishTurn('a', 40_000);
   expect((await call('sessions.log', { sessionId: 'a' })).compactions).toMatchObject([
     { by: 'agent', before: 370_000, after: 21_000 },

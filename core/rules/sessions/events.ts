@@ -39,7 +39,7 @@ export type SessionEvent =
   | ({ event: 'reminded' } & Reminder)
   | { event: 'compaction-asked'; at: number; by: Asker }
   | { event: 'compaction-failed'; at: number; failure: Failure }
-  | { event: 'compacted'; at: number; method: 'summary'; isAutomatic?: boolean; before?: number }
+  | { event: 'compacted'; at: number; method: 'summary'; isAutomatic?: boolean; before?: number; after?: number }
   /** The first exact size after a compaction. */
   | { event: 'measured'; at: number; tokens: number };
 
@@ -49,8 +49,11 @@ export function eventOf(
   { tokensAfterCompaction: tokens }: SessionRecord,
   { at, hasCompacted, isAutomatic }: Observation,
 ): SessionEvent | undefined {
-  if (hasCompacted)
-    return { event: 'compacted', at, method: 'summary', isAutomatic, before: previous?.contextTokens ?? undefined };
+  if (hasCompacted) {
+    // A record that a later hook has written holds the size after it.
+    const before = previous && previous.at <= at ? (previous.contextTokens ?? undefined) : undefined;
+    return { event: 'compacted', at, method: 'summary', isAutomatic, before, after: tokens };
+  }
   return tokens && !previous?.tokensAfterCompaction ? { event: 'measured', at, tokens } : undefined;
 }
 
@@ -84,7 +87,7 @@ export function compactionsIn(log: readonly SessionEvent[]): LoggedCompaction[] 
     if (entry.event === 'compaction-failed') compactions.push({ at, by: asker, failure: entry.failure });
     if (entry.event === 'compacted') {
       const by = entry.isAutomatic ? 'agent' : (asker ?? (entry.isAutomatic === false ? 'typed' : undefined));
-      compactions.push({ at, by, before: entry.before });
+      compactions.push({ at, by, before: entry.before, after: entry.after });
     }
     if (entry.event === 'compacted' || entry.event === 'compaction-failed') asked = undefined;
     const last = entry.event === 'measured' && compactions.findLast(({ failure }) => !failure);

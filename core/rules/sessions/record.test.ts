@@ -41,3 +41,43 @@ test('a reply from before a compaction is not the size after it', () => {
   expect(seeing(NOW - 1)).toMatchObject({ state: 'compacted', contextTokens: null });
   expect(seeing(NOW + 1)).toMatchObject({ state: 'measured', contextTokens: 5000, tokensAfterCompaction: 5000 });
 });
+
+test.each([
+  [
+    'between turns',
+    [
+      ['idle', 0],
+      ['compacting', 5],
+    ],
+    'idle',
+  ],
+  [
+    'in a turn',
+    [
+      ['working', 0],
+      ['compacting', 5],
+    ],
+    'working',
+  ],
+  [
+    'at a prompt whose hook is slower than its own',
+    [
+      ['idle', 0],
+      ['compacting', 5],
+      ['working', 4],
+    ],
+    'working',
+  ],
+  [
+    'after a turn that ended before its prompt’s hook',
+    [
+      ['idle', 2],
+      ['working', 1],
+      ['compacting', 5],
+    ],
+    'idle',
+  ],
+])('after compacting by itself %s, a session goes on as before', (_, events, expected) => {
+  const during = events.reduce((known, [activity, ms]) => observe(known, { at: NOW + ms, activity }), undefined);
+  expect(observe(during, { at: NOW + 9, activity: 'as-before', hasCompacted: true }).activity).toBe(expected);
+});

@@ -1,7 +1,7 @@
 // What hooks know of a session. Its record.json and its entry in session-stats.json have the same form.
 import { CLOCK_SKEW, HOUR, parseTime, toIso } from '../time';
 import { asCount, asObject, asText, type Json } from '../values';
-import { afterCompaction, type Measurement, type SizeState } from './size';
+import { currentSize, type Measurement, type Restated, type SizeState } from './size';
 
 export const SIDECAR_AGE = 48 * HOUR;
 const MAX_RECORDS = 32;
@@ -25,6 +25,9 @@ export interface SessionRecord {
   isHeadless?: boolean;
   /** Only some events say, so it stands until the next one that does. */
   hasBackgroundTask?: boolean;
+  /** It stands through a compaction, which the agent may begin in a turn or between two. */
+  isInTurn?: boolean;
+  restated?: Restated;
   compactedAt?: number;
   /** The first exact size after that compaction. */
   tokensAfterCompaction?: number;
@@ -42,6 +45,7 @@ export function parseRecord(value: unknown): SessionRecord | undefined {
   const at = parseTime(stored.ts);
   if (at === undefined) return undefined;
   const contextTokens = asCount(stored.context_tokens) ?? null;
+  const restatedAt = parseTime(stored.restated_at);
   const withoutSize = stored.state === 'compacted' ? 'compacted' : 'unmeasured';
   return {
     at,
@@ -57,6 +61,8 @@ export function parseRecord(value: unknown): SessionRecord | undefined {
     pidStart: asText(stored.pid_start),
     isHeadless: stored.headless === true,
     hasBackgroundTask: stored.background_task === true,
+    isInTurn: stored.in_turn === true,
+    restated: restatedAt ? { at: restatedAt, tokens: asCount(stored.restated_tokens) ?? null } : undefined,
     compactedAt: parseTime(stored.compacted_at),
     tokensAfterCompaction: asCount(stored.tokens_after_compaction),
     hasOldHooks: stored.old_hooks === true || undefined,
@@ -77,6 +83,9 @@ export const serializeRecord = (record: SessionRecord): Json => ({
   pid_start: record.pidStart,
   headless: record.isHeadless || undefined,
   background_task: record.hasBackgroundTask || undefined,
+  in_turn: record.isInTurn || undefined,
+  restated_at: record.restated && toIso(record.restated.at),
+  restated_tokens: record.restated?.tokens,
   compacted_at: record.compactedAt && toIso(record.compactedAt),
   tokens_after_compaction: record.tokensAfterCompaction,
   old_hooks: record.hasOldHooks,
@@ -106,9 +115,10 @@ export function prune(sessions: Json, keepId: string, now: number): Json {
 
 /** What one hook learned. */
 export type Observation = Pick<SessionRecord, 'agent' | 'transcriptPath' | 'cwd' | 'title' | 'window'> &
-  Pick<SessionRecord, 'pid' | 'pidStart' | 'isHeadless' | 'hasBackgroundTask'> & {
+  Pick<SessionRecord, 'pid' | 'pidStart' | 'isHeadless' | 'hasBackgroundTask' | 'restated'> & {
     at: number;
-    activity?: Activity;
+    /** `as-before`: what it was doing when a compaction began. */
+    activity?: Activity | 'as-before';
     measurement?: Measurement;
     firstSizeSince?(time: number): number | undefined;
     hasCompacted?: boolean;
@@ -131,15 +141,27 @@ export function observe(previous: SessionRecord | undefined, observation: Observ
 
   // Hooks that the agent does not wait for can finish out of order. A record from the future is the clock's fault.
   const isOvertaken = record.at > at && record.at - at <= CLOCK_SKEW;
-  if (!isOvertaken) Object.assign(record, { at, activity: activity ?? record.activity });
+  if (activity && activity !== 'as-before' && activity !== 'compacting') {
+    if (!isOvertaken || record.activity === 'compacting')
+      record.isInTurn = activity === 'working' || activity === 'waiting';
+  }
+  const asBefore = record.isInTurn ? 'working' : 'idle';
+  if (!isOvertaken)
+    Object.assign(record, { at, activity: activity === 'as-before' ? asBefore : (activity ?? record.activity) });
   if (record.activity === 'idle' && record.hasBackgroundTask) record.activity = 'background';
   if ((record.compactedAt ?? 0) > at + CLOCK_SKEW) record.compactedAt = undefined;
 
   if (hasCompacted) {
-    return { ...record, state: 'compacted', contextTokens: null, compactedAt: at, tokensAfterCompaction: undefined };
+    Object.assign(record, { state: 'compacted', contextTokens: null, compactedAt: at });
+    record.tokensAfterCompaction = undefined;
+  }
+  if (facts.restated && record.state !== 'compacted') {
+    const { tokens } = facts.restated;
+    return { ...record, state: tokens ? 'measured' : 'unmeasured', contextTokens: tokens };
   }
   if (!measurement) return record;
-  const { state, contextTokens } = afterCompaction(measurement, record.compactedAt);
+  const { state, contextTokens, at: measuredAt } = currentSize(measurement, record);
+  if (measuredAt !== record.restated?.at) record.restated = undefined;
   if (record.compactedAt && contextTokens)
     record.tokensAfterCompaction ??= firstSizeSince?.(record.compactedAt) ?? contextTokens;
   return { ...record, state, contextTokens };

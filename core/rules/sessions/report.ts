@@ -1,6 +1,6 @@
 import { storedFailure } from '../failures/failed';
 import type { Failure } from '../failures/failure';
-import type { Json } from '../values';
+import { asText, type Json } from '../values';
 
 /** An agent's own figures for a session. */
 export interface Report {
@@ -16,7 +16,10 @@ export interface Report {
   cacheTtlMs?: number;
 }
 
+/** An agent's error without the plugin and the call that it begins with, as in "tidemark: $.session.compact: …". */
+export const withoutInternals = (text: unknown): string => (asText(text) ?? '').replace(/([\w-]+: )?\$\.[\w.]+: /g, '');
+
 export const parseReport = ({ refusal, failure, ...figures }: Json): Report => ({
   ...figures,
-  failure: storedFailure(failure, refusal),
+  failure: storedFailure(failure, withoutInternals(refusal)),
 });

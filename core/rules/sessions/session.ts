@@ -2,7 +2,7 @@ import type { AgentProfile } from '../agents/profile';
 import type { Failure } from '../failures/failure';
 import type { Activity, SessionRecord } from './record';
 import type { Report } from './report';
-import { afterCompaction, type Measurement, type SizeState } from './size';
+import { currentSize, type Measurement, type SizeState } from './size';
 import type { AutoCompact, Threshold } from './threshold';
 
 export interface Project {
@@ -72,6 +72,7 @@ export interface Session {
   /** When a hook last ran for it. */
   hookAt?: number;
   repliedAt?: number;
+  pid?: number;
 }
 
 export interface GaugedSession extends Session {
@@ -116,10 +117,10 @@ function compactionOf({ record, transcript }: Sources): Compaction | undefined {
   return { at: record.compactedAt, nextTokens: record.tokensAfterCompaction };
 }
 
-/** One session from all that is known of it. Its transcript has the last word on size. */
+/** One session from all that is known of it. Its transcript has the last word on size, up to its last row. */
 export function mergeSession(id: string, sources: Sources, projectOf: (cwd: string) => Project): Session {
   const { record, live, transcript } = sources;
-  const size = transcript ? afterCompaction(transcript.measurement, record?.compactedAt) : record;
+  const size = transcript ? currentSize(transcript.measurement, record) : record;
   const activeAt =
     Math.max(record?.at ?? 0, live?.at ?? 0, transcript?.lastMessageAt ?? 0) || transcript?.modifiedAt || 0;
   const cwd = record?.cwd ?? live?.cwd ?? transcript?.cwd;
@@ -140,5 +141,6 @@ export function mergeSession(id: string, sources: Sources, projectOf: (cwd: stri
     compaction: compactionOf(sources),
     hookAt: record?.agent ? record.at : undefined,
     repliedAt: transcript?.measurement.at,
+    pid: live?.pid ?? record?.pid,
   };
 }

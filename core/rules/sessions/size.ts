@@ -13,3 +13,19 @@ export function afterCompaction(measurement: Measurement, compactedAt: number | 
   const isNewer = measurement.state === 'measured' && (measurement.at ?? Number.POSITIVE_INFINITY) > compactedAt;
   return isNewer ? measurement : { state: 'compacted', contextTokens: null, at: compactedAt };
 }
+
+/** The size that a running agent gave between turns. A rewind changes it, and leaves no trace in the transcript. */
+export interface Restated {
+  at: number;
+  tokens: number | null;
+}
+
+/** A measurement, unless hooks have heard of something later. */
+export function currentSize(
+  measurement: Measurement,
+  { compactedAt, restated }: { compactedAt?: number; restated?: Restated } = {},
+): Measurement {
+  const size = afterCompaction(measurement, compactedAt);
+  if (!restated || size.state === 'compacted' || (size.at ?? Number.POSITIVE_INFINITY) > restated.at) return size;
+  return { state: restated.tokens ? 'measured' : 'unmeasured', contextTokens: restated.tokens, at: restated.at };
+}

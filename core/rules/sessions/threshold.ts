@@ -8,6 +8,8 @@ export interface AutoCompact {
   isEstimate: boolean;
   /** The session never compacts by itself, and `tokens` is its whole window. */
   isOff?: boolean;
+  /** The usual point for its window, where the agent's own is higher. */
+  raisedFrom?: number;
 }
 
 export interface Threshold {
@@ -23,9 +25,12 @@ export function autoCompactOf(
   pointFor: (window: number) => number,
 ): AutoCompact | undefined {
   if (report?.isAutoCompactOff) return window ? { tokens: window, isEstimate: false, isOff: true } : undefined;
-  if (report?.autoCompactTokens) return { tokens: report.autoCompactTokens, isEstimate: false };
-  const tokens = window ? pointFor(window) : 0;
-  return tokens > 0 ? { tokens, isEstimate: true } : undefined;
+  // A report follows a change of model at once, and hooks only with the next turn.
+  const current = report?.window ?? window;
+  const usual = current ? pointFor(current) : 0;
+  const tokens = report?.autoCompactTokens;
+  if (tokens) return { tokens, isEstimate: false, raisedFrom: usual > 0 && tokens > usual ? usual : undefined };
+  return usual > 0 ? { tokens: usual, isEstimate: true } : undefined;
 }
 
 export function thresholdFor(settings: Settings, autoCompact: AutoCompact | undefined): Threshold {

@@ -1,4 +1,6 @@
 import { commandsOf } from '../agents/profile';
+import { explainFailure } from '../failures/explain';
+import type { Lapse } from '../failures/sessions';
 import { formatDuration, formatExact, oneLine } from '../format';
 import { RUNGS } from '../nudge/episode';
 import type { Due } from '../nudge/reminder';
@@ -10,6 +12,8 @@ export interface Message extends Pick<Reminder, 'key' | 'offer'> {
   title: string;
   body: string;
   sessionId?: string;
+  /** The size that it names. */
+  tokens?: number;
 }
 
 export const TEST_MESSAGE: Message = {
@@ -17,7 +21,14 @@ export const TEST_MESSAGE: Message = {
   body: 'Reminders to compact will arrive like this.',
 };
 
-function wordsFor(about: ReminderFacts, id: string): Pick<Message, 'title' | 'body'> {
+/** The answer to a button on a notification that was withdrawn. */
+export const lapsedMessage = (lapse: Lapse, sessionId: string): Message => ({
+  title: 'Nothing was done',
+  body: explainFailure({ code: 'reminder-lapsed', lapse }),
+  sessionId,
+});
+
+function wordsFor(about: ReminderFacts, id: string, isDelivered: boolean): Pick<Message, 'title' | 'body'> {
   if (about.kind === 'quoted') return { title: about.title, body: about.body };
   const { tokens, title, project } = about;
   const where = project ? ` in ${oneLine(project, 40)}` : '';
@@ -26,12 +37,15 @@ function wordsFor(about: ReminderFacts, id: string): Pick<Message, 'title' | 'bo
   switch (about.kind) {
     case 'rung':
       return {
-        title: `Time to compact${where} [${about.rung}/${RUNGS}]`,
+        title: `Time to compact${where}${isDelivered ? ` [${about.rung}/${RUNGS}]` : ''}`,
         body: [
           `${holds} and has been idle for ${formatDuration(about.idleMs)}.`,
           `Type ${compact}${clear ? `, or ${clear} to start afresh` : ''}.`,
-          about.nextInMs ? `Next reminder in ${formatDuration(about.nextInMs)}.` : 'This is the last reminder.',
-        ].join(' '),
+          isDelivered &&
+            (about.nextInMs ? `Next reminder in ${formatDuration(about.nextInMs)}.` : 'This is the last reminder.'),
+        ]
+          .filter(Boolean)
+          .join(' '),
       };
     case 'countdown':
       return {
@@ -46,9 +60,17 @@ function wordsFor(about: ReminderFacts, id: string): Pick<Message, 'title' | 'bo
   }
 }
 
-export const reminderMessage = ({ about, key, offer, sessionId }: Due & { sessionId: string }): Message => ({
-  ...wordsFor(about, sessionId),
+/** One that reached nobody is not counted, so it has no number and promises no next one. */
+export const reminderMessage = ({
+  about,
+  key,
+  offer,
   sessionId,
+  isDelivered = true,
+}: Due & { sessionId: string; isDelivered?: boolean }): Message => ({
+  ...wordsFor(about, sessionId, isDelivered),
+  sessionId,
+  tokens: about.kind === 'quoted' ? undefined : about.tokens,
   key,
   offer,
 });

@@ -24,12 +24,11 @@ function explainMissingSize({ state }: SessionView): string {
 }
 
 function explainNudge(session: SessionView, now: number): string {
-  const { reason, rungs, until = now, resumesAtTokens = 0 } = session.nudge;
+  const { reason, rungs, until = now, dueAt = until, resumesAtTokens = 0 } = session.nudge;
   const reminded = rungs > 0 ? `reminded ${rungs} of ${RUNGS}, ` : '';
-  const wait = formatDuration(until - now);
   const afterWork = `${reminded}reminder once it has gone quiet`;
   const regrowth = formatTokens(Math.max(resumesAtTokens, session.threshold.tokens));
-  const countdown = `${reminded}${rungs > 0 ? 'next' : 'reminder'} in ${wait}`;
+  const countdown = `${reminded}${rungs > 0 ? 'next' : 'reminder'} in ${formatDuration(dueAt - now)}`;
   const phrases: Record<typeof reason, string> = {
     disabled: 'reminders are off',
     'not-open': session.activity === 'ended' ? 'no reminders' : 'not known to be open, so no reminders',
@@ -39,7 +38,7 @@ function explainNudge(session: SessionView, now: number): string {
     'rearm-floor': `it shrank, so reminders resume at ${regrowth}`,
     'episode-exhausted': `${reminded}no more today unless it reaches ${regrowth}`,
     muted: 'muted',
-    snoozed: `snoozed for ${wait}`,
+    snoozed: `snoozed for ${formatDuration(until - now)}`,
     'quiet-hours': `quiet hours until ${localTime(until)}`,
     cooldown: countdown,
     'not-idle': session.activity === 'idle' ? countdown : afterWork,
@@ -75,6 +74,8 @@ export function explainThreshold({ threshold, autoCompact }: SessionView): strin
 
 export function explainAutoCompact({ autoCompact }: SessionView): string | undefined {
   if (autoCompact?.isOff) return `Auto-compact is off; full at ${formatTokens(autoCompact.tokens)}`;
+  if (autoCompact?.raisedFrom)
+    return `Auto-compacts at ${formatTokens(autoCompact.tokens)}, raised from ${formatTokens(autoCompact.raisedFrom)}`;
   return autoCompact && `Auto-compacts at ${autoCompact.isEstimate ? 'about ' : ''}${formatTokens(autoCompact.tokens)}`;
 }
 

@@ -5,9 +5,11 @@ import { serialize } from '../../rules/live/protocol';
 import { whyNotNow } from '../../rules/live/readiness';
 import type { Asker } from '../../rules/sessions/events';
 import { LONGEST_COMPACTION } from '../../rules/sessions/events';
+import { withoutInternals } from '../../rules/sessions/report';
 import type { GaugedSession } from '../../rules/sessions/session';
 import { SECOND } from '../../rules/time';
 import { acquireLock } from '../files/lock';
+import { isAlive } from '../files/process';
 import { peekState } from '../files/state';
 import { takeFile, uniqueSuffix, writeAtomic } from '../files/write';
 import { mailboxOf } from './live';
@@ -22,14 +24,21 @@ async function awaitOutcome(
   request: CompactRequest,
   { longestMs, expiresMs }: typeof TIMING,
 ): Promise<void> {
+  // A process that cannot be seen from here, as in a container, says nothing by its absence.
+  const pid = session.pid && isAlive(session.pid) ? session.pid : undefined;
   for (let waited = 0; waited < longestMs; waited += POLL_MS) {
     await sleep(POLL_MS);
+    const hasQuit = pid && !isAlive(pid);
     const outcome = peekState(mailbox('outcome.json'));
     const result = outcome?.requestId === request.id ? outcome.result : undefined;
     if (result === 'done') return;
-    const cause = result === 'failed' && storedFailure(outcome?.failure, outcome?.detail ?? result);
+    const cause = result === 'failed' && storedFailure(outcome?.failure, withoutInternals(outcome?.detail) || result);
     if (cause) throw new Failed({ code: 'not-compacted', cause });
     // Taking the request back is what makes sure that it cannot fire later.
+    if (hasQuit) {
+      takeFile(mailbox('compact.json'));
+      throw new Failed({ code: 'session-quit' });
+    }
     const isUnanswered = !result && waited >= expiresMs;
     if (isUnanswered && (takeFile(mailbox('compact.json')) || waited >= 2 * expiresMs))
       throw new Failed({ code: 'request-withdrawn', command: session.commands?.compact });
@@ -37,21 +46,21 @@ async function awaitOutcome(
   throw new Failed({ code: 'outcome-unknown' });
 }
 
-/** Asks a live session to compact. Resolves when it has, and rejects with the reason if it has not. */
+/** Asks a live session to compact, if it still has the size `shown`. Resolves when it has, or rejects with the reason. */
 export async function requestCompaction(
   home: string,
   session: GaugedSession,
   by: Asker,
-  timing = TIMING,
+  { shown = session.contextTokens ?? undefined, timing = TIMING }: { shown?: number; timing?: typeof TIMING } = {},
 ): Promise<void> {
   const { id } = session;
-  const obstacle = whyNotNow(session);
+  const obstacle = whyNotNow(session, shown);
   if (obstacle) throw new Failed(obstacle);
   const release = acquireLock(home, 'compact', { scope: id });
   if (!release) throw new Failed({ code: 'already-compacting' });
   try {
     const mailbox = mailboxOf(home, id);
-    const request = { id: uniqueSuffix(), expiresAt: Date.now() + timing.expiresMs };
+    const request = { id: uniqueSuffix(), expiresAt: Date.now() + timing.expiresMs, tokens: shown };
     appendEvent(home, id, { event: 'compaction-asked', at: Date.now(), by });
     writeAtomic(mailbox('compact.json'), serialize(request));
     await awaitOutcome(mailbox, session, request, timing);

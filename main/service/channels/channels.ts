@@ -1,5 +1,6 @@
 import { Failed, failureOf, stackOf } from '../../../core/rules/failures/failed';
 import type { Facts } from '../../../core/rules/failures/failure';
+import type { Settings } from '../../../core/rules/settings/schema';
 import type { Message } from '../../../core/rules/wording/reminders';
 import { TEST_MESSAGE } from '../../../core/rules/wording/reminders';
 import type { Problems } from '../runtime/problems';
@@ -7,29 +8,42 @@ import type { Problems } from '../runtime/problems';
 export interface Channel {
   id: Facts['not-sent']['channel'];
   isOn(): boolean;
-  send(message: Message): Promise<void>;
+  /** A channel that can takes the message back once `withdrawal` is aborted, whose reason is a `Lapse`. */
+  send(message: Message, withdrawal?: AbortSignal): Promise<void>;
 }
 
-const send = (channel: Channel, message: Message): Promise<void> =>
-  channel.send(message).catch((error) => {
+const send = (channel: Channel, message: Message, withdrawal?: AbortSignal): Promise<void> =>
+  channel.send(message, withdrawal).catch((error) => {
     throw new Failed({ code: 'not-sent', channel: channel.id, cause: failureOf(error) }, stackOf(error));
   });
 
 /** Sends through every channel at once. One's failure is shown, and does not stop the others. */
 export class Channels {
+  private readonly setups = new Map<string, string>();
+
   constructor(
     private readonly channels: readonly Channel[],
     private readonly problems: Problems,
   ) {}
 
-  readonly deliver = async (message: Message): Promise<boolean> => {
+  readonly deliver = async (message: Message, withdrawal: AbortSignal): Promise<boolean> => {
     const active = this.channels.filter((channel) => channel.isOn());
-    this.problems.set('no-channel', active.length === 0 ? { code: 'no-channel' } : undefined);
     const sent = active.map((channel) =>
-      this.problems.follow(`channel ${channel.id}`, () => send(channel, message).then(() => true)),
+      this.problems.follow(`channel ${channel.id}`, () => send(channel, message, withdrawal).then(() => true)),
     );
     return (await Promise.all(sent)).includes(true);
   };
+
+  /** Keeps each warning to its cause: a reminder that has no way out, or the settings with which a channel failed. */
+  review(settings: Settings, hasUndelivered: boolean): void {
+    const isStuck = hasUndelivered && !this.channels.some((channel) => channel.isOn());
+    this.problems.set('no-channel', isStuck ? { code: 'no-channel' } : undefined);
+    for (const { id } of this.channels) {
+      const setup = JSON.stringify(Object.entries(settings).filter(([key]) => key.startsWith(`${id}.`)));
+      if (setup !== this.setups.get(id)) this.problems.set(`channel ${id}`, undefined);
+      this.setups.set(id, setup);
+    }
+  }
 
   async test(id: string): Promise<void> {
     const channel = this.channels.find((candidate) => candidate.id === id);

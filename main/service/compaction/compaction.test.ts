@@ -20,7 +20,10 @@ async function liveSession({ config = {}, report = {}, isAnswering = true, host 
     compactions: 0,
     busy: false,
     now: Date.now,
+    tokens: 300_000,
     isBusy: () => agent.busy,
+    size: () => agent.tokens,
+    restate() {},
     compact: async () => agent.compactions++,
   };
   const answer = () => answerRequest(ownMailbox(box.home, 'a'), liveFiles, agent);
@@ -60,9 +63,9 @@ test('a request is refused during a turn, by whichever end knows of it', async (
 test('an unanswered request is withdrawn, and one left behind expires', async () => {
   const { box, agent, answer, session } = await liveSession({ isAnswering: false });
   const path = sessionPath(box.home, 'a', 'compact.json');
-  await expect(requestCompaction(box.home, session('a'), 'user', { expiresMs: 100, longestMs: HOUR })).rejects.toThrow(
-    'withdrawn',
-  );
+  await expect(
+    requestCompaction(box.home, session('a'), 'user', { timing: { expiresMs: 100, longestMs: HOUR } }),
+  ).rejects.toThrow('withdrawn');
   expect(existsSync(path)).toBe(false);
   box.write(path, { id: 'old', expiresAt: Date.now() - 1 });
   await answer();
@@ -81,6 +84,21 @@ test('the notification offers Compact now only where it would work', async () =>
   await after(HOUR);
   await notices[0].actions[0].run();
   expect(agent.compactions).toBe(1);
+});
+
+test('a notification is withdrawn once untrue, and its button then only says why', async () => {
+  const { box, after, notices, agent, call } = await liveSession();
+  await after(HOUR);
+  await after(MINUTE);
+  expect(notices[0].withdrawal.aborted).toBe(false);
+  box.finishTurn('a', 26_000);
+  await after(0);
+  expect(notices[0].withdrawal.aborted).toBe(true);
+  await notices[0].actions[0].run();
+  expect(notices[1]).toMatchObject({ title: 'Nothing was done', body: expect.stringContaining('has been used since') });
+  // This agent agrees with the old size, as one that checks nothing would.
+  await expect(call('compact.now', { sessionId: 'a', tokens: 300_000 })).rejects.toThrow('now holds 26,000 tokens');
+  expect(agent.compactions).toBe(0);
 });
 
 const AUTOMATIC = { config: { compact: { auto_projects: ['~/shop-api'] } } };
@@ -108,7 +126,19 @@ test.each([
   await disturb(world);
   await world.after(MINUTE);
   expect(world.session('a').compacting).toBeUndefined();
+  expect(world.notices[0].withdrawal.aborted).toBe(true);
   expect(existsSync(sessionPath(world.box.home, 'a', 'compact.json'))).toBe(false);
+});
+
+test('a countdown does not compact a session whose size only the agent knows to have changed', async () => {
+  const { after, agent, session } = await liveSession(AUTOMATIC);
+  await after(HOUR);
+  agent.tokens = 60_000;
+  await after(MINUTE);
+  await expect
+    .poll(() => session('a').compacting.failure?.cause, SOON)
+    .toEqual({ code: 'size-changed', shown: 300_000, tokens: 60_000 });
+  expect(agent.compactions).toBe(0);
 });
 
 test('Cancel holds even while the announcement is still being delivered', async () => {

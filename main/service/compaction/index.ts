@@ -1,7 +1,7 @@
 import type { Handlers } from '../../../core/rules/api/contract';
 import type { Compacting, SessionView } from '../../../core/rules/api/snapshot';
 import { Failed, failureOf } from '../../../core/rules/failures/failed';
-import { canCompactNow } from '../../../core/rules/live/readiness';
+import { whyNotNow } from '../../../core/rules/live/readiness';
 import type { Asker } from '../../../core/rules/sessions/events';
 import type { GaugedSession, Session } from '../../../core/rules/sessions/session';
 import { SECOND } from '../../../core/rules/time';
@@ -17,7 +17,7 @@ const LATEST_START = 30 * SECOND;
 /** Compactions that Tidemark asks for, at a click or after a countdown. A restart forgets, and so cancels, them. */
 export class Compactions implements Feature {
   /** Each is about the session as it was at `activeAt`, and lapses when that moves. */
-  private readonly states = new Map<string, Compacting & { activeAt: number; isAnnounced?: boolean }>();
+  private readonly states = new Map<string, Compacting & { activeAt: number; announcedTokens?: number }>();
   private automaticRoots: string[] = [];
 
   constructor(
@@ -26,7 +26,7 @@ export class Compactions implements Feature {
   ) {}
 
   readonly handlers: Handlers<'compact.'> = {
-    'compact.now': ({ sessionId }) => this.run(this.sessions.byId(sessionId), 'user'),
+    'compact.now': ({ sessionId, tokens }) => this.run(this.sessions.byId(sessionId), 'user', tokens),
     'compact.cancel': ({ sessionId }) => {
       if (this.states.get(sessionId)?.phase === 'countdown') this.states.delete(sessionId);
     },
@@ -51,7 +51,7 @@ export class Compactions implements Feature {
   }
 
   /** It can be cancelled from the first moment, but cannot fire until some channel has delivered its announcement. */
-  async countDown({ id, activeAt }: Session, announce: () => Promise<boolean>): Promise<boolean> {
+  async countDown({ id, activeAt, contextTokens }: Session, announce: () => Promise<boolean>): Promise<boolean> {
     const { clock, settings } = this.context;
     const countdown = (): Compacting => ({ phase: 'countdown', endsAt: clock() + settings['compact.countdown_ms'] });
     const pending = { ...countdown(), activeAt };
@@ -59,7 +59,7 @@ export class Compactions implements Feature {
     this.context.changed();
     const isDelivered = await announce();
     if (this.states.get(id) !== pending) return isDelivered;
-    if (isDelivered) this.states.set(id, { ...countdown(), activeAt, isAnnounced: true });
+    if (isDelivered) this.states.set(id, { ...countdown(), activeAt, announcedTokens: contextTokens ?? undefined });
     else this.states.delete(id);
     return isDelivered;
   }
@@ -71,31 +71,33 @@ export class Compactions implements Feature {
       const session = sessions.find((candidate) => candidate.id === id);
       if (state.phase === 'running') continue;
       if (session?.activeAt !== state.activeAt) this.states.delete(id);
-      else if (state.phase !== 'countdown' || !state.isAnnounced) continue;
-      else if (!this.isStillWanted(session) || now - state.endsAt > LATEST_START) this.states.delete(id);
-      else if (now >= state.endsAt) this.run(session, 'countdown').catch(() => {});
+      else if (state.phase !== 'countdown' || !state.announcedTokens) continue;
+      else if (!this.isStillWanted(session, state.announcedTokens) || now - state.endsAt > LATEST_START)
+        this.states.delete(id);
+      else if (now >= state.endsAt) this.run(session, 'countdown', state.announcedTokens).catch(() => {});
     }
   }
 
   /** The outcome is also kept with the session, for whoever started it from outside the window. */
-  private async run(session: GaugedSession, by: Asker): Promise<void> {
+  private async run(session: GaugedSession, by: Asker, shown?: number): Promise<void> {
     const { id, activeAt } = session;
     if (this.states.get(id)?.phase === 'running') throw new Failed({ code: 'already-compacting' });
     this.states.set(id, { phase: 'running', activeAt });
     this.context.changed();
     try {
-      await requestCompaction(this.context.home, session, by);
+      await requestCompaction(this.context.home, session, by, { shown });
       this.states.delete(id);
     } catch (error) {
-      this.states.set(id, { phase: 'failed', failure: failureOf(error), activeAt: this.sessions.byId(id).activeAt });
+      const latest = this.sessions.list.find((candidate) => candidate.id === id) ?? session;
+      this.states.set(id, { phase: 'failed', failure: failureOf(error), activeAt: latest.activeAt });
       throw error;
     } finally {
       this.context.changed();
     }
   }
 
-  private isStillWanted(session: SessionView): boolean {
+  private isStillWanted(session: SessionView, shown: number): boolean {
     const isHeld = ['disabled', 'muted', 'snoozed', 'quiet-hours'].includes(session.nudge.reason);
-    return !isHeld && session.activity === 'idle' && canCompactNow(session) && this.isAutomatic(session);
+    return !isHeld && session.activity === 'idle' && !whyNotNow(session, shown) && this.isAutomatic(session);
   }
 }

@@ -1,6 +1,7 @@
 import type { Handlers } from '../../../core/rules/api/contract';
 import type { SentReminder, SessionView, Snapshot } from '../../../core/rules/api/snapshot';
 import { canCompactNow } from '../../../core/rules/live/readiness';
+import { whyLapsed } from '../../../core/rules/live/standing';
 import { cacheReminderAt } from '../../../core/rules/nudge/cache';
 import { ATTEMPT_SPACING } from '../../../core/rules/nudge/episode';
 import type { Due } from '../../../core/rules/nudge/reminder';
@@ -18,6 +19,8 @@ import { NudgeState } from './state';
 export class Reminders implements Feature {
   private readonly state: NudgeState;
   private readonly monitor: NudgeMonitor;
+  /** The notifications that may still be on screen. */
+  private readonly standing = new Map<AbortController, Due & { sessionId: string; at: number }>();
   private isStopped = false;
 
   constructor(
@@ -43,6 +46,7 @@ export class Reminders implements Feature {
 
   read(): void {
     this.state.keep(this.sessions.list.map(({ id }) => id));
+    this.review();
   }
 
   sent(): SentReminder[] {
@@ -55,24 +59,22 @@ export class Reminders implements Feature {
   }
 
   views(): SessionView[] {
-    const { compactions } = this;
-    return this.sessions.list.map((session) => ({
-      ...this.monitor.view(session),
-      compacting: compactions.stateOf(session.id),
-      compactsWhenIdle: compactions.isAutomatic(session),
-    }));
+    return this.sessions.list.map((session) => this.view(session));
   }
 
   deadlines({ sessions }: Snapshot): number[] {
     return sessions.flatMap((session) => [
       session.nudge.until ?? 0,
       this.cacheReminderAt(session) ?? 0,
+      session.report?.cacheExpiresAt ?? 0,
       session.compacting?.phase === 'countdown' ? session.compacting.endsAt : 0,
     ]);
   }
 
   stop(): void {
     this.isStopped = true;
+    // Their buttons are about to stop working, and a countdown will not run.
+    for (const withdrawal of this.standing.keys()) withdrawal.abort('cancelled');
   }
 
   async tick(): Promise<TickOutcome | undefined> {
@@ -84,11 +86,42 @@ export class Reminders implements Feature {
       return reminder.offer === 'cancel' ? this.compactions.countDown(session, deliver) : deliver();
     });
     await this.remindOfCache(views);
+    this.review();
     return outcome;
   }
 
-  private deliver(reminder: Due, { id: sessionId }: GaugedSession): Promise<boolean> {
-    return this.channels.deliver(reminderMessage({ ...reminder, sessionId }));
+  private async deliver(reminder: Due, { id: sessionId }: GaugedSession): Promise<boolean> {
+    const withdrawal = new AbortController();
+    this.standing.set(withdrawal, { ...reminder, sessionId, at: this.context.clock() });
+    const isDelivered = await this.channels.deliver(reminderMessage({ ...reminder, sessionId }), withdrawal.signal);
+    if (!isDelivered) this.standing.delete(withdrawal);
+    return isDelivered;
+  }
+
+  /** Takes back what has stopped being true. */
+  private review(): void {
+    const { clock, settings } = this.context;
+    const viewOf = (id: string): SessionView | undefined => {
+      const session = this.sessions.list.find((candidate) => candidate.id === id);
+      return session && this.view(session);
+    };
+    for (const [withdrawal, reminder] of this.standing) {
+      const lapse = whyLapsed(reminder, viewOf(reminder.sessionId), clock());
+      if (!lapse) continue;
+      this.standing.delete(withdrawal);
+      withdrawal.abort(lapse);
+    }
+    const isWaiting = ({ sessionId, isDelivered }: SentReminder): boolean =>
+      !isDelivered && ['due', 'retry-wait'].includes(viewOf(sessionId)?.nudge.reason ?? '');
+    this.channels.review(settings, this.sent().some(isWaiting));
+  }
+
+  private view(session: GaugedSession): SessionView {
+    return {
+      ...this.monitor.view(session),
+      compacting: this.compactions.stateOf(session.id),
+      compactsWhenIdle: this.compactions.isAutomatic(session),
+    };
   }
 
   private compose(session: GaugedSession, rung: Due): Due {
