@@ -5,6 +5,7 @@ import { claudeCodeSource } from '../../core/agents/claude-code/source';
 import { queueCapture } from '../../core/jobs/capture/queue';
 import { asText } from '../../core/rules/values';
 import { startDetached } from '../../core/store/files/detach';
+import { unlessSubagents } from './own-compaction';
 import { type HookCall, runHook } from './run-hook';
 import { trackSession } from './track';
 
@@ -27,4 +28,4 @@ function capture({ home, sessionId, transcriptPath, cwd, at, isHeadless, payload
 }
 
 // The job comes first: at exit, the client gives this hook only 1.5 s.
-runHook(capture, trackSession);
+runHook(unlessSubagents(capture, trackSession));

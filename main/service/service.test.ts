@@ -48,8 +48,8 @@ test('after a compaction no further rung comes, and the next size sets the floor
 test('regrowth while the app was closed does not count as the size after a compaction', async () => {
   const box = sandbox();
   const transcript = box.finishTurn('a', 300_000);
-  box.hook('PostCompact', 'a', { trigger: 'auto' });
   transcript.compact('Summary');
+  box.hook('PostCompact', 'a', { trigger: 'auto' });
   transcript.reply(20_000);
   box.finishTurn('a', 290_000);
   expect(await (await startService(box)).after(HOUR)).toBe('nudged');

@@ -205,6 +205,7 @@ test('the hook returns, and its detached worker saves the record', async () => {
   const { box, turn, texts } = captureSandbox({ use_model: false });
   turn('a', 'turn-1');
   box.hook('PostCompact', 'a', { trigger: 'auto', compact_summary: '<analysis>x</analysis><summary>Kept.</summary>' });
+  box.transcript('a').compact('Kept.');
   await expect.poll(() => existsSync(join(box.json('memory').dir, 'now.md')), SOON).toBe(true);
   expect(texts('record')[0]).toContain('summary\n\n> Kept.\n');
 });
