@@ -1,7 +1,7 @@
 import { claudeCodeFormat, contextTokens } from '../../core/agents/claude-code/format';
 import { autoCompactPoint } from '../../core/agents/claude-code/limits';
 import { measure } from '../../core/agents/jsonl/measure';
-import { afterCompaction, type Measurement } from '../../core/rules/sessions/size';
+import { currentSize, type Measurement } from '../../core/rules/sessions/size';
 import { autoCompactOf, thresholdFor } from '../../core/rules/sessions/threshold';
 import { asCount, asObject } from '../../core/rules/values';
 import { statusLine } from '../../core/rules/wording/status-line';
@@ -17,8 +17,7 @@ function sizeOf({ home, sessionId, payload, transcriptPath }: HookCall): Measure
   const reported = contextTokens(asObject(asObject(payload.context_window).current_usage));
   if (reported) return { state: 'measured', contextTokens: reported };
   if (!transcriptPath || !statIfExists(transcriptPath)) return { state: 'unmeasured', contextTokens: null };
-  const compactedAt = readRecord(home, sessionId)?.compactedAt;
-  return afterCompaction(measure(transcriptPath, claudeCodeFormat), compactedAt);
+  return currentSize(measure(transcriptPath, claudeCodeFormat), readRecord(home, sessionId));
 }
 
 let isPrinted = false;
