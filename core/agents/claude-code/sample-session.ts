@@ -79,6 +79,8 @@ export class SampleSession implements PlayedSample {
     return answerRequest(ownMailbox(this.stage.home, this.id), liveFiles, {
       now: Date.now,
       isBusy: () => false,
+      size: () => this.sample.stretches.at(-1) || null,
+      restate() {},
       compact,
     });
   }
