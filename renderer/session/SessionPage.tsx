@@ -57,7 +57,11 @@ function Details({ session }: { session: SessionView }): ReactNode {
         )}
         {history && history.points.length > 0 && (
           <>
-            <Chart session={session} history={history} reminders={log?.reminders ?? []} />
+            <Chart
+              session={session}
+              history={history}
+              reminders={log?.reminders.filter((one) => one.isDelivered) ?? []}
+            />
             <Outlook session={session} history={history} />
           </>
         )}
