@@ -112,7 +112,7 @@ test('a notification’s button is a command like any other', async () => {
   await after(0);
   const calls = spyOn(service, 'call');
   await notices[0].actions[0].run();
-  expect(calls()).toEqual([['compact.now', { sessionId: 'a' }]]);
+  expect(calls()).toEqual([['compact.now', { sessionId: 'a', tokens: 300_000 }]]);
   expect(Object.keys(service.snapshot().revisions)).toEqual(COMMANDS['compact.now'].stale);
 });
 
