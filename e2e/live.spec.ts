@@ -196,3 +196,19 @@ test('the banner says when a reminder reached nobody, and goes with a cancelled 
   await expect(page.getByText('Compacting in shop-api')).toBeHidden();
   await expect.poll(onScreen).toBe(0);
 });
+
+test('going back in OMP’s tree shows the size of that branch', async ({ box, omp }) => {
+  box.cli(['install', '--omp']);
+  // What /tree does in its terminal.
+  box.write(
+    join(box.user, '.omp/agent/extensions/back.js'),
+    `const handler = (_, context) =>
+      context.navigateTree(context.sessionManager.getBranch().find((row) => row.message?.role === 'assistant').id);
+    export default (api) => api.registerCommand('back', { description: 'Back to the first reply', handler });`,
+  );
+  await omp.start();
+  await omp.turn('Begin. [[ctx=30000]]');
+  await omp.turn('Fill. [[ctx=150000]]');
+  await omp.send({ type: 'prompt', message: '/back' });
+  await expect.poll(() => box.json('status').sessions).toMatchObject([{ contextTokens: 30_000 }]);
+});

@@ -17,7 +17,10 @@ const LATEST_START = 30 * SECOND;
 /** Compactions that Tidemark asks for, at a click or after a countdown. A restart forgets, and so cancels, them. */
 export class Compactions implements Feature {
   /** Each is about the session as it was at `activeAt`, and lapses when that moves. */
-  private readonly states = new Map<string, Compacting & { activeAt: number; announcedTokens?: number }>();
+  private readonly states = new Map<
+    string,
+    Compacting & { activeAt: number; isAnnounced?: boolean; tokens?: number }
+  >();
   private automaticRoots: string[] = [];
 
   constructor(
@@ -59,7 +62,8 @@ export class Compactions implements Feature {
     this.context.changed();
     const isDelivered = await announce();
     if (this.states.get(id) !== pending) return isDelivered;
-    if (isDelivered) this.states.set(id, { ...countdown(), activeAt, announcedTokens: contextTokens ?? undefined });
+    if (isDelivered)
+      this.states.set(id, { ...countdown(), activeAt, isAnnounced: true, tokens: contextTokens ?? undefined });
     else this.states.delete(id);
     return isDelivered;
   }
@@ -71,10 +75,9 @@ export class Compactions implements Feature {
       const session = sessions.find((candidate) => candidate.id === id);
       if (state.phase === 'running') continue;
       if (session?.activeAt !== state.activeAt) this.states.delete(id);
-      else if (state.phase !== 'countdown' || !state.announcedTokens) continue;
-      else if (!this.isStillWanted(session, state.announcedTokens) || now - state.endsAt > LATEST_START)
-        this.states.delete(id);
-      else if (now >= state.endsAt) this.run(session, 'countdown', state.announcedTokens).catch(() => {});
+      else if (state.phase !== 'countdown' || !state.isAnnounced) continue;
+      else if (!this.isStillWanted(session, state.tokens) || now - state.endsAt > LATEST_START) this.states.delete(id);
+      else if (now >= state.endsAt) this.run(session, 'countdown', state.tokens).catch(() => {});
     }
   }
 
@@ -96,7 +99,7 @@ export class Compactions implements Feature {
     }
   }
 
-  private isStillWanted(session: SessionView, shown: number): boolean {
+  private isStillWanted(session: SessionView, shown?: number): boolean {
     const isHeld = ['disabled', 'muted', 'snoozed', 'quiet-hours'].includes(session.nudge.reason);
     return !isHeld && session.activity === 'idle' && !whyNotNow(session, shown) && this.isAutomatic(session);
   }
