@@ -1,12 +1,11 @@
-import type { SessionView } from '../api/snapshot';
 import type { Lapse } from '../failures/sessions';
 import type { Reminder } from '../sessions/events';
-import { isOpen } from '../sessions/session';
+import { type GaugedSession, isOpen } from '../sessions/session';
 
 /** Why a reminder has stopped being true, if it has. The banner, the notification and its buttons all go by this. */
 export function whyLapsed(
   { at, about, offer }: Pick<Reminder, 'at' | 'about' | 'offer'>,
-  session: SessionView | undefined,
+  session: (GaugedSession & { compacting?: { phase: string } }) | undefined,
   now: number,
 ): Lapse | undefined {
   if (!session || !isOpen(session)) return 'closed';
