@@ -65,7 +65,7 @@ function Details({ session }: { session: SessionView }): ReactNode {
             <Chart
               session={session}
               history={history}
-              reminders={log?.reminders ?? []}
+              reminders={log?.reminders.filter((one) => one.isDelivered) ?? []}
               chosen={chosen}
               onChoose={setChosen}
             />
