@@ -1,44 +1,47 @@
+// The one redaction, for all text that leaves a transcript.
+
+import { oneLine } from '../format';
+import { labelledSecrets, type Range } from './secret-labels';
+import { type Shape, secretShapes } from './secret-shapes';
+
 const MASK = '[redacted]';
-
-// Each quantifier is bounded or anchored by a prefix, so that a megabyte of pasted text cannot stall it.
-const TOKENS = [
-  // A key may be cut short, and its header may only be mentioned, so the match ends where the base64 does.
-  /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:[\s\S]{0,10000}?-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----|(?:(?:\s|\\n)+[\w+/=]{20,})+)/,
-  /\b(?:sk-|[sr]k_(?:live|test)_)[\w-]{20,}/,
-  /\b(?:gh[pousr]_|github_pat_|glpat-|npm_|hf_|xox[abeprs]-|xapp-|shpat_|lin_api_|pypi-|AIza)[\w-]{20,}/,
-  /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/,
-  /\bSG\.[\w-]{16,64}\.[\w-]{16,}/,
-  /\beyJ[\w-]{8,4000}\.eyJ[\w-]{8,}\.[\w-]*/,
-  /https:\/\/(?:hooks\.slack\.com\/services|open\.(?:feishu\.cn|larksuite\.com)\/open-apis\/bot\/v2\/hook)\/[\w/-]+/,
-];
-
-const LABEL = String.raw`(?:(?:password|passwd|secret|(?:api|access|private|secret)[_-]?key)(?:[_-]\w{1,20})?|token|_(?:key|pass|pwd)|密码|密钥)`;
-const PLAIN = String.raw`[!#-&*+\-./-:<-_a-~]`;
-const QUOTED = String.raw`"[^"\n]{6,}"|'[^'\n]{6,}'|\x60[^\x60\n]{6,}\x60`;
-// A bare word after a label is usually prose or code, so it needs a digit or some length.
-const BARE = String.raw`(?=${PLAIN}{0,200}\d)${PLAIN}{6,}|[\w+/=-]{12,}(?![\w.(])`;
-
-/** The first group says what the secret is, and stays. */
-const LABELLED = [
-  /(:\/\/[^\s:/@]{0,100}:)[^\s/]{1,200}(?=@)/g,
-  /(\b(?:Bearer|Authorization: *(?:Basic|token)) +)[\w.~+/=-]{12,}/gi,
-  /(\bcurl [^\n]{0,200}?(?:-u|--user) +[^\s:]{1,100}:|\bmysql\w* [^\n]{0,200}?(?<= )-p|--(?:password|token|secret|api-key) +)[^\s-]\S*/g,
-  new RegExp(String.raw`(${LABEL}["'*\x60]{0,2}[ \t]{0,20}(?:=>|[:=：])\*{0,2}[ \t]{0,20})(?:${QUOTED}|${BARE})`, 'gi'),
-  new RegExp(String.raw`(${LABEL}(?: is | ?是 ?))(?:${QUOTED}|(?=${PLAIN}{0,200}\d)${PLAIN}{8,})`, 'gi'),
-];
 
 export type Redact = (text: string) => string;
 
-/** `extraPatterns` are the user's own regular expressions. */
+let builtIn: Shape[] | undefined;
+
+/** Every rule reads the text as it came, so that one rule's mask cannot hide half a secret from another. */
+function secretsIn(text: string, usersOwn: readonly RegExp[]): Range[] {
+  builtIn ??= secretShapes();
+  const ranges = [...labelledSecrets(text)];
+  for (const { pattern, isSecret } of builtIn) {
+    for (const { 0: whole, 1: secret = whole, index } of text.matchAll(pattern)) {
+      if (isSecret?.(secret) ?? true) ranges.push([index + whole.length - secret.length, index + whole.length]);
+    }
+  }
+  for (const pattern of usersOwn)
+    for (const { 0: whole, index } of text.matchAll(pattern)) if (whole) ranges.push([index, index + whole.length]);
+  return ranges.sort((a, b) => a[0] - b[0]);
+}
+
+/** `extraPatterns` are the user's own regular expressions. Redact before shortening: half a secret matches no rule. */
 export function redactor(extraPatterns: readonly string[]): Redact {
-  const whole = [TOKENS.map(({ source }) => source).join('|'), ...extraPatterns].map(
-    (source) => new RegExp(source, 'g'),
-  );
+  const usersOwn = extraPatterns.map((source) => new RegExp(source, 'g'));
   return (text) => {
-    const masked = whole.reduce((result, pattern) => result.replace(pattern, (found) => found && MASK), text);
-    return LABELLED.reduce((result, pattern) => result.replace(pattern, `$1${MASK}`), masked);
+    let [result, copiedUntil] = ['', 0];
+    for (const [start, end] of text ? secretsIn(text, usersOwn) : []) {
+      if (start >= copiedUntil) result += text.slice(copiedUntil, start) + MASK;
+      copiedUntil = Math.max(copiedUntil, end);
+    }
+    return result + text.slice(copiedUntil);
   };
 }
+
+/** How much of a title or a first prompt an agent hands over, so that a secret in the part that shows is whole. */
+export const RAW_NAME_LENGTH = 1000;
+
+/** A title or a first prompt, as it may be shown, stored or sent. */
+export const safeName = (raw: string, redact: Redact, maxLength?: number): string => oneLine(redact(raw), maxLength);
 
 /** Every piece of text in some JSON. */
 export const redactAll = <Value>(value: Value, redact: Redact): Value =>
