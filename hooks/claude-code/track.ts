@@ -3,13 +3,14 @@
 import { claudeCodeFormat } from '../../core/agents/claude-code/format';
 import { CLAUDE_CODE } from '../../core/agents/claude-code/profile';
 import { sizesOf } from '../../core/agents/jsonl/measure';
-import { oneLine } from '../../core/rules/format';
+import { safeName } from '../../core/rules/notes/redact';
 import type { Observation } from '../../core/rules/sessions/record';
 import { asCount, asList, asObject, asText, type Json } from '../../core/rules/values';
 import { processStart } from '../../core/store/files/process';
 import { statIfExists } from '../../core/store/files/read';
 import { readReport } from '../../core/store/sessions/live';
 import { recordObservation } from '../../core/store/sessions/records';
+import { loadRedactor } from '../../core/store/settings/redactor';
 import { awaitedReply, awaitLanding, hasLanded } from './reply';
 import type { HookCall } from './run-hook';
 
@@ -84,7 +85,7 @@ export function trackSession(call: HookCall): void {
     agent: CLAUDE_CODE.id,
     transcriptPath,
     cwd: call.cwd,
-    title: title && oneLine(title),
+    title: title && safeName(title, loadRedactor(home)),
     window: windowOf(call),
     pid,
     pidStart: pid ? processStart(pid) : undefined,

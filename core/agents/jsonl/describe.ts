@@ -1,4 +1,5 @@
 import { oneLine } from '../../rules/format';
+import { RAW_NAME_LENGTH } from '../../rules/notes/redact';
 import type { Description } from '../../rules/sessions/session';
 import { rowsBackward, rowsForward } from '../../store/files/rows';
 import type { TranscriptFormat } from './format';
@@ -12,8 +13,8 @@ function describeHead(path: string, format: TranscriptFormat): Description {
   for (const { row } of rowsForward(path, { to: SEARCH_BYTES, chunkBytes: 16 * 1024 })) {
     for (const entry of format.entries(row)) {
       found.cwd ??= entry.cwd;
-      if (entry.kind === 'title') found.title = oneLine(entry.text);
-      if (entry.kind === 'prompt') return { ...found, opening: oneLine(entry.text, 80) };
+      if (entry.kind === 'title') found.title = oneLine(entry.text, RAW_NAME_LENGTH);
+      if (entry.kind === 'prompt') return { ...found, opening: oneLine(entry.text, RAW_NAME_LENGTH) };
     }
   }
   return found;
@@ -31,7 +32,7 @@ export function describe(path: string, size: number, format: TranscriptFormat, k
         latest.branch ??= entry.branch;
         latest.cwd ??= entry.cwd;
       } else if (!latest.title || (entry.isCustom && !latest.isCustomTitle)) {
-        Object.assign(latest, { title: oneLine(entry.text), isCustomTitle: entry.isCustom });
+        Object.assign(latest, { title: oneLine(entry.text, RAW_NAME_LENGTH), isCustomTitle: entry.isCustom });
         titleStart ??= start;
       }
     }

@@ -2,6 +2,7 @@ import { renameSync } from 'node:fs';
 import { explainFailure } from '../../rules/failures/explain';
 import { failureOf, stackOf, storedFailure } from '../../rules/failures/failed';
 import type { Failure } from '../../rules/failures/failure';
+import { redactAll, redactor } from '../../rules/notes/redact';
 import { parseTime, toIso } from '../../rules/time';
 import { pathIn } from './home';
 import { statIfExists } from './read';
@@ -29,7 +30,7 @@ export function openLog(home: string, name: LogName): Log {
     try {
       if ((statIfExists(path)?.size ?? 0) > MAX_LOG_BYTES) renameSync(path, `${path}.1`);
       const line = { at: toIso(Date.now()), level, message: explainFailure(failure), failure, stack };
-      appendText(path, `${JSON.stringify(line)}\n`);
+      appendText(path, `${JSON.stringify(redactAll(line, redactor([])))}\n`);
     } catch {
       // A full or read-only disk leaves nowhere to report to, and the caller must carry on.
     }

@@ -13,6 +13,7 @@ import type { Problems } from '../runtime/problems';
 import { gauge } from './gauge';
 import type { Hooked } from './hooked';
 import { HookedSessions } from './hooked';
+import { Names } from './names';
 import type { Located } from './transcripts';
 import { keyOf, Transcripts } from './transcripts';
 
@@ -27,6 +28,7 @@ type Known = Sources & Hooked;
 /** Merges what hooks have said, the agents' lists of running sessions, and their storage. It only reads. */
 export class SessionTracker {
   private readonly transcripts = new Transcripts();
+  private readonly names = new Names();
   private readonly hooked: HookedSessions;
   private readonly changes = new Map<string, [folder: string, name: string]>();
   private readonly projects = new Map<string, Project>();
@@ -104,7 +106,10 @@ export class SessionTracker {
     this.located = [...expected, ...transcripts];
 
     return [...known].flatMap(([id, sources]) => {
-      const session = mergeSession(id, sources, (cwd) => this.project(cwd));
+      const session = this.names.safe(
+        mergeSession(id, sources, (cwd) => this.project(cwd)),
+        this.given.settings,
+      );
       const isBlank = !isOpen(session) && !session.transcriptPath && session.state === 'unmeasured';
       return isBlank ? [] : gauge(session, this.given.settings, this.agent(session.agent), sources.report);
     });
