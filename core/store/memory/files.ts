@@ -18,6 +18,7 @@ import { listFolder, readText, statIfExists } from '../files/read';
 import type { Place } from '../projects/projects';
 import { rootOfSetting } from '../projects/projects';
 import { oldProjectPath } from '../sessions/format-1';
+import { withoutDeleted, withoutDeletedNotes } from './without-deleted';
 
 /** Held by whoever writes to a project's memory. */
 export const memoryLock = ({ project }: Place): string => `memory-${project.id}`;
@@ -72,7 +73,7 @@ function readSection(name: SectionName, path: string, cap: number): Section {
 
 /** The note index without its paths, in whole lines. */
 export function noteTitles(place: Place, maxBytes: number): string {
-  const titles = (readText(noteIndexPath(place)) ?? '')
+  const titles = withoutDeletedNotes(readText(noteIndexPath(place)) ?? '')
     .split('\n')
     .map((line) => line.slice(0, Math.max(0, line.lastIndexOf(': '))));
   return titles.reduce(
@@ -111,8 +112,8 @@ export function readSections(place: Place, sessionId?: string): Section[] {
   const cap = place.settings['thresholds.memory_inject_max_bytes'];
   return [
     readPinsSection(place, sessionId),
-    ...MEMORY_FILES.map((name) => readSection(name, paths[name], cap)),
+    ...MEMORY_FILES.map((name) => withoutDeleted(readSection(name, paths[name], cap), place)),
     textSection('guidance', null, GUIDANCE),
-    readSection('notes', noteIndexPath(place), DEFAULT_FILE_CAP),
+    withoutDeleted(readSection('notes', noteIndexPath(place), DEFAULT_FILE_CAP), place),
   ];
 }

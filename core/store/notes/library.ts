@@ -7,16 +7,13 @@ import { oneLine } from '../../rules/format';
 import { NOTE_TYPES, type Note, type NoteType } from '../../rules/notes/note';
 import { asText } from '../../rules/values';
 import { normalizeText } from '../files/document';
-import type { Surroundings } from '../files/home';
-import { expandPath, pathIn } from '../files/home';
 import { decodeText, statIfExists } from '../files/read';
 import { splitFrontMatter } from './front-matter';
 
 export const SHELVES = ['notes', 'docs', 'records'] as const;
 const MAX_READ_BYTES = 1_000_000;
 
-export const notesDir = ({ home, env, settings }: Surroundings): string =>
-  settings['notes.dir'] ? expandPath(settings['notes.dir'], env) : pathIn(home, 'library');
+export { notesDir } from '../files/notes-folder';
 
 export type NoteFile = Pick<Note, 'id' | 'path' | 'modifiedAt'> & { size: number };
 

@@ -1,0 +1,29 @@
+// Memory names records and notes by their paths, and the user may delete them, in the app or by hand.
+// They are left out when memory is read, so no file is rewritten and an undo brings them back.
+
+import { existsSync } from 'node:fs';
+import { DEFAULT_BUDGET, type Section } from '../../rules/memory/sections';
+import type { Surroundings } from '../files/home';
+import { recordPathNow } from '../files/notes-folder';
+
+const CAPTURE_LINE =
+  /^([-*+] \d{4}-\d\d-\d\d \d\d:\d\d \[[\w.-]{1,8}\] .{0,300} \()((?:[A-Z]:)?[\\/].{0,1000}[\\/]records[\\/][^\\/\n]+[\\/][\d-]{15}-[\da-f]{6}\.md)(\)$\n?)/gm;
+const INDEX_LINE = /^- .*: ((?:[A-Z]:)?[\\/].*)$\n?/gm;
+
+export const withoutDeletedNotes = (index: string): string =>
+  index.replace(INDEX_LINE, (line, path) => (existsSync(path) ? line : ''));
+
+const withoutDeletedRecords = (entries: string, where: Surroundings): string =>
+  entries.replace(CAPTURE_LINE, (_, before, writtenAt, after) => {
+    const path = recordPathNow(where, writtenAt);
+    return existsSync(path) ? before + path + after : '';
+  });
+
+export function withoutDeleted(section: Section, where: Surroundings): Section {
+  const budget = where.settings['thresholds.session_start_max_bytes'] || Number.POSITIVE_INFINITY;
+  // A hook has no time to check a file that is far too large to be given.
+  if (!section.text || section.bytes > 2 * Math.max(budget, DEFAULT_BUDGET)) return section;
+  const text =
+    section.name === 'notes' ? withoutDeletedNotes(section.text) : withoutDeletedRecords(section.text, where);
+  return text === section.text ? section : { ...section, text, bytes: Buffer.byteLength(text) };
+}
