@@ -8,7 +8,6 @@ import { tendHome } from '../core/jobs/upkeep/tend';
 import type { Surroundings } from '../core/store/files/home';
 import { resolveHome } from '../core/store/files/home';
 import { attempt, openLog } from '../core/store/files/log';
-import { notesDir } from '../core/store/notes/library';
 import { loadSettings } from '../core/store/settings/load';
 
 // Parsing a long transcript would otherwise grow the young heap for garbage alone.
@@ -18,9 +17,11 @@ const { env, argv } = process;
 const home = resolveHome(env, argv[2]);
 const log = openLog(home, 'hooks');
 const surroundings = (): Surroundings => ({ home, env, settings: loadSettings(home, env).values });
-const worker: Worker = { home, surroundings, agents: AGENTS, clock: Date.now, log, isRetry: argv[3] === '--retry' };
+const isRetry = argv[3] === '--retry';
+const isApp = isRetry || argv[3] === '--app';
+const worker: Worker = { home, surroundings, agents: AGENTS, clock: Date.now, log, isApp, isRetry };
 
 const hasRecorded = attempt(log, () => recordQueued(worker));
 for (const failure of attempt(log, () => tendHome(surroundings(), Date.now(), log)) ?? []) log.warn(failure);
 const hasDrafted = attempt(log, () => draftQueued(worker));
-if (hasRecorded || hasDrafted) attempt(log, () => refreshQmd(notesDir(surroundings()), env));
+if (hasRecorded || hasDrafted) attempt(log, () => refreshQmd(surroundings()));

@@ -1,5 +1,6 @@
 // PostCompact and SessionEnd.
 
+import { readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { claudeCodeSource } from '../../core/agents/claude-code/source';
 import { queueCapture } from '../../core/jobs/capture/queue';
@@ -7,6 +8,16 @@ import { asText } from '../../core/rules/values';
 import { startDetached } from '../../core/store/files/detach';
 import { type HookCall, runHook } from './run-hook';
 import { trackSession } from './track';
+
+/** The client's own file, where the system tells it. It may not be on PATH. */
+function runningClient(): string | undefined {
+  try {
+    const program = readlinkSync(`/proc/${process.env.CLAUDE_PID}/exe`);
+    return /\/claude[^/]*$/.test(program) ? program : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 function capture({ home, sessionId, transcriptPath, cwd, at, isHeadless, payload }: HookCall): void {
   if (!transcriptPath || !cwd) return;
@@ -19,7 +30,7 @@ function capture({ home, sessionId, transcriptPath, cwd, at, isHeadless, payload
       home,
       claudeCodeSource,
       { trigger, sessionId, transcriptPath, cwd, at, summary, isHeadless },
-      process.env,
+      { CLAUDE_CODE_EXECPATH: runningClient(), ...process.env },
     )
   ) {
     startDetached([process.execPath, join(__dirname, 'worker.cjs'), home], process.env);

@@ -1,22 +1,38 @@
+import { drafterIn, waitingJobs } from '../../core/jobs/capture/waiting';
+import { draftingObstacle } from '../../core/rules/capture/schedule';
 import { explainFailure } from '../../core/rules/failures/explain';
+import type { Failure } from '../../core/rules/failures/failure';
 import { formatExact, plural } from '../../core/rules/format';
 import { belongsTo, NOTE_TYPES, type Note } from '../../core/rules/notes/note';
 import { notesDir } from '../../core/store/notes/library';
 import { NoteShelf } from '../../core/store/notes/search';
-import { readJobs } from '../../core/store/queue/jobs';
 import { spentOn } from '../../core/store/queue/spend';
 import { type Command, currentPlace, type Invocation, misuse } from './command';
 
-/** One line on what capture has spent and has waiting. */
-export function captureSummary({ home, settings, clock, problems }: Invocation): string {
-  const jobs = readJobs(home, problems.report);
-  const failure = jobs.findLast((job) => job.failure)?.failure;
+/** Only the user can put these right. */
+const NEEDS_REPAIR: Failure['code'][] = ['not-on-path', 'kills-worker', 'redaction-broken'];
+
+const partsOf = (failure: Failure): Failure[] =>
+  failure.code === 'several' ? (failure.failures as Failure[]) : [failure];
+
+/** One line on what capture has spent and has waiting, and what `doctor` should make of it. */
+export function checkCapture(invocation: Invocation): { result: 'ok' | 'note' | 'fail'; detail: string } {
+  const { home, settings, clock, problems } = invocation;
+  const jobs = waitingJobs(invocation, clock(), problems.report);
+  const obstacle = draftingObstacle(drafterIn(invocation, true));
+  const failures = [...jobs.map(({ failure }) => failure), obstacle]
+    .flatMap((failure) => (failure ? partsOf(failure) : []))
+    .filter(({ code }) => code !== 'drafting-off');
+  const fault = failures.findLast(({ code }) => NEEDS_REPAIR.includes(code));
+  const cause = fault ?? jobs.findLast(({ failure }) => failure && failure.code !== 'drafting-off')?.failure;
+
   const spend = `${formatExact(spentOn(home, clock()))} of ${formatExact(settings['notes.daily_token_limit'])} tokens used today`;
-  const waiting =
-    jobs.length > 0
-      ? `; ${plural(jobs.length, 'capture')} waiting${failure ? `: ${explainFailure(failure)}` : ''}`
-      : '';
-  return `${settings['notes.use_model'] ? `Drafting is on, ${spend}` : 'Drafting is off, so only records are kept'}${waiting}`;
+  const state = settings['notes.use_model'] ? `Drafting is on, ${spend}` : 'Drafting is off, so only records are kept';
+  const waiting = jobs.length > 0 ? `; ${plural(jobs.length, 'capture')} waiting` : '';
+  return {
+    result: fault ? 'fail' : cause ? 'note' : 'ok',
+    detail: `${state}${waiting}${cause ? `: ${explainFailure(cause)}` : ''}`,
+  };
 }
 
 export const notes: Command = {
@@ -43,7 +59,7 @@ export const notes: Command = {
     const lines = found.map((note) => `${note.type.padEnd(8)}${note.title}\n        ${note.path}`);
     const nothing = all ? 'No notes found.' : `No notes found in ${project.name}. --all looks in every project.`;
     return {
-      text: `${lines.join('\n') || nothing}\n\n${captureSummary(invocation)}`,
+      text: `${lines.join('\n') || nothing}\n\n${checkCapture(invocation).detail}`,
       json: {
         notes: found.map(({ path, title, type, tags, date = null, session = null }) => ({
           path,

@@ -1,5 +1,5 @@
 import { RotateCw } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { explainFailure } from '../../core/rules/failures/explain';
 import { formatAgo, formatDuration, formatExact, plural } from '../../core/rules/format';
 import { call } from '../bridge';
@@ -17,10 +17,15 @@ export function Queue(): ReactNode {
   const usesModel = useSetting('notes.use_model');
   const limit = useSetting('notes.daily_token_limit');
   const now = useNow();
+  const [showsAll, setShowsAll] = useState(false);
   if (!queue) return null;
   const { jobs, spentToday } = queue;
-  const canRetry = jobs.some(({ failure, isRecorded }) => failure && (usesModel || !isRecorded));
-  const retry = (): Promise<void> => call('capture.retry').then(() => showToast({ message: 'Trying again.' }));
+  const canRetry = jobs.some((job) => job.canRetry);
+  const retry = async (): Promise<void> => {
+    const { count } = await call('capture.retry');
+    const some = count < jobs.length ? `${count} of ${plural(jobs.length, 'capture')}` : plural(count, 'capture');
+    showToast({ message: count > 0 ? `Trying ${some} again.` : 'Nothing can be tried now.' });
+  };
 
   return (
     <Section title="Capture">
@@ -41,7 +46,7 @@ export function Queue(): ReactNode {
           )}
         </li>
         {jobs
-          .slice(-SHOWN)
+          .slice(showsAll ? 0 : -SHOWN)
           .reverse()
           .map(({ key, title, sessionId, at, isRecorded, failure, nextAt }) => (
             <li key={key}>
@@ -56,6 +61,13 @@ export function Queue(): ReactNode {
               </p>
             </li>
           ))}
+        {jobs.length > SHOWN && (
+          <li>
+            <Button look="quiet" onPress={() => setShowsAll(!showsAll)}>
+              {showsAll ? `Show the latest ${SHOWN}` : `Show all ${formatExact(jobs.length)}`}
+            </Button>
+          </li>
+        )}
       </ul>
     </Section>
   );

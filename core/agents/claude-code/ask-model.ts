@@ -1,9 +1,9 @@
-import { oneLine } from '../../rules/format';
 import { asCount, asObject, parseObject } from '../../rules/values';
 import type { ModelAnswer, ModelRequest } from '../common/agent';
 import { runModel } from '../common/run-model';
 import { contextTokens } from './format';
 import { CLAUDE_CODE } from './profile';
+import { findProgram } from './program';
 
 // No hooks, tools, servers, project files or saved session. Not --bare, which would break signing in with an account.
 const ISOLATED = [
@@ -27,7 +27,7 @@ function readResult(stdout: string): ModelAnswer | undefined {
       failure: {
         code: 'model-error',
         agent: CLAUDE_CODE.label,
-        detail: oneLine(String(result.result ?? result.subtype), 200),
+        detail: String(result.result ?? result.subtype),
       },
     };
   return { tokens, output: result.structured_output };
@@ -39,5 +39,5 @@ export function askModel(request: ModelRequest): ModelAnswer {
   const output = ['--output-format', 'json', '--json-schema', JSON.stringify(schema)];
   // Without the first variable, "@path" in a transcript would attach that file.
   const env = { ...request.env, CLAUDE_CODE_DISABLE_ATTACHMENTS: '1', CLAUDE_CODE_MAX_RETRIES: '1' };
-  return runModel(['claude', '-p', ...ISOLATED, ...task, ...output], { ...request, env }, readResult);
+  return runModel([findProgram(env), '-p', ...ISOLATED, ...task, ...output], { ...request, env }, readResult);
 }

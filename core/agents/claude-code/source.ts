@@ -22,10 +22,12 @@ export const claudeCodeSource: Source = {
     watched: (roots, sessions) => [...files.watched(roots, sessions), ...roots.map(registry.folder)],
   },
   account: {
-    routing:
-      /^(CLAUDE_CONFIG_DIR|ANTHROPIC_\w*(BASE_URL|MODEL|PROJECT_ID)|CLAUDE_CODE_USE_\w+|AWS_(PROFILE|REGION)|CLOUD_ML_REGION)$/i,
-    credentials: /^(ANTHROPIC_(API_KEY|AUTH_TOKEN|CUSTOM_HEADERS)|CLAUDE_CODE_OAUTH_TOKEN)$/,
+    harmless: /^(CLAUDE_(CONFIG_DIR|CODE_EXECPATH)=|ANTHROPIC_\w*MODEL=|CLAUDE_\w+=(0x)?\d{1,7}$)/,
+    // It heeds a cloud's keys only once one of its own variables has chosen that cloud.
+    overriding:
+      /^(ANTHROPIC_(?!\w*MODEL=)|CLAUDE_CODE_USE_|CLAUDE_(?!CONFIG_DIR=|CODE_EXECPATH=|\w+=((0x)?\d{1,7}|true|false)$))/,
     session:
-      /^(CLAUDECODE$|CLAUDE_(PID|PROJECT_DIR|PLUGIN_|ENV_FILE)|CLAUDE_CODE_(ENTRYPOINT|SESSION|CHILD|MESSAGING|SSE_PORT))/,
+      /^((CLAUDECODE|AI_AGENT)=|CLAUDE_(PID|PROJECT_DIR|PLUGIN_|ENV_FILE|EFFORT|AGENT_SDK)|CLAUDE_CODE_(ENTRYPOINT|SESSION|CHILD|MESSAGING|SSE_PORT))/,
+    concealing: /^CLAUDE_CODE_SUBPROCESS_ENV_SCRUB=(1|true)$/,
   },
 };

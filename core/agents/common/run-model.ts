@@ -1,5 +1,4 @@
 import spawn from 'cross-spawn';
-import { oneLine } from '../../rules/format';
 import { errorCode } from '../../rules/values';
 import type { ModelAnswer, ModelRequest } from './agent';
 
@@ -23,7 +22,7 @@ export function runModel(
   const code = errorCode(run.error);
   if (code === 'ENOENT') return { tokens: 0, failure: { code: 'not-on-path', command } };
   if (code === 'ETIMEDOUT') return { failure: { code: 'model-timeout', ms: timeout } };
-  const detail = oneLine(run.stderr || run.stdout || run.error?.message || '', 200);
+  const detail = run.stderr || run.stdout || run.error?.message || '';
   return (
     read(run.stdout ?? '') ?? {
       tokens: run.status === 0 ? undefined : 0,

@@ -1,4 +1,3 @@
-import { oneLine } from '../../rules/format';
 import { asCount, asObject, parseObject } from '../../rules/values';
 import type { ModelAnswer, ModelRequest } from '../common/agent';
 import { textOf } from '../common/content';
@@ -24,7 +23,7 @@ function readEvents(stdout: string): ModelAnswer | undefined {
   if (last.errorMessage)
     return {
       tokens,
-      failure: { code: 'model-error', agent: OMP.label, detail: oneLine(String(last.errorMessage), 200) },
+      failure: { code: 'model-error', agent: OMP.label, detail: String(last.errorMessage) },
     };
   // The object may come inside a code fence.
   return { tokens, output: parseObject(/\{.*\}/s.exec(textOf(last.content))?.[0] ?? '') };

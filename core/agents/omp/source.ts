@@ -12,10 +12,10 @@ export const ompSource: Source = {
     roots: ({ env }) => sessionRoots(env),
     rootOf: (path) => /^(.*[\\/]sessions)[\\/][^\\/]+[\\/][^\\/]+$/.exec(path)?.[1],
   }),
-  // It speaks to several providers, through each one's own variables.
   account: {
-    routing:
-      /^(PI_(CODING_AGENT|CONFIG)_DIR|(OMP|PI)_PROFILE|OPENAI_BASE_URL|ANTHROPIC_\w*(BASE_URL|MODEL|PROJECT_ID)|CLAUDE_CODE_USE_\w+|AWS_(PROFILE|REGION)|CLOUD_ML_REGION)$/i,
-    credentials: /^(ANTHROPIC_(API_KEY|AUTH_TOKEN|CUSTOM_HEADERS)|OPENAI_API_KEY)$/,
+    harmless: /^(PI_(CODING_AGENT|CONFIG)_DIR|(OMP|PI)_PROFILE)=/,
+    // It speaks to dozens of providers, and a user may add more, so anything like a key or a server counts.
+    overriding:
+      /^(?!(OMP|PI)_PROFILE=)\w*(KEY|TOKEN|SECRET|PASS|CRED|AUTH|API|URL|HOST|ENDPOINT|PROFILE|PROJECT|REGION|_USE_)\w*=/i,
   },
 };

@@ -8,7 +8,7 @@ import { oneLine } from '../../rules/format';
 import { hashOf } from '../../rules/hash';
 import { sessionTag } from '../../rules/memory/blocks';
 import { TIERS } from '../../rules/memory/sections';
-import { type Redact, redactor } from '../../rules/notes/redact';
+import { redactor, safeName } from '../../rules/notes/redact';
 import { localDate, localTime } from '../../rules/time';
 import { readConnection } from '../../store/connections/connection';
 import { readDocument, saveDocument, withLines } from '../../store/files/document';
@@ -20,7 +20,7 @@ import { notesDir } from '../../store/notes/library';
 import type { Place } from '../../store/projects/projects';
 import { registerProject } from '../../store/projects/projects';
 import { digestPath } from '../../store/queue/jobs';
-import { loadSeenRows, rowNumber, saveSeenRows } from '../../store/queue/seen-rows';
+import { rowNumber, type SeenRows } from '../../store/queue/seen-rows';
 import { readWatermark, writeWatermark } from '../../store/sessions/watermark';
 import { type Span, spanEntries, Tally } from './span';
 
@@ -28,27 +28,32 @@ type Recorded = NonNullable<Job['recorded']>;
 
 const quoted = (text: string): string => `${text.replace(/^/gm, '> ')}\n\n`;
 
-function* recordBody(span: Span, tally: Tally, summary: string | undefined, redact: Redact): Generator<string> {
+function* recordBody(span: Span, tally: Tally, summary: string | undefined): Generator<string> {
   if (summary) yield `## The agent’s summary\n\n${quoted(summary)}`;
   if (tally.firstPrompt) yield '## Your words\n\n';
-  for (const entry of spanEntries(span)) if (entry.kind === 'prompt') yield quoted(redact(entry.text));
+  for (const entry of spanEntries(span, new Set(), 'prompt')) yield quoted(entry.text);
   if (tally.editedFiles.size > 0)
-    yield `## Files edited\n\n${[...tally.editedFiles].map((file) => `- \`${redact(file)}\`\n`).join('')}\n`;
-  if (tally.lastReply) yield `## The last reply\n\n${quoted(redact(tally.lastReply))}`;
+    yield `## Files edited\n\n${[...tally.editedFiles].map((file) => `- \`${file}\`\n`).join('')}\n`;
+  if (tally.lastReply) yield `## The last reply\n\n${quoted(tally.lastReply)}`;
 }
 
 /** Returns undefined if there is nothing worth a record. Such rows stay ahead of the watermark, for the next span. */
-export function writeRecord(place: Place, job: Job, { storage, askModel }: Agent): Recorded | undefined {
+export function writeRecord(
+  place: Place,
+  job: Job,
+  { storage, askModel }: Agent,
+  seen: SeenRows,
+): Recorded | undefined {
   const { home, project } = place;
   const { key, transcriptPath: path, sessionId } = job;
   const session = { id: sessionId, path };
   const redact = redactor(place.settings['notes.redact_patterns']);
   const reading = storage.read(session, readWatermark(home, sessionId), job.end);
-  const span = { reading, wasCaptured: loadSeenRows(home, project.id, key) };
+  const span = { reading, wasCaptured: seen.before(project.id, key), redact };
 
   // History from before Tidemark was connected is recorded, but never sent to a model.
   const connectedAt = readConnection(home, job.agent)?.connectedAt ?? 0;
-  const [whole, sinceConnecting, digest, taken] = [new Tally(), new Tally(), new Digest(redact), new Set<number>()];
+  const [whole, sinceConnecting, digest, taken] = [new Tally(), new Tally(), new Digest(), new Set<number>()];
   for (const entry of spanEntries(span, taken)) {
     whole.add(entry);
     if ((entry.at ?? job.at) < connectedAt) continue;
@@ -61,8 +66,8 @@ export function writeRecord(place: Place, job: Job, { storage, askModel }: Agent
   if (summary !== undefined) taken.add(summary);
   if (!isWorthIt(whole) && (summary === undefined || span.wasCaptured(summary))) return undefined;
 
-  const gist = oneLine(redact(whole.firstPrompt ?? whole.lastReply ?? job.summary ?? ''), 70);
-  const title = redact(storage.overview(session)?.title ?? '') || gist || 'Untitled session';
+  const gist = oneLine(whole.firstPrompt ?? whole.lastReply ?? job.summary ?? '', 70);
+  const title = safeName(storage.overview(session)?.title ?? '', redact) || gist || 'Untitled session';
   const name = `${localDate(job.at)}-${localTime(job.at).replace(':', '')}-${hashOf(key).slice(0, 6)}.md`;
   const recordPath = join(notesDir(place), 'records', project.id, name);
   const fields = {
@@ -76,13 +81,13 @@ export function writeRecord(place: Place, job: Job, { storage, askModel }: Agent
   const heading = `# ${title} (${job.trigger === 'compact' ? 'compacted' : 'ended'} at ${localTime(job.at)})\n\n`;
   function* record(): Generator<string> {
     yield `${frontMatter(fields)}\n${heading}`;
-    yield* recordBody(span, whole, job.summary, redact);
+    yield* recordBody(span, whole, job.summary);
   }
 
   writeAtomic(recordPath, record(), { durable: true });
   const needsModel = isWorthIt(sinceConnecting) && askModel !== undefined;
   if (needsModel) writeAtomic(digestPath(home, key), digest.text(job.summary), { durable: true });
-  saveSeenRows(home, project.id, key, taken);
+  seen.save(project.id, key, taken);
   return { path: recordPath, title, gist, watermark: reading.cursor, needsModel };
 }
 

@@ -1,4 +1,5 @@
 import type { Reading } from '../../agents/common/storage';
+import type { Redact } from '../../rules/notes/redact';
 import type { Entry } from '../../rules/sessions/entry';
 import { rowNumber } from '../../store/queue/seen-rows';
 
@@ -8,13 +9,23 @@ const SUBSTANTIAL_CALLS = 3;
 export interface Span {
   reading: Reading;
   wasCaptured(row: number): boolean;
+  redact: Redact;
 }
 
-/** The prompts and replies of a span that no other has had. Their ids are added to `taken`. */
-export function* spanEntries(
-  span: Span,
-  taken = new Set<number>(),
-): Generator<Extract<Entry, { kind: 'prompt' | 'reply' }>> {
+type Said = Extract<Entry, { kind: 'prompt' | 'reply' }>;
+
+function redacted(entry: Said, redact: Redact): Said {
+  const text = redact(entry.text);
+  if (entry.kind === 'prompt') return { ...entry, text };
+  return {
+    ...entry,
+    text,
+    calls: entry.calls.map((call) => ({ ...call, target: call.target && redact(call.target) })),
+  };
+}
+
+/** The prompts and replies of a span that no other has had, redacted. Their ids are added to `taken`. */
+export function* spanEntries(span: Span, taken = new Set<number>(), only?: Said['kind']): Generator<Said> {
   for (const row of span.reading.rows()) {
     const entries = row.entries.filter((entry) => entry.kind === 'prompt' || entry.kind === 'reply');
     const rowId = entries[0]?.rowId;
@@ -23,7 +34,7 @@ export function* spanEntries(
       if (taken.has(id) || span.wasCaptured(id)) continue;
       taken.add(id);
     }
-    yield* entries;
+    for (const entry of entries) if (entry.kind === (only ?? entry.kind)) yield redacted(entry, span.redact);
   }
 }
 
@@ -36,7 +47,7 @@ export class Tally {
   private bytes = 0;
   private calls = 0;
 
-  add(entry: Extract<Entry, { kind: 'prompt' | 'reply' }>): void {
+  add(entry: Said): void {
     this.isEmpty = false;
     this.bytes += Buffer.byteLength(entry.text);
     if (entry.kind === 'prompt') {

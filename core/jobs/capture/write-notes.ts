@@ -9,7 +9,7 @@ import { type Draft, parseDrafts, WriterOutput } from '../../rules/capture/draft
 import type { Job } from '../../rules/capture/job';
 import { Failed } from '../../rules/failures/failed';
 import type { Note } from '../../rules/notes/note';
-import { redactAll, redactor } from '../../rules/notes/redact';
+import { redactAll, redactor, safeName } from '../../rules/notes/redact';
 import { writeIfChanged } from '../../store/files/copy';
 import { pathIn } from '../../store/files/home';
 import { readText } from '../../store/files/read';
@@ -45,11 +45,7 @@ export function askForDrafts(
   const folder = pathIn(home, 'capture', 'writer');
   const instructionsPath = join(folder, 'instructions.md');
   writeIfChanged(instructionsPath, instructions);
-  const env = writerEnvironment(
-    job,
-    place.env,
-    agents.map(({ account }) => account),
-  );
+  const env = writerEnvironment(job, place.env);
   const { $schema, ...schema } = toJsonSchema(WriterOutput);
 
   // Counted before the call and corrected after it, so that a killed or timed-out one is not spent unseen.
@@ -64,6 +60,10 @@ export function askForDrafts(
     sessionModel: job.model,
   });
   addSpend(home, now, (answer.tokens ?? estimate) - estimate);
-  if (answer.failure) throw new Failed(redactAll(answer.failure, redact));
+  const { failure } = answer;
+  if (failure)
+    throw new Failed(
+      'detail' in failure ? { ...failure, detail: safeName(String(failure.detail), redact, 200) } : failure,
+    );
   return redactAll(parseDrafts(answer.output), redact);
 }

@@ -4,11 +4,15 @@ import { Failed } from '../../rules/failures/failed';
 import { hashOf } from '../../rules/hash';
 import { MINUTE } from '../../rules/time';
 import type { Environment } from '../../rules/values';
+import type { Surroundings } from '../../store/files/home';
+import { acquireLock } from '../../store/files/lock';
+import { notesDir } from '../../store/files/notes-folder';
+import { statIfExists } from '../../store/files/read';
 
-/** If qmd is installed, makes the notes searchable by keyword there. It downloads no model. */
-export function refreshQmd(dir: string, env: Environment): void {
-  const qmd = env.PATH && which.sync('qmd', { path: env.PATH, nothrow: true });
-  if (!qmd) return;
+/** What removing the collection would lose. Such a one is the user's to update. */
+const USERS_CHANGES = /\[excluded\]|Ignore:|Update:|Contexts:/;
+
+function indexFolder(qmd: string, dir: string, env: Environment): void {
   const run = (...args: string[]): string => {
     const { status, stdout, stderr, error } = spawn.sync(qmd, args, {
       env,
@@ -26,6 +30,26 @@ export function refreshQmd(dir: string, env: Environment): void {
   };
   // Named after the folder, so that a newly chosen one is registered too.
   const name = `tidemark-${hashOf(dir).slice(0, 6)}`;
-  if (run('collection', 'list').includes(name)) run('update');
-  else run('collection', 'add', dir, '--name', name);
+  const listed = run('collection', 'list')
+    .split('\n\n')
+    .find((entry) => entry.includes(name));
+  // "qmd update" takes no collection: it would index all of the user's, and run their commands. So this one is made anew.
+  if (listed) {
+    if (USERS_CHANGES.test(listed + run('collection', 'show', name))) return;
+    run('collection', 'remove', name);
+  }
+  run('collection', 'add', dir, '--name', name);
+}
+
+/** If qmd is installed, makes the notes searchable by keyword there. It downloads no model. */
+export function refreshQmd(where: Surroundings): void {
+  const { home, env } = where;
+  const qmd = env.PATH && which.sync('qmd', { path: env.PATH, nothrow: true });
+  const release = qmd && statIfExists(notesDir(where)) && acquireLock(home, 'qmd', { waitMs: MINUTE });
+  if (!qmd || !release) return;
+  try {
+    indexFolder(qmd, notesDir(where), env);
+  } finally {
+    release();
+  }
 }

@@ -11,4 +11,6 @@ export const CAPTURE_COMMANDS = {
 
 export interface CaptureOutputs {
   'capture.queue': CaptureQueue;
+  /** How many jobs are being tried. */
+  'capture.retry': { count: number };
 }

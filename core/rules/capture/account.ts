@@ -1,54 +1,91 @@
 // Any worker may pick up any job, and a session's text must go only where that session's own did.
+//
+// Nobody can list the variables that hold credentials, so every variable is taken for one unless it is known to be
+// harmless. A job holds a stamp of each, and the note writer is given only those whose stamps fit.
 
 import { hashOf } from '../hash';
 import type { Environment } from '../values';
 import type { Job } from './job';
 
-/** The names of the variables that an agent's account depends on. */
+/** What an agent knows of its environment. Each pattern is tried on `NAME=value`. */
 export interface AccountVariables {
-  /** Those that choose a server, a profile or a model. They are stored with a job. */
-  routing: RegExp;
-  /** Never stored. */
-  credentials: RegExp;
-  /** Those that the agent sets for one session's children. */
+  /** Those that hold no secret, such as its folder or its model. They are stored with a job. */
+  harmless: RegExp;
+  /** Any of these may turn it away from the login that it has saved. */
+  overriding: RegExp;
+  /** Those that it sets for one session's children. The note writer is not given them. */
   session?: RegExp;
+  /** With one of these, it hides part of its environment from hooks. */
+  concealing?: RegExp;
 }
 
-const TIDEMARKS_OWN = /^(LARK_|ELECTRON_)/;
+export type Account = Pick<Job, 'env' | 'credentials' | 'incidentals' | 'login'>;
+
+const TIDEMARKS_OWN = /^(LARK_|ELECTRON_|TIDEMARK_)/;
+const SYSTEM =
+  /^(PATH|PATHEXT|HOME|USER|LOGNAME|USERNAME|USERPROFILE|(LOCAL)?APPDATA|SystemRoot|ComSpec|TMPDIR|TE?MP|LANG|XDG_\w+_HOME)=/i;
+/** A switch, a proxy without a password, and the path of a certificate. */
+const HARMLESS = /^\w+=(0|1|true|false)?$|^\w+_PROXY=[^@?]*$|^\w*(CERT|_CA)\w*=(\/|[A-Z]:\\)[^\n]{0,300}$/i;
+/** A route to the network that could not be stored. Not even a saved login may go without it. */
+const NETWORK = /^\w*(PROXY|CERT)\w*=/i;
+/** These differ from one terminal to the next, and choose no account. */
+const INCIDENTAL =
+  /^(_|(OLD)?PWD|SHLVL|SHELL|LINES|COLUMNS|DISPLAY|STY|COLOR\w+|(TERM|ITERM|TMUX|ZELLIJ|SSH|XDG|DBUS|LC|VSCODE|KITTY|WEZTERM|ALACRITTY|GHOSTTY|KONSOLE|GNOME|WT|WSL|STARSHIP|ATUIN|P9K|_P9K|FNM|DIRENV)(_\w+)?|\w*(PID|TTY|SOCK|SOCKET|SESSION_?ID|WINDOW_?ID))=/i;
 
 /** Enough to tell two keys apart, and far too little to recover one. */
 const stamp = (name: string, value = ''): string => `${name} ${hashOf(value).slice(0, 6)}`;
+const nameIn = (stamped: string): string => stamped.slice(0, stamped.lastIndexOf(' '));
 
-const pick = (env: Environment, isWanted: (name: string) => boolean): Environment =>
-  Object.fromEntries(
-    Object.keys(env)
-      .filter(isWanted)
-      .map((name) => [name, env[name]]),
-  );
-
-export const accountOf = (
-  env: Environment,
-  { routing, credentials }: AccountVariables,
-): Pick<Job, 'env' | 'credentials'> => ({
-  env: pick(env, (name) => /^PATH$/i.test(name) || routing.test(name)),
-  credentials: Object.keys(env)
-    .filter((name) => credentials.test(name) && env[name])
-    .map((name) => stamp(name, env[name])),
-});
-
-export const hasCredentials = ({ credentials = [] }: Job, env: Environment): boolean =>
-  credentials.every((needed) => {
-    const [name = ''] = needed.split(' ');
-    return stamp(name, env[name]) === needed;
-  });
-
-/** The worker may have been started by any agent's session, so every agent's variables are taken out. */
-export function writerEnvironment(job: Job, env: Environment, accounts: readonly AccountVariables[]): Environment {
-  const isSessions = (name: string): boolean => job.credentials?.includes(stamp(name, env[name])) ?? false;
-  const patterns = [
-    TIDEMARKS_OWN,
-    ...accounts.flatMap(({ routing, credentials, session }) => [routing, credentials, session]),
-  ];
-  const inherited = pick(env, (name) => isSessions(name) || !patterns.some((pattern) => pattern?.test(name)));
-  return { ...inherited, ...job.env, TIDEMARK_NOTE_WRITER: '1' };
+/** `env` is the session's own. Without it, the job can only be recorded. */
+export function accountOf(env: Environment | undefined, agent: AccountVariables): Account {
+  const account = { env: {} as Environment, credentials: [] as string[], incidentals: [] as string[] };
+  let login: Job['login'] = 'saved';
+  for (const [name, value] of Object.entries(env ?? {})) {
+    const variable = `${name}=${value}`;
+    if (value === undefined || TIDEMARKS_OWN.test(variable) || agent.session?.test(variable)) continue;
+    if (agent.concealing?.test(variable)) return accountOf(undefined, agent);
+    const isStored = SYSTEM.test(variable) || HARMLESS.test(variable) || agent.harmless.test(variable);
+    const isIncidental = !isStored && INCIDENTAL.test(variable);
+    if (isStored) account.env[name] = value;
+    else account[isIncidental ? 'incidentals' : 'credentials'].push(stamp(name, value));
+    if (value && !isIncidental && (agent.overriding.test(variable) || (!isStored && NETWORK.test(variable))))
+      login = 'environment';
+  }
+  // Workers of 0.1.0 know only the stamps, so they are given one that nothing fits.
+  return env ? { ...account, login } : { ...account, credentials: ['? ?'], login: 'unknown' };
 }
+
+/** 0.1.0 stamped a few names only. Its job is safe to draft where those were all that could choose the account. */
+export function upgradeAccount({ env = {}, credentials = [] }: Partial<Job>): Account {
+  const hasPassword = (name: string): boolean => /_URL$/i.test(name) && /[@?]/.test(env[name] ?? '');
+  const names = Object.keys(env);
+  const usesCloud = names.some((name) => /_USE_/.test(name) && !/^(0|false)?$/i.test(env[name] ?? ''));
+  return {
+    env: Object.fromEntries(names.filter((name) => !hasPassword(name)).map((name) => [name, env[name]])),
+    credentials: [...credentials, ...names.filter(hasPassword).map((name) => stamp(name, env[name]))],
+    login: usesCloud ? 'unknown' : 'environment',
+  };
+}
+
+/** The names of the session's variables that `env` lacks, or has another value for. */
+export const lackedBy = (env: Environment, { credentials = [] }: Job): string[] =>
+  credentials.filter((stamped) => stamp(nameIn(stamped), env[nameIn(stamped)]) !== stamped).map(nameIn);
+
+/** Nothing that the session did not have. */
+export function writerEnvironment(job: Job, env: Environment): Environment {
+  const stamps = new Set([...(job.credentials ?? []), ...(job.incidentals ?? [])]);
+  // A job of 0.1.0 does not say where its user's home is.
+  const isGiven = ([name, value]: [string, string | undefined]): boolean =>
+    stamps.has(stamp(name, value)) || (!job.incidentals && SYSTEM.test(`${name}=`));
+  return { ...Object.fromEntries(Object.entries(env).filter(isGiven)), ...job.env, TIDEMARK_NOTE_WRITER: '1' };
+}
+
+/** The same for two environments that can draft the same jobs. */
+export const environmentMark = (env: Environment, agents: readonly AccountVariables[]): string =>
+  hashOf(
+    Object.entries(env)
+      .map(([name, value]) => `${name}=${value}`)
+      .filter((variable) => !INCIDENTAL.test(variable) && !agents.some(({ session }) => session?.test(variable)))
+      .sort()
+      .join('\n'),
+  );

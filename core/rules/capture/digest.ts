@@ -1,6 +1,5 @@
 // Condensing: what the model is shown of a span.
 import { oneLine } from '../format';
-import type { Redact } from '../notes/redact';
 import type { Entry } from '../sessions/entry';
 
 const LIMITS = { summary: 12_000, prompts: 20_000, work: 16_000, onePrompt: 3000, oneReply: 2000 };
@@ -36,20 +35,16 @@ export class Digest {
   private readonly work = new Latest(LIMITS.work);
   private count = 0;
 
-  constructor(private readonly redact: Redact) {}
-
-  // Text is redacted before it is shortened, because half a secret matches no pattern.
   add(entry: Entry): void {
     const line = (text: string): Line => ({ order: this.count++, text });
     if (entry.kind === 'prompt') {
-      const prompt = line(`USER: ${shorten(this.redact(entry.text), LIMITS.onePrompt)}`);
+      const prompt = line(`USER: ${shorten(entry.text, LIMITS.onePrompt)}`);
       if (this.opening) this.prompts.add(prompt);
       this.opening ??= prompt;
     }
     if (entry.kind !== 'reply') return;
-    if (entry.text.trim()) this.work.add(line(`AGENT: ${shorten(this.redact(entry.text), LIMITS.oneReply)}`));
-    for (const { name, target = '' } of entry.calls)
-      this.work.add(line(`TOOL: ${name} ${oneLine(this.redact(target), 160)}`));
+    if (entry.text.trim()) this.work.add(line(`AGENT: ${shorten(entry.text, LIMITS.oneReply)}`));
+    for (const { name, target = '' } of entry.calls) this.work.add(line(`TOOL: ${name} ${oneLine(target, 160)}`));
   }
 
   /** The agent's own summary comes first. */

@@ -12,20 +12,26 @@ export interface Job {
   transcriptPath: string;
   cwd: string;
   at: number;
-  /** Where the session ended when the job was made, as its agent marks a place. */
-  end: unknown;
+  /** Where the session ended when the job was made, as its agent marks a place. Unset if its file was not there. */
+  end?: unknown;
   summary?: string;
   model?: string;
-  /** The session's PATH, and its variables that choose an account or a server. Never a credential. */
+  /** Those of the session's variables that are known to hold no secret. */
   env: Environment;
-  /** A stamp of each of its credential variables. A worker that lacks one would be sending through another account. */
+  /** A stamp of each of its other variables. A worker that lacks one might be sending through another account. */
   credentials?: string[];
+  /** Stamps of those that belong to its terminal. A worker may lack them. */
+  incidentals?: string[];
+  /** What chose its account: the login that its agent has saved, its variables, or nobody knows. */
+  login?: 'saved' | 'environment' | 'unknown';
   /** Set once the record is on disk. */
   recorded?: { path: string; title: string; gist: string; watermark: object; needsModel: boolean };
   /** Set once the watermark has moved and now.md has its line. */
   isAnnounced?: boolean;
   drafts?: Draft[];
   attempts?: number;
+  /** How many tries in a row began and never came back. */
+  deaths?: number;
   failure?: Failure;
   nextAt?: number;
 }

@@ -3,7 +3,10 @@ import type { Nothing, Words } from './words';
 
 export interface CaptureFacts {
   'drafting-off': Nothing;
-  'needs-session-key': Nothing;
+  'redaction-broken': Nothing;
+  'needs-session-environment': { names: string[] };
+  'environment-unknown': Nothing;
+  'kills-worker': Nothing;
   'over-daily-limit': { limit: number };
   'not-on-path': { command: string };
   'model-timeout': { ms: number };
@@ -15,10 +18,13 @@ export interface CaptureFacts {
 
 export const CAPTURE_WORDS: Words<CaptureFacts> = {
   'drafting-off': 'Drafting is switched off.',
-  'needs-session-key':
-    'It needs its session’s API key, so it is drafted when a session with that key next compacts or ends.',
+  'redaction-broken': 'Nothing is drafted until notes.redact_patterns in config.json is repaired.',
+  'needs-session-environment': ({ names }) =>
+    `It needs its session’s variables (${names.slice(0, 3).join(', ')}${names.length > 3 ? ` and ${names.length - 3} more` : ''}), so it is drafted when a session that has them next compacts or ends.`,
+  'environment-unknown': 'Tidemark cannot tell which account its session used, so it is not sent to a model.',
+  'kills-worker': 'Work on it was cut short three times, perhaps for lack of memory, so it is set aside.',
   'over-daily-limit': ({ limit }) => `It would pass the daily limit of ${formatExact(limit)} tokens.`,
-  'not-on-path': ({ command }) => `${command} is not on PATH.`,
+  'not-on-path': ({ command }) => `${command} is not on PATH. Install its command line to have notes drafted.`,
   'model-timeout': ({ ms }) => `The model gave no answer within ${formatDuration(ms)}.`,
   'model-error': ({ agent, detail }) => `${agent} said: ${detail}`,
   'model-unusable': ({ command, detail }) => `${command} gave no usable answer: ${detail || 'no output'}`,

@@ -1,11 +1,12 @@
 // The capture queue: one file for each span that is not finished yet.
 
+import { upgradeAccount } from '../../rules/capture/account';
 import type { Job } from '../../rules/capture/job';
 import { failureOf, storedFailure } from '../../rules/failures/failed';
 import type { ReportFailure } from '../../rules/failures/failure';
 import type { Json } from '../../rules/values';
 import { pathIn } from '../files/home';
-import { listFolder } from '../files/read';
+import { listFolder, statIfExists } from '../files/read';
 import { readState, recoverState, writeState } from '../files/state';
 import { removeFile } from '../files/write';
 
@@ -17,6 +18,8 @@ export const digestPath = (home: string, key: string): string => pathIn(home, 'c
 export const queuedKeys = (home: string): string[] =>
   listFolder(pathIn(home, 'capture', 'queue')).flatMap((name) => /^(.*)\.json$/.exec(name)?.[1] ?? []);
 
+export const isQueued = (home: string, key: string): boolean => statIfExists(jobPath(home, key)) !== undefined;
+
 export const saveJob = (home: string, job: Job): void => writeState(jobPath(home, job.key), job, { durable: true });
 
 export function removeJob(home: string, key: string): void {
@@ -25,7 +28,8 @@ export function removeJob(home: string, key: string): void {
 }
 
 function parseJob(key: string, { cause, failure, ...state }: Json): Job | undefined {
-  return state.key === key ? ({ ...state, failure: storedFailure(failure, cause) } as Job) : undefined;
+  if (state.key !== key) return undefined;
+  return { ...state, ...(!state.login && upgradeAccount(state)), failure: storedFailure(failure, cause) } as Job;
 }
 
 function eachJob(home: string, report: ReportFailure, read: (key: string) => Job | undefined): Job[] {

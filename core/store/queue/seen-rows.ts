@@ -2,39 +2,67 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hashOf } from '../../rules/hash';
+import { sessionPath } from '../../rules/sessions/folder';
+import { DAY } from '../../rules/time';
 import { pathIn } from '../files/home';
-import { listFolder } from '../files/read';
-import { writeAtomic } from '../files/write';
+import { listFolder, statIfExists } from '../files/read';
+import { removeFile, writeAtomic } from '../files/write';
 
 const BYTES_EACH = Float64Array.BYTES_PER_ELEMENT;
+const KEEP_FOR = 90 * DAY;
 
 const folderOf = (home: string, projectId: string): string => pathIn(home, 'projects', projectId, 'captured-rows');
 
 /** 52 bits, so that a million rows take 8 MB. */
 export const rowNumber = (rowId: string): number => Number.parseInt(hashOf(rowId).slice(3), 16);
 
-export function saveSeenRows(home: string, projectId: string, key: string, rows: ReadonlySet<number>): void {
-  writeAtomic(join(folderOf(home, projectId), `${key}.ids`), new Uint8Array(Float64Array.from(rows).buffer), {
-    durable: true,
-  });
+function loadSorted(folder: string): Float64Array {
+  const files = listFolder(folder).flatMap((name) => (name.endsWith('.ids') ? [readFileSync(join(folder, name))] : []));
+  const whole = files.map((file) => file.subarray(0, file.length - (file.length % BYTES_EACH)));
+  return new Float64Array(new Uint8Array(Buffer.concat(whole)).buffer).sort();
 }
 
-/** Leaves out the job's own rows, which a killed run of it may have saved. */
-export function loadSeenRows(home: string, projectId: string, key: string): (row: number) => boolean {
-  const folder = folderOf(home, projectId);
-  const names = listFolder(folder).filter((name) => name.endsWith('.ids') && name !== `${key}.ids`);
-  const files = names.map((name) => readFileSync(join(folder, name)));
-  const bytes = new Uint8Array(
-    Buffer.concat(files.map((file) => file.subarray(0, file.length - (file.length % BYTES_EACH)))),
-  );
-  const sorted = new Float64Array(bytes.buffer).sort();
-  return (row) => {
-    let [low, high] = [0, sorted.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((sorted[middle] as number) < row) low = middle + 1;
-      else high = middle;
+function isAmong(sorted: Float64Array, row: number): boolean {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((sorted[middle] as number) < row) low = middle + 1;
+    else high = middle;
+  }
+  return sorted[low] === row;
+}
+
+/** For the holder of the records' lock. It reads a project's files once, however many jobs there are. */
+export class SeenRows {
+  private readonly projects = new Map<string, { stored: Float64Array; added: Set<number> }>();
+
+  constructor(private readonly home: string) {}
+
+  /** The rows that other jobs have had. What a killed run of this one saved does not count. */
+  before(projectId: string, key: string): (row: number) => boolean {
+    const folder = folderOf(this.home, projectId);
+    if (statIfExists(join(folder, `${key}.ids`))) {
+      removeFile(join(folder, `${key}.ids`));
+      this.projects.delete(projectId);
     }
-    return sorted[low] === row;
-  };
+    const seen = this.projects.get(projectId) ?? { stored: loadSorted(folder), added: new Set<number>() };
+    this.projects.set(projectId, seen);
+    return (row) => seen.added.has(row) || isAmong(seen.stored, row);
+  }
+
+  save(projectId: string, key: string, rows: ReadonlySet<number>): void {
+    const bytes = new Uint8Array(Float64Array.from(rows).buffer);
+    writeAtomic(join(folderOf(this.home, projectId), `${key}.ids`), bytes, { durable: true });
+    for (const row of rows) this.projects.get(projectId)?.added.add(row);
+  }
+}
+
+/** A session's ids last 90 days, and for as long as its watermark does: until then it may be forked. */
+export function pruneSeenRows(home: string, projectId: string, now: number): void {
+  const folder = folderOf(home, projectId);
+  for (const name of listFolder(folder)) {
+    const sessionId = name.replace(/-(compact|end)-\w+\.ids$/, '');
+    const isOld = now - (statIfExists(join(folder, name))?.mtimeMs ?? now) > KEEP_FOR;
+    if (isOld && !statIfExists(sessionPath(home, sessionId, 'watermark.json'))) removeFile(join(folder, name));
+  }
 }
