@@ -13,7 +13,7 @@ import { previewStart } from '../../core/store/memory/start';
 import { agentStatus } from '../service/agents/status';
 import { runningInstance } from '../service/runtime/instance';
 import { type Command, currentPlace, type Invocation, table } from './command';
-import { captureSummary } from './notes';
+import { checkCapture } from './notes';
 import { readSessions } from './sessions';
 
 interface Check {
@@ -91,7 +91,7 @@ export const doctor: Command = {
       checkHooks(invocation),
       checkService(home),
       ...checkMemory(invocation),
-      check('Notes', 'ok', captureSummary(invocation)),
+      { name: 'Notes', ...checkCapture(invocation) },
       check('Sessions', 'ok', `${plural(sessions.length, 'recent session')}, ${sessions.filter(isOpen).length} open`),
       ...problems.list().map(({ failure }) => check('Files', 'fail', explainFailure(failure))),
     ];

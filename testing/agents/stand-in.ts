@@ -12,7 +12,7 @@ export const standIn = (id, abilities, storage) => ({
     ...abilities,
   },
   storage,
-  account: { routing: /^$/, credentials: /^$/ },
+  account: { harmless: /^$/, overriding: /^$/ },
   autoCompactPoint: (window) => window / 2,
 });
 

@@ -40,5 +40,6 @@ export interface CaptureQueue {
     isRecorded: boolean;
     failure?: Failure;
     nextAt?: number;
+    canRetry: boolean;
   }[];
 }
