@@ -8,6 +8,7 @@ import { sweepTemporaryFiles } from '../../store/files/write';
 import { rollOver } from '../../store/memory/roll-over';
 import { updateNoteIndex } from '../../store/notes/note-index';
 import { knownProjects, placeOf, pruneMembers } from '../../store/projects/projects';
+import { pruneSeenRows } from '../../store/queue/seen-rows';
 import { oldProjectFolder } from '../../store/sessions/format-1';
 import { tidyRecords } from '../../store/sessions/records';
 import { removeStale, sweepSessions } from '../../store/sessions/sweep';
@@ -23,6 +24,7 @@ export function tendHome(where: Surroundings, now: number, log: Log): Failure[] 
       rollOver(place, openIds, now);
       updateNoteIndex(place);
       pruneMembers(place);
+      pruneSeenRows(where.home, project.id, now);
       removeStale(oldProjectFolder(place, 'starts.json'), now);
       return [];
     } catch (error) {
