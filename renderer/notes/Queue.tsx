@@ -57,7 +57,7 @@ export function Queue(): ReactNode {
               <p className="small">
                 {isRecorded && 'The record is saved. '}
                 {failure ? explainFailure(failure) : 'Working on it…'}
-                {nextAt !== undefined && nextAt > now && ` Next try in ${formatDuration(nextAt - now)}.`}
+                {nextAt !== undefined && nextAt > now && ` (next try in ${formatDuration(nextAt - now)})`}
               </p>
             </li>
           ))}
