@@ -1,5 +1,6 @@
 // PostCompact and SessionEnd.
 
+import { readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { claudeCodeSource } from '../../core/agents/claude-code/source';
 import { queueCapture } from '../../core/jobs/capture/queue';
@@ -8,6 +9,16 @@ import { startDetached } from '../../core/store/files/detach';
 import { unlessSubagents } from './own-compaction';
 import { type HookCall, runHook } from './run-hook';
 import { trackSession } from './track';
+
+/** The client's own file, where the system tells it. It may not be on PATH. */
+function runningClient(): string | undefined {
+  try {
+    const program = readlinkSync(`/proc/${process.env.CLAUDE_PID}/exe`);
+    return /\/claude[^/]*$/.test(program) ? program : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 function capture({ home, sessionId, transcriptPath, cwd, at, isHeadless, payload }: HookCall): void {
   if (!transcriptPath || !cwd) return;
@@ -20,7 +31,7 @@ function capture({ home, sessionId, transcriptPath, cwd, at, isHeadless, payload
       home,
       claudeCodeSource,
       { trigger, sessionId, transcriptPath, cwd, at, summary, isHeadless },
-      process.env,
+      { CLAUDE_CODE_EXECPATH: runningClient(), ...process.env },
     )
   ) {
     startDetached([process.execPath, join(__dirname, 'worker.cjs'), home], process.env);

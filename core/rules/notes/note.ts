@@ -45,5 +45,6 @@ export interface CaptureQueue {
     isRecorded: boolean;
     failure?: Failure;
     nextAt?: number;
+    canRetry: boolean;
   }[];
 }
