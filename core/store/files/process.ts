@@ -1,18 +1,65 @@
-import { readFileSync } from 'node:fs';
+// Whether a process still runs. A pid means something only on one machine, in one boot and one pid namespace.
+
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { hashOf } from '../../rules/hash';
 import { errorCode } from '../../rules/values';
 
-/** When a process started, in the kernel's ticks. It tells a reused pid from the original. Linux only. */
-export function processStart(pid: number): string | undefined {
-  if (process.platform !== 'linux') return undefined;
+const IS_LINUX = process.platform === 'linux';
+/** The kernel's fixed number for the pid namespace from which every other can be seen. */
+const OUTERMOST = '4026531836';
+
+export interface ProcessName {
+  pid: number;
+  pidStart?: string;
+  /** What `pidSpace` gave there. Without one, the process is taken to be from here. */
+  pidSpace?: string;
+}
+
+function fromProc(path: string, read: (path: string, as: 'utf8') => string = readFileSync): string | undefined {
   try {
-    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-    const [state, ...fields] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return state === 'Z' ? 'exited' : fields[18];
+    return IS_LINUX ? read(`/proc/${path}`, 'utf8') : undefined;
   } catch {
     return undefined;
   }
 }
 
+function startIn(stat: string | undefined): string | undefined {
+  const [state, ...fields] = stat?.slice(stat.lastIndexOf(')') + 2).split(' ') ?? [];
+  return state === 'Z' ? 'exited' : fields[18];
+}
+
+const namespaceOf = (entry: string): string | undefined =>
+  fromProc(`${entry}/ns/pid`, readlinkSync)?.replace(/\D/g, '');
+
+let ownStat: string | undefined;
+
+/** When a process started, in the kernel's ticks. It tells a reused pid from the original. Linux only. */
+export function processStart(pid: number): string | undefined {
+  ownStat ??= fromProc('self/stat');
+  // A sandbox may keep the /proc of the outside, where the same numbers are other processes.
+  if (!ownStat?.startsWith(`${process.pid} `)) return undefined;
+  return startIn(pid === process.pid ? ownStat : fromProc(`${pid}/stat`));
+}
+
+let ownSpace: string | undefined;
+
+/** Where this process's pids hold: `machine.boot.namespace`. Outside Linux only the machine is known. */
+export function pidSpace(): string {
+  ownSpace ??= [
+    hashOf(fromProc('sys/kernel/hostname')?.trim() ?? process.getBuiltinModule('node:os').hostname()).slice(0, 8),
+    fromProc('sys/kernel/random/boot_id')?.slice(0, 8),
+    namespaceOf('self'),
+  ].join('.');
+  return ownSpace;
+}
+
+export function isFromHere(space: string | undefined): boolean {
+  const afterMachine = (whole: string): string => whole.slice(whole.indexOf('.'));
+  // A machine may be renamed while it runs.
+  return !space || space === pidSpace() || (!space.includes('..') && afterMachine(space) === afterMachine(pidSpace()));
+}
+
+/** For a pid from here. */
 export function isAlive(pid: number, start?: string): boolean {
   try {
     process.kill(pid, 0);
@@ -24,3 +71,36 @@ export function isAlive(pid: number, start?: string): boolean {
 }
 
 export const sinceBoot = (): number => process.getBuiltinModule('node:os').uptime() * 1000;
+
+/** Each container's process that was looked for, and its entry in this /proc. One that is not there never will be. */
+const sightings = new Map<string, string | undefined>();
+
+/** A container's processes show from outside it, under other numbers. */
+function isSeenInside(namespace: string | undefined, { pid, pidStart }: ProcessName): boolean {
+  const innermostPid = new RegExp(`^NSpid:.*\\d\\s+${pid}$`, 'm');
+  const isIt = (entry: string): boolean => {
+    const start = startIn(fromProc(`${entry}/stat`));
+    if (start === 'exited' || start !== (pidStart || start)) return false;
+    // Another user's process keeps its namespace to itself.
+    return innermostPid.test(fromProc(`${entry}/status`) ?? '') && (namespaceOf(entry) ?? namespace) === namespace;
+  };
+  const key = `${namespace} ${pid} ${pidStart}`;
+  const entries = sightings.has(key) ? [sightings.get(key)] : readdirSync('/proc').filter(Number);
+  const found = entries.find((entry) => entry && isIt(entry));
+  sightings.set(key, found);
+  return found !== undefined;
+}
+
+/** Whether a process that ran at `seenAt` still does, or undefined if that cannot be told from here. */
+export function stillRuns(name: ProcessName, seenAt: number): boolean | undefined {
+  const isFromBeforeBoot = (): boolean => Date.now() - seenAt > sinceBoot();
+  // Where start times are unknown, a pid from before the last boot names some other process.
+  if (isFromHere(name.pidSpace))
+    return isAlive(name.pid, name.pidStart) && (Boolean(name.pidStart) || !isFromBeforeBoot());
+  const [machine, boot, namespace] = name.pidSpace?.split('.') ?? [];
+  const [ownMachine, ownBoot, ownNamespace] = pidSpace().split('.');
+  if (!boot || boot !== ownBoot) return machine === ownMachine && isFromBeforeBoot() ? false : undefined;
+  if (isSeenInside(namespace, name)) return true;
+  // With the hidepid option, /proc leaves out other users' processes, and so the first.
+  return ownNamespace === OUTERMOST && fromProc('1/stat') ? false : undefined;
+}

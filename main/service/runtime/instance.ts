@@ -2,21 +2,28 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as v from 'valibot';
+import type { Problem } from '../../../core/rules/api/snapshot';
 import { Failed } from '../../../core/rules/failures/failed';
+import { SECOND } from '../../../core/rules/time';
 import { pathIn } from '../../../core/store/files/home';
-import { acquireLock, type Release } from '../../../core/store/files/lock';
-import { isAlive, processStart } from '../../../core/store/files/process';
+import { acquireLock, isLocked, type Lock } from '../../../core/store/files/lock';
+import { isFromHere, pidSpace, processStart, stillRuns } from '../../../core/store/files/process';
 import { readState, writeState } from '../../../core/store/files/state';
 import { removeFile } from '../../../core/store/files/write';
 
 const CLAIM_TRIES = 10;
+const HEARTBEAT = 10 * SECOND;
+const LEASES = { unseenLeaseMs: 3 * HEARTBEAT };
 
 const Instance = v.object({
   kind: v.picklist(['desktop', 'server']),
   pid: v.number(),
   pidStart: v.optional(v.string()),
+  pidSpace: v.optional(v.string()),
   startedAt: v.number(),
   url: v.optional(v.string()),
+  /** What its window shows, for `doctor`. */
+  problems: v.optional(v.array(v.object({ id: v.string(), failure: v.looseObject({ code: v.string() }) }))),
 });
 
 export type Instance = v.InferOutput<typeof Instance>;
@@ -24,7 +31,7 @@ export type Instance = v.InferOutput<typeof Instance>;
 export function runningInstance(home: string): Instance | undefined {
   try {
     const instance = v.parse(Instance, readState(pathIn(home, 'service')));
-    return isAlive(instance.pid, instance.pidStart) ? instance : undefined;
+    return (stillRuns(instance, Date.now()) ?? isLocked(home, 'service', LEASES)) ? instance : undefined;
   } catch {
     // The lock decides who runs. This file only describes the holder.
     return undefined;
@@ -32,27 +39,65 @@ export function runningInstance(home: string): Instance | undefined {
 }
 
 export const alreadyRunning = (instance: Instance | undefined): Failed =>
-  new Failed({ code: 'already-running', pid: instance?.pid, url: instance?.url });
+  new Failed(
+    isFromHere(instance?.pidSpace)
+      ? { code: 'already-running', pid: instance?.pid, url: instance?.url }
+      : { code: 'running-elsewhere' },
+  );
 
-/** Two that start together can each step back for the other, so a refusal is not believed at once. */
-export async function claimHome(
-  home: string,
-  instance: Pick<Instance, 'kind' | 'startedAt' | 'url'>,
-): Promise<Release> {
-  let claim = acquireLock(home, 'service');
-  for (let tries = 0; !claim && tries < CLAIM_TRIES; tries++) {
-    await sleep(Math.random() * 40);
-    claim = acquireLock(home, 'service');
+/** The right to be a home's service. Those who cannot see this process know by its heartbeat that it lives. */
+export class HomeClaim {
+  private lock?: Lock;
+  private heartbeat?: NodeJS.Timeout;
+  private problems: readonly Problem[] = [];
+  private written?: string;
+
+  private constructor(
+    private readonly home: string,
+    private readonly instance: Pick<Instance, 'kind' | 'startedAt' | 'url'>,
+  ) {}
+
+  /** Two that start together can each step back for the other, so a refusal is not believed at once. */
+  static async take(home: string, instance: HomeClaim['instance']): Promise<HomeClaim> {
+    const claim = new HomeClaim(home, instance);
+    for (let tries = 0; !claim.holds(); tries++) {
+      if (tries === CLAIM_TRIES) throw alreadyRunning(runningInstance(home));
+      await sleep(20 + Math.random() * 40);
+    }
+    claim.heartbeat = setInterval(() => claim.holds(), HEARTBEAT).unref();
+    return claim;
   }
-  if (!claim) throw alreadyRunning(runningInstance(home));
-  const release = claim;
-  try {
-    writeState(pathIn(home, 'service'), { ...instance, pid: process.pid, pidStart: processStart(process.pid) });
-  } catch {
-    // On a full disk the lock still holds, and the service reports the disk.
+
+  /** False while another has the home, as when it took over from a machine that slept. */
+  holds(): boolean {
+    try {
+      if (this.lock?.renew()) return true;
+      this.lock = acquireLock(this.home, 'service', LEASES);
+      this.written = undefined;
+      this.describe(this.problems);
+      return this.lock !== undefined;
+    } catch {
+      // The service runs in a home that cannot be written to, so as to say so.
+      return true;
+    }
   }
-  return () => {
-    removeFile(pathIn(home, 'service'));
-    release();
-  };
+
+  describe(problems: readonly Problem[]): void {
+    this.problems = problems;
+    const serialized = JSON.stringify(problems);
+    if (!this.lock || serialized === this.written) return;
+    this.written = serialized;
+    const name = { pid: process.pid, pidStart: processStart(process.pid), pidSpace: pidSpace() };
+    try {
+      writeState(pathIn(this.home, 'service'), { ...this.instance, ...name, problems });
+    } catch {
+      // On a full disk the lock still holds, and the service reports the disk.
+    }
+  }
+
+  release(): void {
+    clearInterval(this.heartbeat);
+    if (this.lock?.renew()) removeFile(pathIn(this.home, 'service'));
+    this.lock?.();
+  }
 }
