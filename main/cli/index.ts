@@ -13,7 +13,7 @@ import { type Command, misuse, type Result, table } from './command';
 import { compact } from './compact';
 import { demo } from './demo';
 import { doctor } from './doctor';
-import { install, uninstall } from './install';
+import { install } from './install';
 import { measure } from './measure';
 import { memory, remember } from './memory';
 import { notes } from './notes';
@@ -22,6 +22,7 @@ import { pin } from './pin';
 import { serve } from './serve';
 import { status } from './status';
 import { statusline } from './statusline';
+import { uninstall } from './uninstall';
 
 const COMMANDS: Record<string, Command> = {
   open,

@@ -1,10 +1,11 @@
 import { createInterface } from 'node:readline/promises';
 import { AGENTS, DEFAULT_AGENT } from '../../core/agents';
+import { explainFailure } from '../../core/rules/failures/explain';
 import { formatTokens } from '../../core/rules/format';
-import { explainEdit } from '../../core/rules/wording/agents';
 import { saveSetting } from '../../core/store/settings/save';
 import type { Installing } from '../service/agents/connections';
-import { connect, disconnect } from '../service/agents/connections';
+import { connect } from '../service/agents/connections';
+import { agentStatus } from '../service/agents/status';
 import type { Command, Invocation } from './command';
 
 /** Asks only where someone can answer. */
@@ -27,13 +28,19 @@ async function offerDrafting(invocation: Invocation, label: string): Promise<str
   return `Notes are drafted with ${cost}.`;
 }
 
-const installing = (invocation: Invocation): Installing => ({
+export const listChanged = (paths: readonly string[]): string =>
+  paths.length > 0 ? ['These files changed:', ...paths].join('\n  ') : 'None of its files had to change.';
+
+export const installing = (invocation: Invocation): Installing => ({
   ...invocation,
   now: invocation.clock(),
   report: invocation.problems.report,
 });
 
 const OTHER_AGENTS = AGENTS.filter((agent) => agent !== DEFAULT_AGENT);
+
+export const installCommand = (agentId: string): string =>
+  agentId === DEFAULT_AGENT.profile.id ? 'tidemark install' : `tidemark install --${agentId}`;
 
 const STATUS_LINE_NOTES = {
   nobody: '"tidemark install --statusline" also adds a gauge to its status line.',
@@ -57,29 +64,16 @@ export const install: Command = {
     const addsStatusLine =
       isFree &&
       (invocation.flags.statusline === true || (await agrees(invocation, `Add a gauge to ${label}’s status line?`)));
-    connect(agent, installing(invocation), { addsStatusLine });
+    const changed = connect(agent, installing(invocation), { addsStatusLine });
     const notesLine = await offerDrafting(invocation, label);
-    const owner = installer.statusLineOwner?.(invocation);
+    const { statusLine: owner, failure } = agentStatus(agent, invocation, [], invocation.clock());
     const lines = [
-      `${label} is connected. Installing:`,
-      ...installer.edits(invocation).map((edit) => `  - ${explainEdit(edit, label)}`),
+      `${label} is connected. ${listChanged(changed)}`,
+      failure && `It will not report yet. ${explainFailure(failure)}`,
       notesLine,
       owner && STATUS_LINE_NOTES[owner],
       '"tidemark uninstall" undoes it.',
     ];
     return { text: lines.filter(Boolean).join('\n') };
-  },
-};
-
-export const uninstall: Command = {
-  summary: 'Disconnect every agent, and keep your data',
-  run(invocation) {
-    const lines = AGENTS.filter((agent) => disconnect(agent, installing(invocation))).map(
-      ({ profile }) => `${profile.label} is disconnected.`,
-    );
-    return {
-      text:
-        lines.length > 0 ? `${lines.join('\n')}\nYour data is still in ${invocation.home}.` : 'Nothing was connected.',
-    };
   },
 };

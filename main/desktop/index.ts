@@ -2,14 +2,14 @@ import { dirname } from 'node:path';
 import { app, dialog, powerMonitor, shell } from 'electron';
 import { causeOf, failureOf, stackOf } from '../../core/rules/failures/failed';
 import { pathIn, resolveHome } from '../../core/store/files/home';
-import { openLog } from '../../core/store/files/log';
+import { attempt, openLog } from '../../core/store/files/log';
 import { writeAtomic } from '../../core/store/files/write';
 import { writeLaunchers } from '../service/agents/launcher';
 import { APP_ID } from '../service/channels/node-notifier';
 import { Service } from '../service/service';
 import { desktopHost } from './host';
 import { connectIpc } from './ipc';
-import { isLoginLaunch } from './login-item';
+import { isLoginLaunch, removeUnwantedLoginItem } from './login-item';
 import { installMenu } from './menu';
 import { registerScheme, servePages } from './protocol';
 import { showTray } from './tray';
@@ -60,14 +60,20 @@ async function explainAndQuit(error: unknown): Promise<void> {
   app.exit(1);
 }
 
-// Electron allows one instance for each data folder, so each home has its own.
-try {
-  writeAtomic(pathIn(home, 'desktop', 'write-test'), 'Electron quits without a word if it cannot write here.\n');
-  app.setPath('userData', pathIn(home, 'desktop'));
-} catch {
-  // The service reports a home that it cannot write to.
+/** Electron allows one instance for each data folder, so each home has its own. */
+function isOnlyInstance(): boolean {
+  try {
+    writeAtomic(pathIn(home, 'desktop', 'write-test'), 'Electron quits without a word if it cannot write here.\n');
+    app.setPath('userData', pathIn(home, 'desktop'));
+  } catch {
+    // The service reports a home that it cannot write to.
+  }
+  return app.requestSingleInstanceLock();
 }
-if (app.requestSingleInstanceLock()) {
+
+// Before anything is written, so that a home that was deleted stays so.
+const isUnwanted = attempt(log, () => removeUnwantedLoginItem(home)) && isLoginLaunch();
+if (!isUnwanted && isOnlyInstance()) {
   if (process.platform === 'win32') app.setAppUserModelId(APP_ID);
   registerScheme();
   app.whenReady().then(run).catch(explainAndQuit);

@@ -1,15 +1,34 @@
 import { app } from 'electron';
-import { setAutostartEntry, setLaunchAgent } from './autostart';
+import { loadSettings } from '../../core/store/settings/load';
+import { addLoginFile, removeLoginFile } from '../service/login/autostart';
 
 const HIDDEN = '--hidden';
 
 export const isLoginLaunch = (): boolean => process.argv.includes(HIDDEN);
 
+const loginArgs = (): string[] => [...(app.isPackaged ? [] : [app.getAppPath()]), HIDDEN];
+const windowsItem = (): { path: string; args: string[] } => ({
+  path: process.execPath,
+  args: loginArgs().map((arg) => `"${arg}"`),
+});
+
+/** Returns whether there was one. */
+function removeLoginItem(): boolean {
+  if (process.platform !== 'win32') return removeLoginFile(process.env) !== undefined;
+  const { openAtLogin } = app.getLoginItemSettings(windowsItem());
+  if (openAtLogin) app.setLoginItemSettings({ ...windowsItem(), openAtLogin: false });
+  return openAtLogin;
+}
+
 export function setStartAtLogin(isOn: boolean): void {
-  const program = process.execPath;
-  const args = [...(app.isPackaged ? [] : [app.getAppPath()]), HIDDEN];
-  if (process.platform === 'win32')
-    app.setLoginItemSettings({ openAtLogin: isOn, path: program, args: args.map((arg) => `"${arg}"`) });
-  else if (process.platform === 'darwin') setLaunchAgent(process.env, isOn ? [program, ...args] : undefined);
-  else setAutostartEntry(process.env, isOn ? [program, ...args] : undefined);
+  if (!isOn) removeLoginItem();
+  else if (process.platform === 'win32') app.setLoginItemSettings({ ...windowsItem(), openAtLogin: true });
+  else addLoginFile(process.env, [process.execPath, ...loginArgs()]);
+}
+
+/** For a setting that was turned off, or a home that was deleted, with the app closed. Returns whether one went. */
+export function removeUnwantedLoginItem(home: string): boolean {
+  const { values, warnings } = loadSettings(home, process.env);
+  const isUnwanted = !values['app.start_at_login'] && !warnings.some(({ code }) => code === 'settings-unreadable');
+  return isUnwanted && removeLoginItem();
 }

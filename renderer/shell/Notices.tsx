@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { connectingHelps } from '../../core/rules/failures/agents';
 import { explainFailure } from '../../core/rules/failures/explain';
 import { call } from '../bridge';
 import { useSnapshot, useStore } from '../store';
@@ -22,7 +23,11 @@ export function Notices(): ReactNode {
             <Notice
               key={id}
               tone="warning"
-              actions={<Button onPress={() => call('agents.connect', { agent: id })}>Reconnect</Button>}
+              actions={
+                connectingHelps(cause) && (
+                  <Button onPress={() => call('agents.connect', { agent: id })}>Reconnect</Button>
+                )
+              }
             >
               <strong>{label} is not reporting.</strong> {explainFailure(cause)}
             </Notice>

@@ -1,33 +1,41 @@
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import * as v from 'valibot';
 import type { Edit } from '../../rules/agents/profile';
-import { Failed } from '../../rules/failures/failed';
+import { causeOf, Failed } from '../../rules/failures/failed';
+import type { Session } from '../../rules/sessions/session';
 import type { Environment } from '../../rules/values';
 import type { Runtime } from '../../store/connections/connection';
+import type { Changes } from '../../store/files/changes';
 import { copyChanged, writeIfChanged } from '../../store/files/copy';
 import type { Surroundings } from '../../store/files/home';
-import { expandPath, pathIn } from '../../store/files/home';
+import { pathIn } from '../../store/files/home';
 import { readText, statIfExists } from '../../store/files/read';
 import { shellQuote } from '../../store/files/shell';
 import { readSidecar } from '../../store/sessions/sidecar';
-import type { Installer } from '../common/agent';
-import { configDirs, marketplaceDir, pluginDir } from './folders';
+import { loadSettings } from '../../store/settings/load';
+import type { Installation, Installer } from '../common/agent';
+import { configDirs, defaultDir, listedDirs, marketplaceDir, pluginDir } from './folders';
 import { hookFiles, REMEMBER_SKILL, withRememberHook } from './manifest';
 import { listPlugin } from './plugin-lists';
+import { checkPolicy } from './policy';
 import { registry } from './registry';
 import {
+  checkProject,
   checkRegistration,
-  planRegistration,
+  mendStatusLine,
+  register,
   SettingsUndo,
   settingsPath,
   statusLineOwner,
   unregister,
+  type Wanted,
 } from './settings-file';
 
 const Undo = v.fallback(v.record(v.string(), SettingsUndo), {});
+type Undo = v.InferOutput<typeof Undo>;
 
 const eventHook = (home: string): string => join(pluginDir(home), 'hooks', 'event.cjs');
 const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
@@ -36,6 +44,40 @@ const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`
 const everyConfigDir = (where: Surroundings, undo: object): string[] => [
   ...new Set([...Object.keys(undo), ...configDirs(where)]),
 ];
+
+/** A folder that was taken off the list, or deleted, is no longer Tidemark's to connect or to warn of. */
+const isDropped = (where: Surroundings, folder: string, { isListed }: SettingsUndo): boolean =>
+  !configDirs(where).includes(folder) && (isListed === true || !statIfExists(folder));
+
+/** Disconnects the dropped folders, and returns the others. */
+function withoutDropped(where: Surroundings, undo: Undo, changes: Changes): Undo {
+  // A mistake in config.json can make the list look shorter than it is.
+  if (loadSettings(where.home, where.env).warnings.some(({ code }) => code !== 'setting-unknown')) return undo;
+  const kept = { ...undo };
+  for (const [folder, entry] of Object.entries(undo)) {
+    if (!isDropped(where, folder, entry)) continue;
+    unregister(folder, changes, entry);
+    delete kept[folder];
+  }
+  return kept;
+}
+
+function eachFolder(where: Surroundings, folders: string[], work: (folder: string) => SettingsUndo): Undo {
+  const isListed = (folder: string): true | undefined =>
+    (folder !== defaultDir(where) && listedDirs(where).includes(folder)) || undefined;
+  return Object.fromEntries(
+    folders.map((folder) => {
+      const entry = work(folder);
+      return [folder, { ...entry, isListed: isListed(folder) ?? entry.isListed }];
+    }),
+  );
+}
+
+function wantedFor(home: string, { runtime, addsStatusLine }: Installation, changes: Changes): Wanted {
+  // Unlike a hook, a status line is a shell command.
+  const words = [...runtime, join(pluginDir(home), 'hooks', 'statusline.cjs'), 'statusline', home];
+  return { home, addsStatusLine, changes, statusLineCommand: words.map(shellQuote).join(' ') };
+}
 
 /** Runs a hook the way the client will, in a scratch home. */
 function selfTest(home: string, [command, ...args]: Runtime, env: Environment): void {
@@ -49,7 +91,7 @@ function selfTest(home: string, [command, ...args]: Runtime, env: Environment): 
       windowsHide: true,
     });
     if (readSidecar(pathIn(scratch, 'sidecar')).has('self-test')) return;
-    const detail = run.error?.message ?? (run.stderr.trim().slice(0, 300) || undefined);
+    const detail = run.error ? causeOf(run.error) : run.stderr.trim().slice(0, 300) || undefined;
     throw new Failed({ code: 'hook-does-not-run', command, detail });
   } finally {
     rmSync(scratch, { recursive: true, force: true });
@@ -81,35 +123,46 @@ export const installer: Installer = {
     );
   },
 
-  register(where, { runtime, addsStatusLine }, stored) {
-    const { home } = where;
-    // Unlike a hook, a status line is a shell command.
-    const words = [...runtime, join(pluginDir(home), 'hooks', 'statusline.cjs'), 'statusline', home];
-    const wanted = { home, addsStatusLine, statusLineCommand: words.map(shellQuote).join(' ') };
-    const undo = v.parse(Undo, stored);
-    const plans = everyConfigDir(where, undo).map(
-      (folder) => [folder, planRegistration(folder, wanted, undo[folder])] as const,
-    );
-    selfTest(home, runtime, where.env);
-    for (const [folder] of plans) listPlugin(folder, home);
-    return Object.fromEntries(plans.map(([folder, apply]) => [folder, apply()]));
+  register(where, installation, stored, changes) {
+    const { home, env } = where;
+    selfTest(home, installation.runtime, env);
+    const undo = withoutDropped(where, v.parse(Undo, stored), changes);
+    return eachFolder(where, everyConfigDir(where, undo), (folder) => {
+      // An open session looks in the lists as soon as the settings change.
+      listPlugin(folder, home, changes);
+      return register(folder, wantedFor(home, installation, changes), undo[folder]);
+    });
   },
 
-  unregister(where, stored) {
+  revise(where, installation, stored, changes) {
+    const undo = withoutDropped(where, v.parse(Undo, stored), changes);
+    const wanted = wantedFor(where.home, installation, changes);
+    return eachFolder(where, Object.keys(undo), (folder) => mendStatusLine(folder, wanted, undo[folder] ?? {}));
+  },
+
+  unregister(where, stored, changes) {
     const undo = v.parse(Undo, stored);
-    const folders = everyConfigDir(where, undo);
-    for (const folder of folders) unregister(folder, undo[folder]);
+    for (const folder of everyConfigDir(where, undo)) unregister(folder, changes, undo[folder]);
+  },
+
+  removeFiles(where, stored) {
     // A running client may still call its hooks, and would show an error for each missing file.
+    const folders = everyConfigDir(where, v.parse(Undo, stored));
     const isInUse = folders.some((folder) => registry.read(join(folder, 'projects')).length > 0);
     if (!isInUse) rmSync(marketplaceDir(where.home), { recursive: true, force: true });
   },
 
-  statusLineOwner: (where) => configDirs(where).map(statusLineOwner)[0] ?? 'nobody',
+  statusLineOwner: (where) => statusLineOwner(defaultDir(where)),
 
-  check(where, stored) {
+  check(where, stored, silent = []) {
     if (!statIfExists(eventHook(where.home))) return { code: 'files-missing', path: pluginDir(where.home) };
-    const listed = where.settings['claude_code.config_dirs'].map((folder) => expandPath(folder, where.env));
-    const connected = [...Object.keys(v.parse(Undo, stored)), ...listed];
-    return connected.map(checkRegistration).find(Boolean);
+    const isSilentIn = (folder: string, { transcriptPath }: Session): boolean =>
+      transcriptPath?.startsWith(folder + sep) ?? false;
+    const connected = Object.entries(v.parse(Undo, stored)).filter((entry) => !isDropped(where, ...entry));
+    const inUse = [defaultDir(where)].filter((folder) => silent.some((session) => isSilentIn(folder, session)));
+    const folders = [...new Set([...connected.map(([folder]) => folder), ...listedDirs(where), ...inUse])];
+    const fault = folders.map((folder) => checkPolicy(where, folder) ?? checkRegistration(folder)).find(Boolean);
+    const unheard = silent.find((session) => folders.some((folder) => isSilentIn(folder, session)));
+    return fault ?? (unheard && ((unheard.project && checkProject(unheard.project.root)) ?? { code: 'hooks-silent' }));
   },
 };

@@ -8,25 +8,34 @@ import { Failed } from '../../rules/failures/failed';
 import type { Failure } from '../../rules/failures/failure';
 import { hashOf } from '../../rules/hash';
 import { localDate } from '../../rules/time';
-import { asObject, isObject, type Json } from '../../rules/values';
+import { asObject, isObject, type Json, parseObject } from '../../rules/values';
+import type { Changes } from '../../store/files/changes';
 import { pathIn } from '../../store/files/home';
 import { editJson, parseUserJson } from '../../store/files/json-edit';
-import { readText } from '../../store/files/read';
-import { removeFile, uniqueSuffix, writeAtomic } from '../../store/files/write';
-import { marketplaceDir } from './folders';
+import { readText, statIfExists } from '../../store/files/read';
+import { uniqueSuffix } from '../../store/files/write';
+import { marketplaceDir, PLUGIN_ID } from './folders';
 import { marketplaceListPath, pluginListPath } from './plugin-lists';
 
 const MARKETPLACE = ['extraKnownMarketplaces', 'tidemark'] as const;
-const PLUGIN = ['enabledPlugins', 'tidemark@tidemark'] as const;
+const PLUGIN = ['enabledPlugins', PLUGIN_ID] as const;
 const OUR_STATUS_LINE = /^'[^|;&]*statusline\.cjs' 'statusline' '[^|;&]*'$/;
 
-/** If the file still hashes to `installed`, putting back `backup` (or, without one, removing it) is an exact undo. */
-export const SettingsUndo = v.object({ installed: v.optional(v.string()), backup: v.optional(v.string()) });
+export const SettingsUndo = v.object({
+  /** If the file still hashes to this, putting back `backup` (or, without one, removing it) is an exact undo. */
+  installed: v.optional(v.string()),
+  backup: v.optional(v.string()),
+  /** It was connected only for being on the user's list of folders. */
+  isListed: v.optional(v.boolean()),
+});
 export type SettingsUndo = v.InferOutput<typeof SettingsUndo>;
 
 export const settingsPath = (configDir: string): string => join(configDir, 'settings.json');
 
 const readSource = (path: string): string | undefined => readText(path, { keepBom: true });
+
+/** A file that has nothing of Tidemark's need not even parse. */
+const mentionsUs = (path: string): boolean => readSource(path)?.includes('tidemark') ?? false;
 
 const readSettings = (configDir: string): Json =>
   parseUserJson(settingsPath(configDir), readSource(settingsPath(configDir)) ?? '');
@@ -41,74 +50,107 @@ export function statusLineOwner(configDir: string): StatusLineOwner {
   return OUR_STATUS_LINE.test(String(asObject(statusLine).command)) ? 'tidemark' : 'user';
 }
 
-interface Wanted {
+/** The program that Tidemark's status line names, if it is gone. */
+function lostStatusLineProgram(configDir: string): string | undefined {
+  const command = String(asObject(readSettings(configDir).statusLine).command);
+  const quoted = OUR_STATUS_LINE.test(command) ? /^'(.*?)' '/.exec(command)?.[1] : undefined;
+  const program = quoted?.replaceAll(String.raw`'\''`, "'");
+  return program && !statIfExists(program) ? program : undefined;
+}
+
+export interface Wanted {
   home: string;
   statusLineCommand: string;
   addsStatusLine?: boolean;
+  changes: Changes;
 }
 
-/** Works out the edit without making it, so that one bad file stops the install before any is changed. */
-export function planRegistration(configDir: string, wanted: Wanted, undo: SettingsUndo = {}): () => SettingsUndo {
+type KeyEdit = [keyPath: readonly string[], value: unknown];
+
+function setKeys(configDir: string, edits: KeyEdit[], { home, changes }: Wanted, undo: SettingsUndo): SettingsUndo {
   const path = settingsPath(configDir);
   const original = readSource(path);
   const settings = parseUserJson(path, original ?? '');
+  for (const [group] of [MARKETPLACE, PLUGIN]) {
+    if (group in settings && !isObject(settings[group])) throw new Failed({ code: 'not-an-object', path, key: group });
+  }
+  const changed = edits.filter(([keyPath, value]) => !isDeepStrictEqual(valueAt(settings, keyPath), value));
+  if (changed.length === 0) return undo;
+  const text = changed.reduce((edited, [keyPath, value]) => editJson(edited, [...keyPath], value), original ?? '');
+  const hadOurKeys =
+    statusLineOwner(configDir) === 'tidemark' ||
+    [MARKETPLACE, PLUGIN].some((keyPath) => valueAt(settings, keyPath) !== undefined);
+
+  const backup = pathIn(home, 'backups', `claude-settings-${localDate(Date.now())}-${uniqueSuffix()}.json`);
+  changes.put(backup, original);
+  changes.put(path, text);
+  const installed = hashOf(text);
+  if (undo.installed === hashOf(original ?? '')) return { ...undo, installed };
+  return hadOurKeys ? {} : { installed, backup: original === undefined ? undefined : backup };
+}
+
+export function register(configDir: string, wanted: Wanted, undo: SettingsUndo = {}): SettingsUndo {
   const owner = statusLineOwner(configDir);
-  const edits: [readonly string[], unknown][] = [
+  const edits: KeyEdit[] = [
     [MARKETPLACE, { source: { source: 'directory', path: marketplaceDir(wanted.home) } }],
     [PLUGIN, true],
   ];
   if (owner === 'tidemark') edits.push([['statusLine', 'command'], wanted.statusLineCommand]);
   if (owner === 'nobody' && wanted.addsStatusLine)
     edits.push([['statusLine'], { type: 'command', command: wanted.statusLineCommand }]);
-  for (const [group] of [MARKETPLACE, PLUGIN]) {
-    if (group in settings && !isObject(settings[group])) throw new Failed({ code: 'not-an-object', path, key: group });
-  }
-
-  const changed = edits.filter(([keyPath, value]) => !isDeepStrictEqual(valueAt(settings, keyPath), value));
-  if (changed.length === 0) return () => undo;
-  const text = changed.reduce((edited, [keyPath, value]) => editJson(edited, [...keyPath], value), original ?? '');
-
-  return () => {
-    const backup = pathIn(wanted.home, 'backups', `claude-settings-${localDate(Date.now())}-${uniqueSuffix()}.json`);
-    if (original !== undefined) writeAtomic(backup, original, { durable: true });
-    writeAtomic(path, text, { durable: true });
-    const installed = hashOf(text);
-    if (undo.installed === hashOf(original ?? '')) return { ...undo, installed };
-    const hadOurKeys =
-      owner === 'tidemark' || [MARKETPLACE, PLUGIN].some((keyPath) => valueAt(settings, keyPath) !== undefined);
-    return hadOurKeys ? {} : { installed, backup: original === undefined ? undefined : backup };
-  };
+  return setKeys(configDir, edits, wanted, undo);
 }
 
-function removeKeys(path: string, keyPaths: readonly (readonly string[])[], dropsEmptyGroups = false): void {
-  const original = readSource(path);
-  if (original === undefined) return;
-  const stored = parseUserJson(path, original);
-  let text = original;
+/** 0.1.0 named Node itself there. */
+export function mendStatusLine(configDir: string, wanted: Wanted, undo: SettingsUndo): SettingsUndo {
+  try {
+    if (!lostStatusLineProgram(configDir)) return undo;
+  } catch {
+    // `checkRegistration` reports a file that cannot be read.
+    return undo;
+  }
+  return setKeys(configDir, [[['statusLine', 'command'], wanted.statusLineCommand]], wanted, undo);
+}
+
+function removeKeys(
+  path: string,
+  keyPaths: readonly (readonly string[])[],
+  changes: Changes,
+  dropsEmptyGroups = false,
+): void {
+  if (!mentionsUs(path)) return;
+  let text = readSource(path) ?? '';
+  const stored = parseUserJson(path, text);
   for (const keyPath of keyPaths) {
     const group = asObject(valueAt(stored, keyPath.slice(0, -1)));
     if (!((keyPath.at(-1) ?? '') in group)) continue;
     const isLast = dropsEmptyGroups && keyPath.length > 1 && Object.keys(group).length === 1;
     text = editJson(text, keyPath.slice(0, isLast ? -1 : undefined), undefined);
   }
-  if (text !== original) writeAtomic(path, text, { durable: true });
+  changes.put(path, text);
 }
 
-export function unregister(configDir: string, { installed, backup }: SettingsUndo = {}): void {
+export function unregister(configDir: string, changes: Changes, { installed, backup }: SettingsUndo = {}): void {
   const path = settingsPath(configDir);
-  const isUntouched = installed === hashOf(readSource(path) ?? '');
   const original = backup && readSource(backup);
-  if (isUntouched && !backup) removeFile(path);
-  else if (isUntouched && original !== undefined) writeAtomic(path, original, { durable: true });
-  else
-    removeKeys(
-      path,
-      [MARKETPLACE, PLUGIN, ...(statusLineOwner(configDir) === 'tidemark' ? [['statusLine']] : [])],
-      true,
-    );
+  if (installed === hashOf(readSource(path) ?? '') && (!backup || original !== undefined)) changes.put(path, original);
+  else if (mentionsUs(path)) {
+    const statusLine = statusLineOwner(configDir) === 'tidemark' ? [['statusLine']] : [];
+    removeKeys(path, [MARKETPLACE, PLUGIN, ...statusLine], changes, true);
+  }
+  removeKeys(marketplaceListPath(configDir), [[MARKETPLACE[1]]], changes);
+  removeKeys(pluginListPath(configDir), [['plugins', PLUGIN[1]]], changes);
+}
 
-  removeKeys(marketplaceListPath(configDir), [[MARKETPLACE[1]]]);
-  removeKeys(pluginListPath(configDir), [['plugins', PLUGIN[1]]]);
+/** A project's own settings come before the user's. */
+export function checkProject(root: string): Failure | undefined {
+  for (const name of ['settings.local.json', 'settings.json']) {
+    const path = join(root, '.claude', name);
+    const { disableAllHooks } = parseObject(readSource(path) ?? '') ?? {};
+    if (disableAllHooks !== undefined)
+      return disableAllHooks ? { code: 'hooks-off', key: 'disableAllHooks', path } : undefined;
+  }
+  return undefined;
 }
 
 export function checkRegistration(configDir: string): Failure | undefined {
@@ -116,5 +158,7 @@ export function checkRegistration(configDir: string): Failure | undefined {
   const settings = readSettings(configDir);
   if (settings.disableAllHooks === true) return { code: 'hooks-off', key: 'disableAllHooks', path };
   const isRegistered = [MARKETPLACE, PLUGIN].every((keyPath) => valueAt(settings, keyPath));
-  return isRegistered ? undefined : { code: 'not-enabled', path };
+  if (!isRegistered) return { code: 'not-enabled', path };
+  const lost = lostStatusLineProgram(configDir);
+  return lost ? { code: 'runtime-gone', path: lost } : undefined;
 }

@@ -3,9 +3,11 @@ import type { AgentProfile, Edit } from '../../rules/agents/profile';
 import type { StatusLineOwner } from '../../rules/api/snapshot';
 import type { AccountVariables } from '../../rules/capture/account';
 import type { Failure } from '../../rules/failures/failure';
+import type { Session } from '../../rules/sessions/session';
 import type { Settings } from '../../rules/settings/schema';
 import type { Environment } from '../../rules/values';
 import type { Runtime } from '../../store/connections/connection';
+import type { Changes } from '../../store/files/changes';
 import type { Surroundings } from '../../store/files/home';
 import type { PlayedSample, SampleScript, Stage } from './sample';
 import type { SessionStorage } from './storage';
@@ -23,12 +25,16 @@ export interface Installer {
   /** Copies Tidemark's files into its home. It is also how they are updated. */
   copyFiles(where: Surroundings, installation: Installation, undo: unknown): void;
   /** Tells the agent of those files. Returns what `unregister` needs, given what it returned last time. */
-  register(where: Surroundings, installation: Installation, undo: unknown): unknown;
-  unregister(where: Surroundings, undo: unknown): void;
+  register(where: Surroundings, installation: Installation, undo: unknown, changes: Changes): unknown;
+  /** Mends or takes back what `register` did and is now out of date. Returns the same as `register`. */
+  revise?(where: Surroundings, installation: Installation, undo: unknown, changes: Changes): unknown;
+  unregister(where: Surroundings, undo: unknown, changes: Changes): void;
+  /** Removes what `copyFiles` copied, once nothing points at it. */
+  removeFiles?(where: Surroundings, undo: unknown): void;
   /** For an agent that has a status line. */
   statusLineOwner?(where: Surroundings): StatusLineOwner;
-  /** Why an installed agent would not run Tidemark. */
-  check(where: Surroundings, undo: unknown): Failure | undefined;
+  /** Why an installed agent would not run Tidemark. `silent` sessions have replied with no hook run. */
+  check(where: Surroundings, undo: unknown, silent?: readonly Session[]): Failure | undefined;
 }
 
 export interface ModelRequest {

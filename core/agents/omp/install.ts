@@ -1,15 +1,14 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { Failed } from '../../rules/failures/failed';
 import { asText } from '../../rules/values';
 import { writeIfChanged } from '../../store/files/copy';
 import type { Surroundings } from '../../store/files/home';
 import { pathIn } from '../../store/files/home';
 import { readText, statIfExists } from '../../store/files/read';
-import { removeFile } from '../../store/files/write';
 import type { Installation, Installer } from '../common/agent';
 import { builtWorker } from '../common/agent';
-import { agentDir } from './folders';
+import { agentDirs } from './folders';
 
 const HEADER = '// Installed by Tidemark, which keeps it up to date. "tidemark uninstall" removes it.';
 
@@ -19,36 +18,54 @@ export interface OmpInstall {
   worker: string[];
 }
 
-const extensionPath = ({ env }: Surroundings): string => join(agentDir(env), 'extensions', 'tidemark.js');
 const workerPath = (home: string): string => pathIn(home, 'agents', 'omp', 'worker.cjs');
 const isOurs = (path: string): boolean => readText(path)?.startsWith(HEADER) ?? false;
 
-function writeExtension(path: string, home: string, { outDir, runtime }: Installation): void {
+/** One path, as 0.1.0 stored it, or several. */
+const installedPaths = (undo: unknown): string[] => [undo].flat().flatMap((path) => asText(path) ?? []);
+
+/** A tray app lacks the shell's variables, so what was connected earlier stands for the default profile. */
+function extensionPaths({ env }: Surroundings, undo?: unknown): string[] {
+  const [usual, ...profiles] = agentDirs(env).map((folder) => join(folder, 'extensions', 'tidemark.js'));
+  const [first = usual, ...others] = installedPaths(undo);
+  const notDeleted = others.filter((path) => statIfExists(dirname(dirname(path))));
+  return [...new Set([first ?? [], notDeleted, profiles].flat())];
+}
+
+function extension(home: string, { outDir, runtime }: Installation): string {
   const install: OmpInstall = { home, worker: [...runtime, workerPath(home)] };
   const bundle = readFileSync(join(outDir, 'omp', 'extension.js'), 'utf8');
-  writeIfChanged(path, `${HEADER}\nconst TIDEMARK_INSTALL = ${JSON.stringify(install)};\n${bundle}`);
+  return `${HEADER}\nconst TIDEMARK_INSTALL = ${JSON.stringify(install)};\n${bundle}`;
 }
 
 export const installer: Installer = {
-  edits: (where) => [{ kind: 'adds-extension', path: extensionPath(where) }],
+  edits: (where) => extensionPaths(where).map((path) => ({ kind: 'adds-extension', path })),
 
-  copyFiles(where, installation, undo) {
-    writeIfChanged(workerPath(where.home), readFileSync(builtWorker(installation.outDir)));
-    const installed = asText(undo);
-    if (installed && isOurs(installed)) writeExtension(installed, where.home, installation);
+  copyFiles({ home }, { outDir }) {
+    writeIfChanged(workerPath(home), readFileSync(builtWorker(outDir)));
   },
 
-  register(where, installation, undo) {
-    const path = asText(undo) ?? extensionPath(where);
-    if (statIfExists(path) && !isOurs(path)) throw new Failed({ code: 'not-ours', path });
-    writeExtension(path, where.home, installation);
-    return path;
+  register(where, installation, undo, changes) {
+    const paths = extensionPaths(where, undo);
+    for (const path of paths) {
+      if (statIfExists(path) && !isOurs(path)) throw new Failed({ code: 'not-ours', path });
+      changes.put(path, extension(where.home, installation));
+    }
+    return paths.length === 1 ? paths[0] : paths;
   },
 
-  unregister(where, undo) {
-    const path = asText(undo) ?? extensionPath(where);
-    if (isOurs(path)) removeFile(path);
+  revise({ home }, installation, undo, changes) {
+    for (const path of installedPaths(undo).filter(isOurs)) changes.put(path, extension(home, installation));
+    return undo;
   },
 
-  check: (_, undo) => (statIfExists(String(undo)) ? undefined : { code: 'files-missing', path: String(undo) }),
+  unregister(where, undo, changes) {
+    for (const path of extensionPaths(where, undo).filter(isOurs)) changes.put(path, undefined);
+  },
+
+  check(where, undo, silent = []) {
+    const missing = extensionPaths(where, undo).find((path) => !statIfExists(path));
+    if (missing) return { code: 'files-missing', path: dirname(missing) };
+    return silent.length > 0 ? { code: 'hooks-silent' } : undefined;
+  },
 };

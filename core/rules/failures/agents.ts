@@ -1,4 +1,4 @@
-import type { At, Nothing, Words } from './words';
+import type { At, Cause, Nothing, Words } from './words';
 
 export interface AgentFacts {
   'unknown-agent': { id: string };
@@ -8,6 +8,7 @@ export interface AgentFacts {
   'files-missing': At;
   'not-enabled': At;
   'hooks-off': At & { key: string };
+  'forbidden-by-policy': At & { key: string; plugin: string; folder: string };
   'runtime-gone': At;
   'hooks-silent': Nothing;
 }
@@ -20,7 +21,19 @@ export const AGENT_WORDS: Words<AgentFacts> = {
   'not-ours': ({ path }) => `${path} is not Tidemark’s. Move it away, and try again.`,
   'files-missing': ({ path }) => `Tidemark’s files are missing from ${path}.`,
   'not-enabled': ({ path }) => `Tidemark’s plugin is missing from ${path}, or disabled there.`,
-  'hooks-off': ({ key, path }) => `"${key}" in ${path} turns Tidemark’s hooks off.`,
+  'hooks-off': ({ key, path }) => `"${key}" in ${path} turns Tidemark’s hooks off. Remove that setting.`,
+  'forbidden-by-policy': ({ key, path, plugin, folder }) =>
+    `Your organisation’s policy keeps Tidemark from running: "${key}" in ${path}. Ask your administrator to allow the plugin ${plugin} from ${folder}.`,
   'runtime-gone': ({ path }) => `${path}, which ran its hooks, is gone.`,
-  'hooks-silent': 'A session has replied, but no hook ran. Restarting that session may help.',
+  'hooks-silent':
+    'A session has replied, but no hook ran. Restart that session. If that does not help, ask your administrator whether a policy turns hooks off.',
 };
+
+const MENDED_BY_CONNECTING: readonly string[] = [
+  'files-missing',
+  'not-enabled',
+  'runtime-gone',
+] satisfies (keyof AgentFacts)[];
+
+/** The words for any other fault say what to do instead. */
+export const connectingHelps = ({ code }: Cause): boolean => MENDED_BY_CONNECTING.includes(code);

@@ -1,43 +1,62 @@
-import type { Agent } from '../../../core/agents/common/agent';
+import type { Agent, Installation } from '../../../core/agents/common/agent';
 import type { ReportFailure } from '../../../core/rules/failures/failure';
+import type { Runtime } from '../../../core/store/connections/connection';
 import { readConnection, recoverConnection, writeConnection } from '../../../core/store/connections/connection';
+import { allOrNothing } from '../../../core/store/files/changes';
 import type { Surroundings } from '../../../core/store/files/home';
 import { withLock } from '../../../core/store/files/lock';
 import { statIfExists } from '../../../core/store/files/read';
 import { findRuntime } from './runtime';
+import { withStandIns } from './stand-ins';
 
 export type Installing = Surroundings & { outDir: string; now: number; report: ReportFailure };
 
-export function connect(agent: Agent, given: Installing, { addsStatusLine = false } = {}): void {
-  const { home, outDir } = given;
-  withLock(home, 'install', () => {
+function copyFiles(agent: Agent, given: Installing, runtime: Runtime, undo: unknown): Installation {
+  const installation = { outDir: given.outDir, runtime: withStandIns(given.home, agent.profile.id, runtime) };
+  agent.installer.copyFiles(given, installation, undo);
+  return installation;
+}
+
+/** Returns the files that it changed, the plugin's own aside. If it fails, it has changed none. */
+export function connect(agent: Agent, given: Installing, { addsStatusLine = false } = {}): string[] {
+  const { home } = given;
+  return withLock(home, 'install', () => {
     const earlier = recoverConnection(home, agent.profile.id, given.report);
     const runtime = findRuntime(given);
-    agent.installer.copyFiles(given, { outDir, runtime }, earlier?.undo);
-    const undo = agent.installer.register(given, { outDir, runtime, addsStatusLine }, earlier?.undo);
-    writeConnection(home, agent.profile.id, { connectedAt: earlier?.connectedAt ?? given.now, runtime, undo });
+    const installation = { ...copyFiles(agent, given, runtime, earlier?.undo), addsStatusLine };
+    return allOrNothing((changes) => {
+      const undo = agent.installer.register(given, installation, earlier?.undo, changes);
+      writeConnection(home, agent.profile.id, { connectedAt: earlier?.connectedAt ?? given.now, runtime, undo });
+    });
   });
 }
 
-/** Returns whether it was connected. */
-export function disconnect(agent: Agent, given: Installing): boolean {
+/** Returns the files that it changed, or undefined if there was nothing to undo. If it fails, it has changed none. */
+export function disconnect(agent: Agent, given: Installing): string[] | undefined {
   return withLock(given.home, 'install', () => {
     const connection = recoverConnection(given.home, agent.profile.id, given.report);
-    agent.installer.unregister(given, connection?.undo);
-    writeConnection(given.home, agent.profile.id, undefined);
-    return connection !== undefined;
+    const changed = allOrNothing((changes) => {
+      agent.installer.unregister(given, connection?.undo, changes);
+      writeConnection(given.home, agent.profile.id, undefined);
+    });
+    agent.installer.removeFiles?.(given, connection?.undo);
+    return connection || changed.length > 0 ? changed : undefined;
   });
 }
 
-/** Brings a connected agent's files up to this version. The agent's own settings are not touched. */
-export function refreshFiles(agent: Agent, given: Installing): void {
-  const { home, outDir } = given;
+/** Brings a connection up to this version and to the settings. It connects nothing anew. */
+export function refresh(agent: Agent, given: Installing): void {
+  const { home } = given;
   if (!recoverConnection(home, agent.profile.id, given.report)) return;
   withLock(home, 'install', () => {
     const connection = readConnection(home, agent.profile.id);
     if (!connection) return;
     const runtime = statIfExists(connection.runtime[0]) ? connection.runtime : findRuntime(given);
-    agent.installer.copyFiles(given, { outDir, runtime }, connection.undo);
-    if (runtime !== connection.runtime) writeConnection(home, agent.profile.id, { ...connection, runtime });
+    const installation = copyFiles(agent, given, runtime, connection.undo);
+    allOrNothing((changes) => {
+      const undo = agent.installer.revise?.(given, installation, connection.undo, changes) ?? connection.undo;
+      const revised = { ...connection, runtime, undo };
+      if (JSON.stringify(revised) !== JSON.stringify(connection)) writeConnection(home, agent.profile.id, revised);
+    });
   });
 }

@@ -1,6 +1,6 @@
 import type { Handlers } from '../../../core/rules/api/contract';
 import type { AgentStatus } from '../../../core/rules/api/snapshot';
-import type { Context, Feature } from '../runtime/context';
+import type { Context, Feature, Round } from '../runtime/context';
 import type { Sessions } from '../sessions';
 import { agentStatus } from './status';
 import type { AgentTasks } from './tasks';
@@ -8,7 +8,11 @@ import type { AgentTasks } from './tasks';
 /** Connecting agents, and whether each still reports. */
 export class Agents implements Feature {
   statuses: AgentStatus[] = [];
-  private files: 'old' | 'updating' | 'current' = 'old';
+  /** What the connections were last brought up to. */
+  private refreshedFor?: string;
+  private isRefreshing = false;
+  private hasRefreshed = false;
+  private hasFailed = false;
 
   constructor(
     private readonly context: Context,
@@ -16,27 +20,43 @@ export class Agents implements Feature {
   ) {}
 
   readonly handlers: Handlers<'agents.'> = {
-    'agents.connect': ({ agent, addsStatusLine }) =>
-      this.context.writer.runner<AgentTasks>()('connect', agent, addsStatusLine),
-    'agents.disconnect': ({ agent }) => this.context.writer.runner<AgentTasks>()('disconnect', agent),
+    'agents.connect': async ({ agent, addsStatusLine }) => {
+      await this.context.writer.runner<AgentTasks>()('connect', agent, addsStatusLine);
+      this.context.problems.set(`files ${agent}`, undefined);
+    },
+    'agents.disconnect': async ({ agent }) => {
+      await this.context.writer.runner<AgentTasks>()('disconnect', agent);
+      this.context.problems.set(`files ${agent}`, undefined);
+    },
   };
 
   read(): void {
     const { context } = this;
     this.statuses = context.agents
       .map((agent) => agentStatus(agent, context, this.sessions.list, context.clock()))
-      // Updating the files may be about to mend it.
-      .map((status) => (this.files === 'current' ? status : { ...status, failure: undefined }));
+      // The first refresh may be about to mend it.
+      .map((status) => (this.hasRefreshed ? status : { ...status, failure: undefined }));
   }
 
-  /** Brings the files of connected agents up to this version. Returns whether this call was the one that did. */
-  async updateFilesOnce(): Promise<boolean> {
-    if (this.files !== 'old') return false;
-    this.files = 'updating';
+  /** Refreshes connections at the start, when their settings change, and after a failure. Returns whether it did. */
+  async refreshIfDue({ isPeriodic }: Round): Promise<boolean> {
     const { agents, caretaker, problems } = this.context;
+    const isRetry = isPeriodic && this.hasFailed;
+    if (this.isRefreshing || (this.refreshedFor === this.premise() && !isRetry)) return false;
+    this.isRefreshing = true;
+    this.refreshedFor = this.premise();
     for (const { profile } of agents)
-      await problems.follow(`files ${profile.id}`, () => caretaker.runner<AgentTasks>()('refreshFiles', profile.id));
-    this.files = 'current';
+      await problems.follow(`files ${profile.id}`, () => caretaker.runner<AgentTasks>()('refresh', profile.id));
+    this.isRefreshing = false;
+    this.hasRefreshed = true;
+    this.hasFailed = agents.some(({ profile }) => problems.has(`files ${profile.id}`));
+    if (this.refreshedFor !== this.premise()) this.context.changed();
     return true;
+  }
+
+  private premise(): string {
+    const { agents, settings, problems } = this.context;
+    const values = agents.flatMap(({ profile }) => profile.settings.map((key) => settings[key]));
+    return JSON.stringify([values, problems.has('settings')]);
   }
 }

@@ -9,10 +9,12 @@ import { launcherRuntime, writeLaunchers } from './launcher';
 // Folders that a version manager or npm puts on PATH for one shell only.
 const SHORT_LIVED = /fnm_multishells|node_modules|[\\/]xfs-/;
 
+/** Prints the real path of a Node that is new enough, and nothing for any other. */
+export const NODE_PROBE = 'process.getBuiltinModule ? process.execPath : ""';
+
 /** Asks the program itself, which also sees through a version manager's slow shim. */
 function realNode(candidate: string, env: Environment): string | undefined {
-  const script = 'process.getBuiltinModule ? process.execPath : ""';
-  return spawnSync(candidate, ['-p', script], {
+  return spawnSync(candidate, ['-p', NODE_PROBE], {
     env,
     encoding: 'utf8',
     timeout: 5000,

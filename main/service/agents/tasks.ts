@@ -1,11 +1,11 @@
 import { agentById } from '../../../core/agents';
 import type { Tasks } from '../runtime/tasks';
-import { connect, disconnect, refreshFiles } from './connections';
+import { connect, disconnect, refresh } from './connections';
 
 export const agentTasks = {
-  connect: (given, id: string, addsStatusLine?: boolean) => connect(agentById(id), given, { addsStatusLine }),
+  connect: (given, id: string, addsStatusLine?: boolean) => void connect(agentById(id), given, { addsStatusLine }),
   disconnect: (given, id: string) => void disconnect(agentById(id), given),
-  refreshFiles: (given, id: string) => refreshFiles(agentById(id), given),
+  refresh: (given, id: string) => refresh(agentById(id), given),
 } satisfies Tasks;
 
 export type AgentTasks = typeof agentTasks;

@@ -1,0 +1,67 @@
+// Edits to other programs' files, which happen together or not at all.
+
+import { accessSync, constants, existsSync, readFileSync, rmdirSync, type Stats } from 'node:fs';
+import { dirname } from 'node:path';
+import { Failed } from '../../rules/failures/failed';
+import { statIfExists } from './read';
+import { removeFile, writeAtomic } from './write';
+
+export interface Changes {
+  /** Undefined removes the file. */
+  put(path: string, text: string | undefined): void;
+}
+
+/** Replacing a file needs no right to write to it, so its owner's wish has to be asked. */
+function isReadOnly(path: string, { mode }: Stats): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return (mode & 0o222) === 0;
+  } catch {
+    return true;
+  }
+}
+
+function missingFolders(path: string): string[] {
+  const folder = dirname(path);
+  return folder === path || existsSync(folder) ? [] : [folder, ...missingFolders(folder)];
+}
+
+/** Makes one change, and returns how to take it back. */
+function change(path: string, text: string | undefined): (() => void) | undefined {
+  const stats = statIfExists(path);
+  const before = stats && readFileSync(path);
+  if (before?.toString() === text) return undefined;
+  if (stats && isReadOnly(path, stats)) throw new Failed({ code: 'read-only', path });
+  const madeFolders = missingFolders(path);
+  if (text === undefined) removeFile(path);
+  else writeAtomic(path, text, { durable: true });
+  return () => {
+    if (before) writeAtomic(path, before, { durable: true, mode: stats.mode });
+    else removeFile(path);
+    for (const folder of madeFolders) rmdirSync(folder);
+  };
+}
+
+/** Returns the files that `work` changed. If it throws, each is put back as it was. */
+export function allOrNothing(work: (changes: Changes) => void): string[] {
+  const made: { path: string; takeBack(): void }[] = [];
+  try {
+    work({
+      put(path, text) {
+        const takeBack = change(path, text);
+        if (takeBack) made.push({ path, takeBack });
+      },
+    });
+  } catch (error) {
+    const stuck = made.toReversed().flatMap(({ path, takeBack }) => {
+      try {
+        takeBack();
+        return [];
+      } catch {
+        return path;
+      }
+    });
+    throw stuck.length > 0 ? new Failed({ code: 'half-changed', paths: stuck }) : error;
+  }
+  return [...new Set(made.map(({ path }) => path))];
+}

@@ -1,0 +1,130 @@
+import { execSync, spawnSync } from 'node:child_process';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { hashOf } from '../../core/rules/hash';
+import { releasedBuild } from '../../testing/released-build';
+import { filesUnder } from '../../testing/released-home';
+import { IS_WINDOWS } from '../../testing/sandbox';
+import { sandbox, startService } from '../../testing/unit';
+
+const contents = (...folders) =>
+  folders.flatMap((folder) => readdirSync(folder, { recursive: true }).concat(textsIn(folder)));
+const textsIn = (folder) => filesUnder(folder).map((name) => readFileSync(join(folder, name), 'utf8'));
+
+function twoFolders() {
+  const box = sandbox();
+  const second = join(box.user, 'second');
+  for (const folder of [box.claudeDir, second]) box.write(join(folder, 'settings.json'), '{"model":"opus"}');
+  box.configure({ claude_code: { config_dirs: [second] } });
+  return { box, second, state: () => contents(box.claudeDir, second) };
+}
+
+test.each([
+  ['a read-only settings file', (_, at) => chmodSync(join(at, 'settings.json'), 0o444), 'is read-only'],
+  ['a broken plugin list', (box, at) => box.write(join(at, 'plugins/installed_plugins.json'), '{'), 'not valid JSON'],
+  ['no place for backups', (box) => box.write(join(box.home, 'backups'), ''), 'backups'],
+])('with %s, connecting changes nothing', (_, spoil, cause) => {
+  const { box, second, state } = twoFolders();
+  spoil(box, second);
+  const before = state();
+  expect(box.cli(['install'])).toMatchObject({ status: 1, stderr: expect.stringContaining(cause) });
+  expect(state()).toEqual(before);
+  expect(box.cli(['doctor']).stdout).toMatch(/Claude Code +Not connected/);
+});
+
+test('disconnecting an agent is all or nothing, and both commands list just what they changed', () => {
+  const { box, second, state } = twoFolders();
+  const list = join(second, 'plugins', 'installed_plugins.json');
+  expect(box.cli(['install']).stdout).toContain(list);
+  expect(box.cli(['install']).stdout).toContain('None of its files had to change');
+  box.cli(['install', '--omp']);
+  const whole = box.read(list);
+  box.write(list, `${whole},`);
+  const before = state();
+  expect(box.cli(['uninstall'])).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/Claude Code could not be disconnected.*Nothing was changed.\nOMP is disconnected/),
+  });
+  expect(state()).toEqual(before);
+  box.write(list, whole);
+  expect(box.cli(['uninstall'])).toMatchObject({ status: 0, stdout: expect.stringContaining(list) });
+  expect(state().join()).not.toContain('tidemark');
+});
+
+test('every OMP profile is connected, a new one is noticed, and all are disconnected', () => {
+  const box = sandbox();
+  const folder = (name) => join(box.user, '.omp', 'profiles', name, 'agent');
+  const connected = () =>
+    ['work', 'shell', 'later'].filter((name) => existsSync(join(folder(name), 'extensions/tidemark.js')));
+  mkdirSync(folder('work'), { recursive: true });
+  box.write(join(box.user, '.omp', 'profiles', 'notes.txt'), '');
+  box.cli(['install', '--omp'], { env: { ...box.env, OMP_PROFILE: 'shell' } });
+  expect(connected()).toEqual(['work', 'shell']);
+  mkdirSync(folder('later'), { recursive: true });
+  expect(box.cli(['doctor']).stdout).toMatch(/later.*"tidemark install --omp" repairs/);
+  box.cli(['install', '--omp']);
+  rmSync(join(folder('work'), '..'), { recursive: true });
+  expect([connected(), box.cli(['doctor']).status]).toEqual([['shell', 'later'], 0]);
+  box.cli(['uninstall']);
+  expect(connected()).toEqual([]);
+});
+
+test.runIf(process.platform === 'linux')('uninstalling removes the login item and this home’s qmd collection', () => {
+  const box = sandbox();
+  const item = box.write(join(box.user, '.config/autostart/tidemark.desktop'), 'Exec="/opt/tidemark" "--hidden"\n');
+  box.configure({ app: { start_at_login: true } });
+  const own = `tidemark-${hashOf(join(box.home, 'library')).slice(0, 6)}`;
+  const qmd = `#!/bin/sh\necho "$@" >> "$HOME/qmd-calls"\necho "mine (qmd://mine/) ${own} (qmd://${own}/) tidemark-000000"\n`;
+  chmodSync(box.write(join(box.bin, 'qmd'), qmd), 0o755);
+  expect(box.cli(['uninstall']).stdout).toMatch(/no longer starts at login.*removed from qmd.*keeps tidemark-000000/s);
+  expect(box.read(box.user, 'qmd-calls')).toBe(`collection list\ncollection remove ${own}\n`);
+  expect([existsSync(item), JSON.parse(box.read(box.home, 'config.json')).app.start_at_login]).toEqual([false, false]);
+});
+
+/** Installs with a Node that can then be removed. */
+function withManagedNode(box, install) {
+  const folder = join(box.user, '.nvm', 'versions', 'node', 'v20.20.0');
+  mkdirSync(join(folder, 'bin'), { recursive: true });
+  symlinkSync(process.execPath, join(folder, 'bin', 'node'));
+  install({ ...box.env, PATH: join(folder, 'bin') });
+  rmSync(folder, { recursive: true });
+  return (env) =>
+    execSync(JSON.parse(box.read(box.claudeDir, 'settings.json')).statusLine.command, {
+      input: JSON.stringify({ session_id: 'a', context_window: { current_usage: { input_tokens: 88_000 } } }),
+      env: { ...box.env, ...env },
+      encoding: 'utf8',
+    });
+}
+
+test.skipIf(IS_WINDOWS)(
+  'with its Node removed, the status line passes over one that is too old, and takes another',
+  () => {
+    const box = sandbox();
+    const statusLine = withManagedNode(box, (env) => box.cli(['install', '--statusline'], { env }));
+    expect(box.cli(['doctor']).stdout).toMatch(/v20\.20\.0.*is gone.*repairs/);
+    const old = box.write(join(box.root, 'old', 'node'), '#!/bin/sh\n[ "$1" = -p ] || exit 1\n');
+    chmodSync(old, 0o755);
+    mkdirSync(join(box.user, '.nvm/versions/node/v24.1.0/bin'), { recursive: true });
+    symlinkSync(process.execPath, join(box.user, '.nvm/versions/node/v24.1.0/bin/node'));
+    expect(statusLine({ PATH: join(old, '..') })).toContain('88k');
+    expect(box.cli(['doctor']).status).toBe(0);
+  },
+);
+
+test.skipIf(IS_WINDOWS)(
+  'the app mends a status line from 0.1.0 whose Node is gone, and the undo stays exact',
+  async () => {
+    const box = sandbox();
+    const path = box.write(join(box.claudeDir, 'settings.json'), '{"model":"opus"}');
+    const released = join(releasedBuild(), 'bin', 'tidemark.cjs');
+    const statusLine = withManagedNode(box, (env) =>
+      spawnSync(process.execPath, [released, 'install', '--statusline'], { env }),
+    );
+    await startService(box);
+    expect(statusLine()).toContain('88k');
+    box.cli(['uninstall']);
+    expect(box.read(path)).toBe('{"model":"opus"}');
+  },
+  300_000,
+);

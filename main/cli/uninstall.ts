@@ -1,0 +1,97 @@
+// Takes out all that Tidemark has put outside its home, so that deleting the home leaves nothing.
+
+import spawn from 'cross-spawn';
+import which from 'which';
+import { AGENTS } from '../../core/agents';
+import { collectionName } from '../../core/jobs/upkeep/qmd';
+import { causeOf } from '../../core/rules/failures/failed';
+import { MINUTE } from '../../core/rules/time';
+import { pathIn } from '../../core/store/files/home';
+import { peekState } from '../../core/store/files/state';
+import { removeFile } from '../../core/store/files/write';
+import { notesDir } from '../../core/store/notes/library';
+import { saveSetting } from '../../core/store/settings/save';
+import { disconnect } from '../service/agents/connections';
+import { systemKeyring } from '../service/channels/lark/secret';
+import { removeLoginFile } from '../service/login/autostart';
+import { runningInstance } from '../service/runtime/instance';
+import { type Command, type Invocation, misuse } from './command';
+import { installing, listChanged } from './install';
+
+interface Step {
+  /** What is so if it fails. */
+  otherwise: string;
+  /** Returns what it did, if anything. */
+  run(invocation: Invocation): string | undefined | Promise<string | undefined>;
+}
+
+function removeLoginItem({ home, env, settings }: Invocation): string | undefined {
+  const path = removeLoginFile(env);
+  const wasOn = settings['app.start_at_login'];
+  // Otherwise the app would put it back. On Windows, this is what has the app remove it.
+  if (wasOn) saveSetting(home, 'app.start_at_login', false);
+  return path || wasOn ? 'Tidemark no longer starts at login.' : undefined;
+}
+
+async function removeSecret({ home }: Invocation): Promise<string | undefined> {
+  const path = pathIn(home, 'larkSecret');
+  if (!peekState(path)?.inKeyring) return undefined;
+  await systemKeyring.set(home, undefined).catch(() => {
+    throw misuse('Unlock the keyring, and run this again on its desktop.');
+  });
+  removeFile(path);
+  return 'The Lark app secret is removed from the system keyring.';
+}
+
+function removeCollections(invocation: Invocation): string | undefined {
+  const { env, home } = invocation;
+  const qmd = env.PATH && which.sync('qmd', { path: env.PATH, nothrow: true });
+  if (!qmd) return undefined;
+  const run = (...args: string[]): string => {
+    const options = { env, encoding: 'utf8', timeout: MINUTE, windowsHide: true } as const;
+    const { status, stdout } = spawn.sync(qmd, ['collection', ...args], options);
+    if (status !== 0) throw misuse(`"qmd collection ${args.join(' ')}" failed.`);
+    return stdout;
+  };
+  const own = [notesDir(invocation), pathIn(home, 'library')].map(collectionName);
+  const lines = [...new Set(run('list').match(/\btidemark-[0-9a-f]{6}\b/g))].map((name) => {
+    if (!own.includes(name))
+      return `qmd keeps ${name}, of an earlier notes folder or another home. "qmd collection remove ${name}" removes it.`;
+    run('remove', name);
+    return `The collection ${name} is removed from qmd.`;
+  });
+  return lines.join('\n') || undefined;
+}
+
+const STEPS: Step[] = [
+  ...AGENTS.map((agent) => ({
+    otherwise: `${agent.profile.label} could not be disconnected.`,
+    run(invocation: Invocation) {
+      const changed = disconnect(agent, installing(invocation));
+      return changed && `${agent.profile.label} is disconnected. ${listChanged(changed)}`;
+    },
+  })),
+  { otherwise: 'Tidemark may still start at login.', run: removeLoginItem },
+  { otherwise: 'The Lark app secret is still in the system keyring.', run: removeSecret },
+  { otherwise: 'qmd may still have a collection of your notes.', run: removeCollections },
+];
+
+export const uninstall: Command = {
+  summary: 'Disconnect every agent, remove what lies outside the home, and keep your data',
+  async run(invocation) {
+    const lines: string[] = [];
+    let hasFailed = false;
+    for (const { run, otherwise } of STEPS) {
+      try {
+        const done = await run(invocation);
+        if (done) lines.push(done);
+      } catch (error) {
+        hasFailed = true;
+        lines.push(`${otherwise} ${causeOf(error)}`);
+      }
+    }
+    if (lines.length === 0) return { text: 'Nothing was connected.' };
+    if (runningInstance(invocation.home)) lines.push('Tidemark is still running. Quit it before deleting its data.');
+    return { text: [...lines, `Your data is still in ${invocation.home}.`].join('\n'), hasFailed };
+  },
+};
