@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { Failed } from '../../core/rules/failures/failed';
 import { isSessionId } from '../../core/rules/sessions/record';
 import { asText, type Json, parseObject } from '../../core/rules/values';
@@ -20,8 +21,7 @@ export interface HookCall {
 
 export type Step = (call: HookCall) => void;
 
-function readCall(home: string, log: Log): HookCall {
-  const payload = parseObject(readFileSync(0, 'utf8'));
+function readCall(home: string, log: Log, payload: Json | undefined): HookCall {
   if (!payload) throw new Failed({ code: 'hook-input', lacks: 'JSON' });
   const { session_id: sessionId } = payload;
   if (!isSessionId(sessionId)) throw new Failed({ code: 'hook-input', lacks: 'session_id' });
@@ -42,8 +42,15 @@ function readCall(home: string, log: Log): HookCall {
 export function runHook(...steps: Step[]): void {
   // The note writer runs without hooks. If it ever did run one, capture would feed on itself.
   if (process.env.TIDEMARK_NOTE_WRITER) return;
-  const home = resolveHome(process.env, process.argv[3]);
-  const log = openLog(home, 'hooks');
-  const call = attempt(log, () => readCall(home, log));
+  const [, script = '', event = 'hook', installedFor] = process.argv;
+  const home = resolveHome(process.env, installedFor);
+  const log = openLog(home, 'hooks', `${basename(script, '.cjs')}-${event}`);
+  const call = attempt(log, () => {
+    const payload = parseObject(readFileSync(0, 'utf8'));
+    // Someone is trying `tidemark statusline` out, which is no fault of the installation's.
+    const isTyped = event === 'statusline' && !installedFor && !payload?.session_id;
+    return isTyped ? undefined : readCall(home, log, payload);
+  });
   if (call) for (const step of steps) attempt(log, () => step(call));
+  log.endRun();
 }

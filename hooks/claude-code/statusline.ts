@@ -21,15 +21,15 @@ function sizeOf({ home, sessionId, payload, transcriptPath }: HookCall): Measure
   return afterCompaction(measure(transcriptPath, claudeCodeFormat), compactedAt);
 }
 
-let isPrinted = false;
+let line = 'Tidemark expects Claude Code’s status JSON on its input.';
 runHook((call) => {
+  line = 'Tidemark cannot show this session. "tidemark doctor" has the cause.';
   const autoCompact = autoCompactOf(
     readReport(call.home, call.sessionId),
     asCount(asObject(call.payload.context_window).context_window_size),
     autoCompactPoint,
   );
   const threshold = thresholdFor(loadSettings(call.home, process.env).values, autoCompact);
-  print(`${statusLine(sizeOf(call), threshold, autoCompact)}\n`);
-  isPrinted = true;
+  line = statusLine(sizeOf(call), threshold, autoCompact);
 });
-if (!isPrinted) print('Tidemark could not read Claude Code’s status JSON. "tidemark doctor" has the cause.\n');
+print(`${line}\n`);

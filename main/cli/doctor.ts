@@ -1,18 +1,22 @@
 import { AGENTS } from '../../core/agents';
 import type { AgentStatus } from '../../core/rules/api/snapshot';
+import { connectingHelps } from '../../core/rules/failures/agents';
 import { explainFailure } from '../../core/rules/failures/explain';
 import { causeOf } from '../../core/rules/failures/failed';
+import type { Cause } from '../../core/rules/failures/words';
 import { formatAgo, plural } from '../../core/rules/format';
 import { isOpen } from '../../core/rules/sessions/session';
 import { DAY } from '../../core/rules/time';
 import { explainReason } from '../../core/rules/wording/memory';
-import { withLock } from '../../core/store/files/lock';
 import { lastError, logPath } from '../../core/store/files/log';
+import { isFromHere } from '../../core/store/files/process';
 import { memoryDir } from '../../core/store/memory/files';
 import { previewStart } from '../../core/store/memory/start';
 import { agentStatus } from '../service/agents/status';
-import { runningInstance } from '../service/runtime/instance';
+import { CHECKS } from '../service/health/checks';
+import { type Instance, runningInstance } from '../service/runtime/instance';
 import { type Command, currentPlace, type Invocation, table } from './command';
+import { installCommand } from './install';
 import { captureSummary } from './notes';
 import { readSessions } from './sessions';
 
@@ -24,19 +28,19 @@ interface Check {
 
 const check = (name: string, result: Check['result'], detail: string): Check => ({ name, result, detail });
 
-function checkHome(home: string): Check {
-  try {
-    return withLock(home, 'doctor', () => check('Home', 'ok', home));
-  } catch (error) {
-    return check('Home', 'fail', `Cannot be written to. ${causeOf(error)}`);
-  }
+function checkHome({ home, clock }: Invocation): Check {
+  const failure = CHECKS.home(home, clock());
+  return failure ? check('Home', 'fail', explainFailure(failure)) : check('Home', 'ok', home);
 }
 
 function checkAgent(agent: AgentStatus, isAnyConnected: boolean, now: number): Check {
   const { label, isConnected, failure, lastHookAt } = agent;
   if (!isConnected)
     return check(label, isAnyConnected ? 'note' : 'fail', 'Not connected. See "tidemark install --help".');
-  if (failure) return check(label, 'fail', `${explainFailure(failure)} "tidemark install" repairs the connection.`);
+  if (failure) {
+    const repair = connectingHelps(failure) ? ` "${installCommand(agent.id)}" repairs the connection.` : '';
+    return check(label, 'fail', explainFailure(failure) + repair);
+  }
   return check(
     label,
     'ok',
@@ -45,13 +49,12 @@ function checkAgent(agent: AgentStatus, isAnyConnected: boolean, now: number): C
 }
 
 function checkHooks({ home, clock }: Invocation): Check {
-  const failure = lastError(home, 'hooks');
-  if (!failure || clock() - failure.at > DAY) return check('Hooks', 'ok', 'No errors in the last day');
-  return check(
-    'Hooks',
-    'note',
-    `${explainFailure(failure.cause)} (${formatAgo(failure.at, clock())}; see ${logPath(home, 'hooks')})`,
-  );
+  const failure = CHECKS.hooks(home, clock());
+  const log = logPath(home, 'hooks');
+  if (failure) return check('Hooks', 'note', `${explainFailure(failure)} (see ${log})`);
+  const last = lastError(home, 'hooks');
+  if (!last || clock() - last.at > DAY) return check('Hooks', 'ok', 'No errors in the last day');
+  return check('Hooks', 'ok', `Working; the last error was ${formatAgo(last.at, clock())} (see ${log})`);
 }
 
 function checkMemory(invocation: Invocation): Check[] {
@@ -68,32 +71,52 @@ function checkMemory(invocation: Invocation): Check[] {
     : [check('Memory', 'ok', memoryDir(place))];
 }
 
-function checkService(home: string): Check {
-  const instance = runningInstance(home);
+function checkService(instance: Instance | undefined): Check {
   if (!instance) return check('Service', 'note', 'Not running, so no reminders are sent. Run "tidemark".');
-  return check(
-    'Service',
-    'ok',
-    `Running as ${instance.kind === 'server' ? 'a server' : 'the desktop app'} (process ${instance.pid})`,
-  );
+  const where = isFromHere(instance.pidSpace) ? `process ${instance.pid}` : 'in another container or machine';
+  return check('Service', 'ok', `Running as ${instance.kind === 'server' ? 'a server' : 'the desktop app'} (${where})`);
+}
+
+const isPast = ({ code }: Cause): boolean => code === 'window-crashed' || code === 'state-damaged';
+
+const causesIn = (failure: Cause & { failures?: Cause[] }): Cause[] => failure.failures?.flatMap(causesIn) ?? [failure];
+
+/** What this run has met, and all else that the app is showing. */
+function checkProblems({ problems }: Invocation, instance: Instance | undefined): Check[] {
+  const own = problems.list().map(({ failure }) => check('Files', 'fail', explainFailure(failure)));
+  const shown = (instance?.problems ?? [])
+    .filter(({ id }) => !(id in CHECKS))
+    .flatMap(({ failure }) => causesIn(failure))
+    .map((cause) => check('App', isPast(cause) ? 'note' : 'fail', explainFailure(cause)));
+  return [...own, ...shown.filter(({ detail }) => !own.some((other) => other.detail === detail))];
+}
+
+/** A check that cannot even be made is a finding too. */
+function tried(name: string, make: () => Check | Check[]): Check[] {
+  try {
+    return [make()].flat();
+  } catch (error) {
+    return [check(name, 'fail', causeOf(error))];
+  }
 }
 
 export const doctor: Command = {
   summary: 'Check the installation, and say what to fix',
   async run(invocation) {
-    const { home, problems, clock } = invocation;
+    const { home, clock } = invocation;
     const sessions = await readSessions(invocation);
     const agents = AGENTS.map((agent) => agentStatus(agent, invocation, sessions, clock()));
     const isAnyConnected = agents.some((agent) => agent.isConnected);
+    const instance = runningInstance(home);
     const checks = [
-      checkHome(home),
+      checkHome(invocation),
       ...agents.map((agent) => checkAgent(agent, isAnyConnected, clock())),
       checkHooks(invocation),
-      checkService(home),
-      ...checkMemory(invocation),
+      checkService(instance),
+      ...tried('Memory', () => checkMemory(invocation)),
       check('Notes', 'ok', captureSummary(invocation)),
       check('Sessions', 'ok', `${plural(sessions.length, 'recent session')}, ${sessions.filter(isOpen).length} open`),
-      ...problems.list().map(({ failure }) => check('Files', 'fail', explainFailure(failure))),
+      ...checkProblems(invocation, instance),
     ];
     return {
       text: table(checks.map(({ name, result, detail }) => [result, name, detail])),

@@ -1,12 +1,14 @@
-import { renameSync } from 'node:fs';
+import { existsSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
 import { explainFailure } from '../../rules/failures/explain';
 import { failureOf, stackOf, storedFailure } from '../../rules/failures/failed';
 import type { Failure } from '../../rules/failures/failure';
 import { parseTime, toIso } from '../../rules/time';
+import { type Json, parseObject } from '../../rules/values';
 import { pathIn } from './home';
-import { statIfExists } from './read';
+import { listFolder, readText, statIfExists } from './read';
 import { rowsBackward } from './rows';
-import { appendText } from './write';
+import { appendText, removeFile, writeAtomic } from './write';
 
 const MAX_LOG_BYTES = 512 * 1024;
 
@@ -22,14 +24,21 @@ export interface Log {
 
 export const logPath = (home: string, name: LogName): string => pathIn(home, 'logs', `${name}.log`);
 
-/** JSON lines, with one older file kept. */
-export function openLog(home: string, name: LogName): Log {
+/** Holds the last error of each kind of work that has not gone well since. */
+export const failingFolder = (home: string): string => pathIn(home, 'logs', 'failing');
+
+/** JSON lines, with one older file kept. An error in the named `work` also stands until that work next goes well. */
+export function openLog(home: string, name: LogName, work?: string): Log & { endRun(): void } {
   const path = logPath(home, name);
+  const mark = work && join(failingFolder(home), `${work}.json`);
+  let hasErred = false;
   const write = (level: string, failure: Failure, stack?: string): void => {
+    hasErred ||= level === 'ERROR';
     try {
       if ((statIfExists(path)?.size ?? 0) > MAX_LOG_BYTES) renameSync(path, `${path}.1`);
       const line = { at: toIso(Date.now()), level, message: explainFailure(failure), failure, stack };
       appendText(path, `${JSON.stringify(line)}\n`);
+      if (mark && level === 'ERROR') writeAtomic(mark, JSON.stringify(line));
     } catch {
       // A full or read-only disk leaves nowhere to report to, and the caller must carry on.
     }
@@ -38,6 +47,14 @@ export function openLog(home: string, name: LogName): Log {
     warn: (failure, stack) => write('WARNING', failure, stack),
     error: (failure, stack) => write('ERROR', failure, stack),
     caught: (error) => write('ERROR', failureOf(error), stackOf(error)),
+    endRun() {
+      try {
+        if (mark && !hasErred && existsSync(mark)) removeFile(mark);
+      } catch {
+        // As above.
+      }
+      hasErred = false;
+    },
   };
 }
 
@@ -51,12 +68,28 @@ export function attempt<Result>(log: Log, work: () => Result): Result | undefine
   }
 }
 
-export function lastError(home: string, name: LogName): { at: number; cause: Failure } | undefined {
+interface LoggedError {
+  at: number;
+  cause: Failure;
+}
+
+function errorIn(line: Json | undefined): LoggedError | undefined {
+  const cause = line?.level === 'ERROR' && storedFailure(line.failure, line.message);
+  return cause ? { at: parseTime(line.at) ?? 0, cause } : undefined;
+}
+
+export function lastError(home: string, name: LogName): LoggedError | undefined {
   const path = logPath(home, name);
-  if (!statIfExists(path)) return undefined;
+  if (!existsSync(path)) return undefined;
   for (const { row } of rowsBackward(path, { marks: ['"ERROR"'] })) {
-    const cause = row.level === 'ERROR' && storedFailure(row.failure, row.message);
-    if (cause) return { at: parseTime(row.at) ?? 0, cause };
+    const error = errorIn(row);
+    if (error) return error;
   }
   return undefined;
+}
+
+export function latestFailing(home: string): LoggedError | undefined {
+  const marks = listFolder(failingFolder(home)).filter((name) => name.endsWith('.json'));
+  const errors = marks.flatMap((name) => errorIn(parseObject(readText(join(failingFolder(home), name)) ?? '')) ?? []);
+  return errors.sort((a, b) => b.at - a.at)[0];
 }

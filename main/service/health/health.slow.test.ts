@@ -1,0 +1,171 @@
+import { chmodSync, existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { explainFailure } from '../../../core/rules/failures/explain';
+import { HOUR, MINUTE } from '../../../core/rules/time';
+import { BIN, IS_WINDOWS } from '../../../testing/sandbox';
+import { startServer } from '../../../testing/server';
+import { sandbox, startService } from '../../../testing/unit';
+
+const SOON = { timeout: 15_000 };
+const row = (box, name) => box.json('doctor').checks.find((check) => check.name === name);
+const folderOf = (box) => join(box.home, 'agents', 'claude-code', 'marketplace');
+
+test('a policy that stops the plugin is named, the same way in the app and by doctor, with no futile advice', async () => {
+  const box = sandbox();
+  const policy = join(box.env.TIDEMARK_CLAUDE_POLICY_DIR, 'managed-settings.json');
+  box.write(policy, { allowManagedHooksOnly: true });
+  expect(box.cli(['install']).stdout).toMatch(/will not report yet.*allowManagedHooksOnly/);
+  const { service, after } = await startService(box);
+  const failure = () => service.snapshot().agents[0].failure;
+  expect(row(box, 'Claude Code')).toMatchObject({ result: 'fail', detail: explainFailure(failure()) });
+
+  const ours = { source: 'directory', path: folderOf(box) };
+  for (const [settings, key] of [
+    [{ allowManagedHooksOnly: true, enabledPlugins: { 'tidemark@tidemark': true } }, undefined],
+    [{ enabledPlugins: { 'tidemark@tidemark': false } }, 'enabledPlugins'],
+    [{ disableAllHooks: true }, 'disableAllHooks'],
+    [{ strictKnownMarketplaces: [] }, 'strictKnownMarketplaces'],
+    [{ strictKnownMarketplaces: [{ source: 'pathPattern', pathPattern: '(' }] }, 'strictKnownMarketplaces'],
+    [{ strictKnownMarketplaces: [{ source: 'pathPattern', pathPattern: 'marketplace$' }] }, undefined],
+    [{ strictKnownMarketplaces: [ours] }, undefined],
+    [{ blockedMarketplaces: [ours] }, 'blockedMarketplaces'],
+  ]) {
+    box.write(policy, `\uFEFF${JSON.stringify(settings)}\r\n`);
+    await after(0);
+    expect(failure()?.key, JSON.stringify(settings)).toBe(key);
+  }
+  box.write(policy, {});
+  for (const path of [
+    join(policy, '..', 'managed-settings.d', '10.json'),
+    join(box.claudeDir, 'remote-settings.json'),
+  ]) {
+    box.write(path, { allowManagedHooksOnly: true });
+    await after(0);
+    expect(failure()).toMatchObject({ path });
+  }
+});
+
+test('a silent session is blamed on its project’s settings when they are the cause', async () => {
+  const box = sandbox();
+  box.finishTurn('a', 1000);
+  box.cli(['install']);
+  const path = box.write(join(box.project, '.claude', 'settings.local.json'), { disableAllHooks: true });
+  box.transcript('a', { clock: () => Date.now() + 5 * MINUTE }).reply(2000);
+  const { service } = await startService(box, { time: { ahead: 10 * MINUTE } });
+  expect(service.snapshot().agents[0].failure).toMatchObject({ code: 'hooks-off', path });
+});
+
+test('a server with no channel says so at once, and so does doctor, until Lark is set up', async () => {
+  const box = sandbox();
+  box.cli(['install']);
+  const { problems, call, service } = await startService(box, { host: { kind: 'server', notifiers: [] } });
+  expect(problems()).toContain('Set up Lark');
+  const said = problems();
+  await call('problems.dismiss', { id: service.snapshot().problems[0].id });
+  expect(box.cli(['doctor'])).toMatchObject({ status: 1, stdout: expect.stringContaining(said) });
+
+  for (const [key, value] of Object.entries({ enabled: true, app_id: 'cli_test', owner: 'me@example.com' }))
+    await call('settings.set', { key: `lark.${key}`, value });
+  expect(box.cli(['doctor']).status).toBe(1);
+  await call('lark.secret', { secret: 'secret' });
+  expect(box.cli(['doctor']).status).toBe(0);
+});
+
+test('Lark’s last failure goes when Lark is turned off', async () => {
+  const box = sandbox();
+  box.configure({ lark: { enabled: true, when: 'always' } });
+  box.finishTurn('a', 300_000);
+  const { problems, call, after } = await startService(box);
+  await after(HOUR);
+  expect(problems()).toContain('Lark message could not be sent');
+  await call('settings.set', { key: 'lark.enabled', value: false });
+  expect(problems()).toBe('');
+});
+
+test('a hook’s failure is shown until that hook works again, whatever the others do', async () => {
+  const box = sandbox();
+  const { problems, after } = await startService(box);
+  box.hook('Interrupt', 'not an id');
+  box.hook('UserPromptSubmit', 'a');
+  await after(0);
+  expect(problems()).toContain('no usable session_id');
+  expect(row(box, 'Hooks')).toMatchObject({ result: 'note', detail: expect.stringContaining(problems()) });
+  box.hook('Interrupt', 'a');
+  await expect.poll(problems, SOON).toBe('');
+  expect(row(box, 'Hooks').result).toBe('ok');
+});
+
+test('a warning about a file goes with the file, and a passing one within the hour', async () => {
+  const box = sandbox();
+  const damaged = box.write(join(box.home, 'capture', 'spend.json'), '{');
+  const { problems, after, service } = await startService(box);
+  service.problems.report({ code: 'window-crashed', reason: 'killed' });
+  await after(MINUTE);
+  expect(problems()).toMatch(/spend\.json is damaged.*reopened/s);
+  await after(2 * HOUR);
+  expect(problems()).toMatch(/^.*spend\.json is damaged.*$/);
+  rmSync(damaged);
+  await after(MINUTE);
+  expect(problems()).toBe('');
+});
+
+test('trying the status line by hand raises no warning, and makes no stray home', async () => {
+  const box = sandbox();
+  for (const flags of [[], ['--json']])
+    expect(box.cli(['statusline', ...flags], { input: '' }).stdout).toContain('expects Claude Code’s status JSON');
+  expect((await startService(box)).problems()).toBe('');
+  expect(existsSync(join(box.project, '--json'))).toBe(false);
+});
+
+test('a folder that is taken off the list is disconnected and not missed, but not for a typo', async () => {
+  const box = sandbox();
+  const second = box.write(join(box.user, 'second', 'settings.json'), '{"model":"opus"}');
+  box.configure({ claude_code: { config_dirs: ['~/second', '~/third'] } });
+  box.cli(['install']);
+  box.configure({ claude_code: { config_dirs: 7 } });
+  const { service } = await startService(box);
+  expect(box.read(second)).toContain('tidemark');
+
+  rmSync(join(box.user, 'third'), { recursive: true });
+  box.configure({});
+  await expect.poll(() => box.read(second), SOON).toBe('{"model":"opus"}');
+  expect(service.snapshot().agents[0].failure).toBeUndefined();
+  expect(row(box, 'Claude Code').result).toBe('ok');
+  box.cli(['install']);
+  expect([existsSync(join(box.user, 'third')), box.read(second)]).toEqual([false, '{"model":"opus"}']);
+  expect(box.read(box.claudeDir, 'settings.json')).toContain('tidemark');
+});
+
+test.skipIf(IS_WINDOWS).each([
+  ['beneath a file', (file) => join(file, 'home')],
+  ['that is a file', (file) => file],
+])('a home %s is explained in plain words by every command', async (_, homeAt) => {
+  const box = sandbox();
+  const env = { ...box.env, TIDEMARK_HOME: homeAt(box.write(join(box.user, 'file'), '')) };
+  const server = await startServer(process.execPath, [BIN, 'serve', '--port', '0'], { env });
+  onTestFinished(server.stop);
+  const shown = async () => {
+    const reply = await fetch(`${server.url}api/call`, { method: 'POST', body: '{"method":"snapshot"}' });
+    return (await reply.json()).value.problems.map(({ message }) => message);
+  };
+  await expect.poll(shown, SOON).toEqual([expect.stringMatching(/cannot save anything.*TIDEMARK_HOME/)]);
+  expect(box.cli(['doctor'], { env })).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining((await shown())[0]),
+  });
+  for (const args of [['doctor'], ['install'], ['uninstall'], ['status'], ['pin', 'A pin']]) {
+    const { stdout, stderr } = box.cli(args, { env });
+    expect(stdout + stderr).not.toMatch(/\bE[A-Z]{4,}\b|\n +at /);
+  }
+  expect(await server.stop()).toBe(0);
+});
+
+test('a file where a folder should be is explained without the system’s code', () => {
+  const box = sandbox();
+  box.write(join(box.home, 'locks'), '');
+  chmodSync(box.write(join(box.user, '.omp', 'agent', 'extensions'), ''), 0o644);
+  expect(box.cli(['install', '--omp']).stderr).toMatch(/locks.*not a folder/);
+  rmSync(join(box.home, 'locks'));
+  expect(box.cli(['install', '--omp']).stderr).toMatch(/extensions.*(not a folder|in the way)/);
+});
