@@ -22,6 +22,8 @@ export interface SessionRecord {
   window?: number;
   pid?: number;
   pidStart?: string;
+  /** The machine and container in which the pid holds. */
+  pidSpace?: string;
   isHeadless?: boolean;
   /** Only some events say, so it stands until the next one that does. */
   hasBackgroundTask?: boolean;
@@ -55,6 +57,7 @@ export function parseRecord(value: unknown): SessionRecord | undefined {
     window: asCount(stored.context_window),
     pid: asCount(stored.pid),
     pidStart: asText(stored.pid_start),
+    pidSpace: asText(stored.pid_space),
     isHeadless: stored.headless === true,
     hasBackgroundTask: stored.background_task === true,
     compactedAt: parseTime(stored.compacted_at),
@@ -75,6 +78,7 @@ export const serializeRecord = (record: SessionRecord): Json => ({
   context_window: record.window,
   pid: record.pid,
   pid_start: record.pidStart,
+  pid_space: record.pidSpace,
   headless: record.isHeadless || undefined,
   background_task: record.hasBackgroundTask || undefined,
   compacted_at: record.compactedAt && toIso(record.compactedAt),

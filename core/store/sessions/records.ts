@@ -18,7 +18,7 @@ import type { Json } from '../../rules/values';
 import { asObject } from '../../rules/values';
 import { pathIn } from '../files/home';
 import { withLock } from '../files/lock';
-import { isAlive, sinceBoot } from '../files/process';
+import { pidSpace, stillRuns } from '../files/process';
 import { listFolder } from '../files/read';
 import { peekState, writeState } from '../files/state';
 import { removeFile, touch } from '../files/write';
@@ -78,6 +78,7 @@ export function recordObservation(
     const previous = readRecord(home, id, parseRecord(entries?.[id]));
     const observation = look(previous);
     const record = observe(previous, observation);
+    if (observation.pid) Object.assign(record, { pidStart: observation.pidStart, pidSpace: pidSpace() });
     saveRecord(home, id, record);
     const event = eventOf(previous, record, observation);
     if (event) appendEvent(home, id, event);
@@ -90,10 +91,8 @@ export function recordObservation(
 }
 
 /** Whether the process in a record is no more. Without a process to check, silence has to stand in for its death. */
-export function hasDied({ pid, pidStart, at }: SessionRecord, now: number): boolean {
-  if (!pid) return now - at > SIDECAR_AGE;
-  // Where start times are unknown, a pid from before the last boot names some other process.
-  return !isAlive(pid, pidStart) || (!pidStart && Date.now() - at > sinceBoot());
+export function hasDied({ pid, pidStart, pidSpace, at }: SessionRecord, now: number): boolean {
+  return !((pid ? stillRuns({ pid, pidStart, pidSpace }, at) : undefined) ?? now - at <= SIDECAR_AGE);
 }
 
 export const markedOpen = (home: string): string[] => listFolder(pathIn(home, 'openSessions')).filter(isSessionId);

@@ -7,6 +7,7 @@ import { isOpen, mergeSession } from '../../../core/rules/sessions/session';
 import type { Clock } from '../../../core/rules/time';
 import { DAY } from '../../../core/rules/time';
 import type { Surroundings } from '../../../core/store/files/home';
+import { isFromHere } from '../../../core/store/files/process';
 import { projectOf } from '../../../core/store/projects/identify';
 import { hasDied } from '../../../core/store/sessions/records';
 import type { Problems } from '../runtime/problems';
@@ -120,7 +121,9 @@ export class SessionTracker {
       const { record } = hooked;
       if (record) this.learnRoot(record);
       const hasMovedOn =
-        record && live.some((other) => other.pid === record.pid && other.id !== id && other.at > record.at);
+        record &&
+        isFromHere(record.pidSpace) &&
+        live.some((other) => other.pid === record.pid && other.id !== id && other.at > record.at);
       known.set(id, {
         ...hooked,
         agent: record?.agent,
