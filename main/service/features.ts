@@ -11,6 +11,7 @@ import { desktopChannel } from './channels/desktop';
 import { larkChannel } from './channels/lark/channel';
 import { LarkSecret } from './channels/lark/secret';
 import { Compactions } from './compaction';
+import { Health } from './health';
 import { Histories } from './history';
 import { memoryHandlers } from './memory';
 import { Notes } from './notes';
@@ -43,10 +44,11 @@ export function assembleProduct(context: Context, settings: LiveSettings): Produ
   const larkSecret = new LarkSecret(context);
   const channels = new Channels([desktopChannel(context), larkChannel(context, larkSecret)], problems);
   const reminders = new Reminders(context, sessions, channels, compactions);
+  const health = new Health(context, agents, larkSecret);
   const upkeep = new Upkeep(context, sessions);
 
   return {
-    features: [settings, sessions, agents, compactions, reminders, larkSecret, histories, upkeep],
+    features: [settings, sessions, agents, compactions, reminders, larkSecret, histories, health],
     handlers: {
       'problems.dismiss': ({ id }) => problems.dismiss(id),
       'problems.log': ({ message, stack }) => log.error({ code: 'unexpected', message }, stack),
@@ -75,7 +77,7 @@ export function assembleProduct(context: Context, settings: LiveSettings): Produ
       problems: problems.list(),
     }),
     async act(round, refresh) {
-      const updating = agents.updateFilesOnce();
+      const updating = agents.refreshIfDue(round);
       const hasScanned = await sessions.scanIfDue();
       if (hasScanned) refresh();
       const outcome = await problems.follow('reminders', () => reminders.tick());

@@ -2,16 +2,14 @@
 import { AGENTS } from '../../core/agents';
 import type { Handlers, Reply } from '../../core/rules/api/contract';
 import type { Snapshot } from '../../core/rules/api/snapshot';
-import { hasFailed } from '../../core/rules/failures/failed';
 import { SECOND } from '../../core/rules/time';
-import type { Release } from '../../core/store/files/lock';
 import { openLog } from '../../core/store/files/log';
 import type { Product } from './features';
 import { assembleProduct } from './features';
 import type { TickOutcome } from './reminders/monitor';
 import type { Context, Round, ServiceOptions } from './runtime/context';
 import { dispatch, madeStaleBy } from './runtime/dispatch';
-import { claimHome } from './runtime/instance';
+import { HomeClaim } from './runtime/instance';
 import { Problems } from './runtime/problems';
 import { Scheduler } from './runtime/scheduler';
 import { Thread } from './runtime/thread';
@@ -39,20 +37,15 @@ export class Service {
   private published: { snapshot: Snapshot; serialized?: string };
   private isStopped = false;
 
-  /** Fails with `already-running` if this home has a service. */
+  /** Fails if this home has a service. */
   static async open(options: ServiceOptions, url?: string): Promise<Service> {
     const { home, host, clock } = options;
-    const release = await claimHome(home, { kind: host.kind, startedAt: clock(), url }).catch((error) => {
-      if (hasFailed(error, 'already-running')) throw error;
-      // Upkeep reports a home that cannot be written to.
-      return () => {};
-    });
-    return new Service(options, release);
+    return new Service(options, await HomeClaim.take(home, { kind: host.kind, startedAt: clock(), url }));
   }
 
   private constructor(
     options: ServiceOptions,
-    private readonly release: Release,
+    private readonly claim: HomeClaim,
   ) {
     const log = openLog(options.home, 'service');
     const problems = new Problems(log.warn);
@@ -86,9 +79,12 @@ export class Service {
   /** Reads what changed, and does what is due. */
   async tick(round: Round = { isPeriodic: false }): Promise<TickOutcome | undefined> {
     if (this.isStopped) return undefined;
-    const outcome = await this.problems.follow('tick', () => {
+    if (round.isPeriodic) this.problems.review(this.context.clock());
+    const holdsHome = this.claim.holds();
+    this.problems.set('claim', holdsHome ? undefined : { code: 'running-elsewhere' });
+    const outcome = await this.problems.follow('tick', async () => {
       this.refresh(round);
-      return this.product.act(round, () => this.refresh());
+      return holdsHome ? this.product.act(round, () => this.refresh()) : undefined;
     });
     this.publish();
     return outcome;
@@ -129,7 +125,7 @@ export class Service {
     const { writer, caretaker } = this.context;
     for (const part of [this.scheduler, ...this.product.features]) part.stop?.();
     await Promise.all([writer.stop(WRITER_GRACE), caretaker.stop(CARETAKER_GRACE)]);
-    this.problems.guard('release', this.release);
+    this.problems.guard('release', () => this.claim.release());
   }
 
   private refresh(round: Round = { isPeriodic: false }): void {
@@ -148,6 +144,7 @@ export class Service {
   private publish(): void {
     if (this.isStopped) return;
     const snapshot = { ...this.product.show(), revisions: this.revisions };
+    this.claim.describe(this.problems.list({ withDismissed: true }));
     const now = this.context.clock();
     const deadlines = this.product.features.flatMap((feature) => feature.deadlines?.(snapshot) ?? []);
     this.scheduler.wakeIn(Math.min(...deadlines.filter((time) => time > now)) - now);

@@ -18,7 +18,7 @@ const CHANNELS = { desktop: 'The notification', lark: 'The Lark message' };
 const LARK_FIELDS = { appId: 'app id', appSecret: 'app secret', owner: 'owner' };
 
 export const CHANNEL_WORDS: Words<ChannelFacts> = {
-  'no-channel': 'A reminder is due, but this machine has no notifications. Set up Lark in Settings.',
+  'no-channel': 'No reminder can reach you, because this machine has no notifications. Set up Lark in Settings.',
   'channel-unknown': ({ id }) => `There is no channel "${id}".`,
   'not-sent': ({ channel, cause }, explain) => `${CHANNELS[channel]} could not be sent: ${explain(cause)}`,
   'no-notifications': 'this machine has no notifications',
