@@ -16,7 +16,7 @@ setFlagsFromString('--semi-space-growth-factor=1');
 
 const { env, argv } = process;
 const home = resolveHome(env, argv[2]);
-const log = openLog(home, 'hooks');
+const log = openLog(home, 'hooks', 'worker');
 const surroundings = (): Surroundings => ({ home, env, settings: loadSettings(home, env).values });
 const worker: Worker = { home, surroundings, agents: AGENTS, clock: Date.now, log, isRetry: argv[3] === '--retry' };
 
@@ -24,3 +24,4 @@ const hasRecorded = attempt(log, () => recordQueued(worker));
 for (const failure of attempt(log, () => tendHome(surroundings(), Date.now(), log)) ?? []) log.warn(failure);
 const hasDrafted = attempt(log, () => draftQueued(worker));
 if (hasRecorded || hasDrafted) attempt(log, () => refreshQmd(notesDir(surroundings()), env));
+log.endRun();

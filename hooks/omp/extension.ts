@@ -19,7 +19,7 @@ const memoryMessage = (content: string): Json => ({ customType: 'tidemark-memory
 export default function tidemark(api: OmpApi): void {
   if (process.env.TIDEMARK_NOTE_WRITER) return;
   const home = resolveHome(process.env, TIDEMARK_INSTALL.home);
-  const host = { ...TIDEMARK_INSTALL, home, log: openLog(home, 'hooks') };
+  const host = { ...TIDEMARK_INSTALL, home, log: openLog(home, 'hooks', 'omp') };
   let current: OmpSession | undefined;
 
   /** Nothing that goes wrong here may reach the agent. */
@@ -72,6 +72,7 @@ export default function tidemark(api: OmpApi): void {
   on('agent_end', (session, { willContinue }) => {
     const hasBackgroundTask = Boolean(session.context.getAsyncJobSnapshot()?.running.length);
     if (!willContinue) session.record({ activity: 'idle', hasBackgroundTask });
+    host.log.endRun();
   });
 
   // OMP has a /pin of its own.
