@@ -5,6 +5,9 @@ import { hashOf } from '../../rules/hash';
 import { MINUTE } from '../../rules/time';
 import type { Environment } from '../../rules/values';
 
+/** Named after the folder, so that a newly chosen one is registered too. */
+export const collectionName = (dir: string): string => `tidemark-${hashOf(dir).slice(0, 6)}`;
+
 /** If qmd is installed, makes the notes searchable by keyword there. It downloads no model. */
 export function refreshQmd(dir: string, env: Environment): void {
   const qmd = env.PATH && which.sync('qmd', { path: env.PATH, nothrow: true });
@@ -24,8 +27,7 @@ export function refreshQmd(dir: string, env: Environment): void {
       });
     return stdout;
   };
-  // Named after the folder, so that a newly chosen one is registered too.
-  const name = `tidemark-${hashOf(dir).slice(0, 6)}`;
+  const name = collectionName(dir);
   if (run('collection', 'list').includes(name)) run('update');
   else run('collection', 'add', dir, '--name', name);
 }
