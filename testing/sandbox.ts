@@ -39,6 +39,7 @@ export function createSandbox() {
     HOME: user,
     TMPDIR: root,
     CLAUDE_CONFIG_DIR: claudeDir,
+    TIDEMARK_CLAUDE_POLICY_DIR: join(root, 'policy'),
     LANG: 'C.UTF-8',
     PATH: [bin, ...(IS_WINDOWS ? [dirname(process.execPath)] : ['/usr/bin', '/bin'])].join(delimiter),
     ...(IS_WINDOWS && { SystemRoot: process.env.SystemRoot, TEMP: root }),

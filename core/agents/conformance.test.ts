@@ -1,4 +1,5 @@
 // Holds every agent to common/storage.ts. Two stand-ins show that agents of other shapes fit it, and fit its consumers.
+
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -12,6 +13,7 @@ import { sandbox } from '../../testing/unit';
 import { queueCapture } from '../jobs/capture/queue';
 import { recordQueued } from '../jobs/capture/run-queue';
 import { HistoryReader } from '../jobs/history/reader';
+import { allOrNothing } from '../store/files/changes';
 import { notesDir } from '../store/notes/library';
 import { readJobs } from '../store/queue/jobs';
 import { recordObservation } from '../store/sessions/records';
@@ -405,7 +407,11 @@ test.each(named(AGENTS))('%s installs the same way twice, notices damage, and un
   const installation = { outDir: OUT, runtime: [process.execPath] };
   const install = (undo) => {
     installer.copyFiles(where, installation, undo);
-    return viaJson(installer.register(where, installation, undo));
+    let next = undo;
+    allOrNothing((changes) => {
+      next = installer.register(where, installation, undo, changes);
+    });
+    return viaJson(next);
   };
   let undo = install(undefined);
   const edited = installer.edits(where).map(({ path }) => path);
@@ -418,7 +424,7 @@ test.each(named(AGENTS))('%s installs the same way twice, notices damage, and un
   undo = install(undo);
   expect(installer.check(where, undo)).toBeUndefined();
 
-  installer.unregister(where, undo);
+  allOrNothing((changes) => installer.unregister(where, undo, changes));
   expect(installer.check(where, undo)).toBeDefined();
   const outsideHome = Object.entries(filesIn(box.user)).filter(([path]) => !path.startsWith(box.home));
   expect(outsideHome.filter(([, text]) => /tidemark/i.test(text))).toEqual([]);
