@@ -15,7 +15,7 @@ setFlagsFromString('--semi-space-growth-factor=1');
 
 const { env, argv } = process;
 const home = resolveHome(env, argv[2]);
-const log = openLog(home, 'hooks');
+const log = openLog(home, 'hooks', 'worker');
 const surroundings = (): Surroundings => ({ home, env, settings: loadSettings(home, env).values });
 const isRetry = argv[3] === '--retry';
 const isApp = isRetry || argv[3] === '--app';
@@ -25,3 +25,4 @@ const hasRecorded = attempt(log, () => recordQueued(worker));
 for (const failure of attempt(log, () => tendHome(surroundings(), Date.now(), log)) ?? []) log.warn(failure);
 const hasDrafted = attempt(log, () => draftQueued(worker));
 if (hasRecorded || hasDrafted) attempt(log, () => refreshQmd(surroundings()));
+log.endRun();

@@ -9,6 +9,9 @@ import { acquireLock } from '../../store/files/lock';
 import { notesDir } from '../../store/files/notes-folder';
 import { statIfExists } from '../../store/files/read';
 
+/** Named after the folder, so that a newly chosen one is registered too. */
+export const collectionName = (dir: string): string => `tidemark-${hashOf(dir).slice(0, 6)}`;
+
 /** What removing the collection would lose. Such a one is the user's to update. */
 const USERS_CHANGES = /\[excluded\]|Ignore:|Update:|Contexts:/;
 
@@ -28,8 +31,7 @@ function indexFolder(qmd: string, dir: string, env: Environment): void {
       });
     return stdout;
   };
-  // Named after the folder, so that a newly chosen one is registered too.
-  const name = `tidemark-${hashOf(dir).slice(0, 6)}`;
+  const name = collectionName(dir);
   const listed = run('collection', 'list')
     .split('\n\n')
     .find((entry) => entry.includes(name));
