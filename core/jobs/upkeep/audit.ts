@@ -5,31 +5,44 @@ import { pathIn } from '../../store/files/home';
 import { listFolder, statIfExists } from '../../store/files/read';
 import { readState } from '../../store/files/state';
 import { oldLiveFolder, oldWatermarks } from '../../store/sessions/format-1';
+import { markedOpen } from '../../store/sessions/records';
+import { nextNames } from './rota';
 
-const inside = (folder: string): string[] => listFolder(folder).map((name) => join(folder, name));
+const PER_ROUND = 100;
 
-/** Files whose readers carry on without them, and so would not report damage. */
-function bookkeepingFiles(home: string): string[] {
+const inside = (folder: string, names = listFolder(folder)): string[] => names.map((name) => join(folder, name));
+const isJson = (path: string): boolean => path.endsWith('.json');
+
+/** Files that pile up over the years, and so are looked at in turn. */
+function filesInTurn(home: string): string[] {
+  const next = (chore: string, folder: string): string[] =>
+    inside(folder, nextNames(home, `audit-${chore}`, folder, PER_ROUND));
   const folders = [
-    pathIn(home, 'capture'),
-    oldLiveFolder(home),
-    ...inside(pathIn(home, 'sessions')),
-    ...inside(pathIn(home, 'projects')).flatMap((folder) => [folder, join(folder, 'starts')]),
+    ...next('sessions', pathIn(home, 'sessions')),
+    ...next('projects', pathIn(home, 'projects')).flatMap((folder) => [folder, join(folder, 'starts')]),
   ];
   return [
-    pathIn(home, 'larkSecret'),
-    ...folders.flatMap(inside).filter((path) => path.endsWith('.json')),
-    ...inside(oldWatermarks(home)).filter((path) => !path.endsWith('.tmp')),
+    ...[...folders.flatMap((folder) => inside(folder)), ...next('live', oldLiveFolder(home))].filter(isJson),
+    ...next('watermarks', oldWatermarks(home)).filter((path) => !path.endsWith('.tmp')),
   ];
 }
 
-/** What is wrong with the state files that have changed since a time. */
-export const auditState = (home: string, since: number): Failure[] =>
-  bookkeepingFiles(home).flatMap((path) => {
-    try {
-      if ((statIfExists(path)?.mtimeMs ?? 0) >= since) readState(path);
-      return [];
-    } catch (error) {
-      return failureOf(error);
-    }
-  });
+function filesInUse(home: string): string[] {
+  const folders = [pathIn(home, 'capture'), ...inside(pathIn(home, 'sessions'), markedOpen(home))];
+  return [pathIn(home, 'larkSecret'), ...folders.flatMap((folder) => inside(folder)).filter(isJson)];
+}
+
+function damageIn(path: string, since = 0): Failure[] {
+  try {
+    if ((statIfExists(path)?.mtimeMs ?? 0) >= since) readState(path);
+    return [];
+  } catch (error) {
+    return [failureOf(error)];
+  }
+}
+
+/** What is wrong with files whose readers carry on without them. Those in use are read if they changed since a time. */
+export const auditState = (home: string, since: number): Failure[] => [
+  ...filesInUse(home).flatMap((path) => damageIn(path, since)),
+  ...filesInTurn(home).flatMap((path) => damageIn(path)),
+];

@@ -1,29 +1,118 @@
 // Work that needs doing whenever a worker or the service runs.
 
+import { utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { AGENTS } from '../../agents';
 import { failureOf, stackOf } from '../../rules/failures/failed';
 import type { Failure } from '../../rules/failures/failure';
-import type { Surroundings } from '../../store/files/home';
-import type { Log } from '../../store/files/log';
-import { sweepTemporaryFiles } from '../../store/files/write';
+import type { SessionRecord } from '../../rules/sessions/record';
+import { pathIn, type Surroundings } from '../../store/files/home';
+import { attempt, type Log } from '../../store/files/log';
+import { listFolder } from '../../store/files/read';
+import { removeFile, sweepTemporaryFiles } from '../../store/files/write';
 import { rollOver } from '../../store/memory/roll-over';
 import { updateNoteIndex } from '../../store/notes/note-index';
-import { knownProjects, placeOf, pruneMembers } from '../../store/projects/projects';
-import { oldProjectFolder } from '../../store/sessions/format-1';
-import { tidyRecords } from '../../store/sessions/records';
-import { removeStale, sweepSessions } from '../../store/sessions/sweep';
+import { projectOf } from '../../store/projects/identify';
+import type { Place } from '../../store/projects/projects';
+import { knownProject, placeOf, pruneMembers, registerProject } from '../../store/projects/projects';
+import { saveMoves } from '../../store/projects/reattach';
+import { pointerFolder, readProject } from '../../store/projects/registry';
+import { queuedKeys } from '../../store/queue/jobs';
+import { oldLiveFolder, oldProjectFolder, oldWatermarks } from '../../store/sessions/format-1';
+import { recentFolders, tidyRecords } from '../../store/sessions/records';
+import { isStale, removeStale, sweepSession } from '../../store/sessions/sweep';
+import { queueCapture } from '../capture/queue';
+import { forgetIfEmpty, prunePointer } from './projects';
+import { nextNames } from './rota';
 
-/** Returns what went wrong. One project's trouble does not stop the others. */
+const PROJECTS_PER_ROUND = 25;
+const FILES_PER_ROUND = 250;
+
+const sessionOfKey = (key: string): string => key.replace(/-(compact|end)-[^-]*$/, '');
+
+/** Its environment died with it, and no other may stand in, so it gets the record and no model. */
+function captureKilled(home: string, id: string, record: SessionRecord): void {
+  const { transcriptPath, cwd, isHeadless = false } = record;
+  const agent = AGENTS.find(({ profile }) => profile.id === record.agent);
+  if (!agent || !transcriptPath || !cwd) return;
+  const path = agent.storage.find?.({ id, path: transcriptPath })?.path ?? transcriptPath;
+  // After any job that its last hook made.
+  const at = Math.max(record.at + 1, Math.round(agent.storage.overview({ id, path })?.modifiedAt ?? 0));
+  queueCapture(
+    home,
+    agent,
+    { trigger: 'end', sessionId: id, transcriptPath: path, cwd, at, isHeadless, isRecordOnly: true },
+    {},
+  );
+}
+
+/** Does what hooks have left undone. Returns the ids of the open sessions. */
+export function catchUp(where: Surroundings, now: number, log: Log): string[] {
+  attempt(log, () => saveMoves(where));
+  return tidyRecords(where.home, now, (id, record) => attempt(log, () => captureKilled(where.home, id, record)));
+}
+
+/** Whether an agent still has a session. Their storage is listed only if it is asked, and then once. */
+function storedSessions(where: Surroundings): (id: string) => boolean {
+  let ids: Set<string> | undefined;
+  return (id) => {
+    ids ??= new Set(
+      AGENTS.flatMap(({ storage }) => storage.roots(where).flatMap((root) => [...storage.list(root)])).map(
+        (each) => each.id,
+      ),
+    );
+    return ids.has(id);
+  };
+}
+
+/** Row ids outlive the watermark for as long as their session can be resumed, or it would be captured all over again. */
+function pruneRowIds({ home, project }: Place, isStored: (id: string) => boolean, now: number): void {
+  const folder = pathIn(home, 'projects', project.id, 'captured-rows');
+  for (const name of listFolder(folder).filter((each) => isStale(join(folder, each), now))) {
+    if (isStored(sessionOfKey(name))) utimesSync(join(folder, name), new Date(now), new Date(now));
+    else removeFile(join(folder, name));
+  }
+}
+
+function sweepHome(home: string, busyIds: readonly string[], now: number): void {
+  const next = (chore: string, folder: string): string[] => nextNames(home, chore, folder, FILES_PER_ROUND);
+  const isBusy = (name: string): boolean => busyIds.some((id) => name === id || name.startsWith(`${id}.`));
+  sweepTemporaryFiles(home, now);
+  for (const id of next('sessions', pathIn(home, 'sessions'))) if (!isBusy(id)) sweepSession(home, id, now);
+  for (const [chore, folder] of Object.entries({ live: oldLiveFolder(home), watermarks: oldWatermarks(home) }))
+    removeStale(
+      folder,
+      now,
+      next(chore, folder).filter((name) => !isBusy(name)),
+    );
+  for (const kind of ['marks', 'paths'] as const)
+    for (const name of next(kind, pointerFolder(home, kind))) prunePointer(home, kind, name, now);
+}
+
+/** Tends the projects in use, and the others in turn. Returns what went wrong: one's trouble does not stop the rest. */
 export function tendHome(where: Surroundings, now: number, log: Log): Failure[] {
-  const openIds = tidyRecords(where.home, now);
-  sweepTemporaryFiles(where.home, now);
-  sweepSessions(where.home, openIds, now);
-  return knownProjects(where.home).flatMap((project): Failure[] => {
-    const place = placeOf(where, project);
+  const { home } = where;
+  const openIds = catchUp(where, now, log);
+  const busyIds = [...openIds, ...queuedKeys(home).map(sessionOfKey)];
+  sweepHome(home, busyIds, now);
+
+  const inTurn = nextNames(home, 'projects', pathIn(home, 'projects'), PROJECTS_PER_ROUND);
+  const inUse = recentFolders(home, now).map((cwd) => projectOf(home, cwd).id);
+  const isStored = storedSessions(where);
+  return [...new Set([...inUse, ...inTurn])].flatMap((id): Failure[] => {
+    const project = knownProject(home, id);
+    if (!project) return [];
     try {
+      const place = placeOf(where, project);
+      if (forgetIfEmpty(place, busyIds, now)) return [];
       rollOver(place, openIds, now);
       updateNoteIndex(place);
+      if (!inTurn.includes(id)) return [];
+      // Marks the folder of one that 0.1.0 made, so that it too can be found after a move.
+      if (!readProject(home, id)?.mark) registerProject(home, project);
       pruneMembers(place);
       removeStale(oldProjectFolder(place, 'starts.json'), now);
+      pruneRowIds(place, isStored, now);
       return [];
     } catch (error) {
       if (stackOf(error)) log.warn(failureOf(error), stackOf(error));

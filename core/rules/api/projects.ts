@@ -1,10 +1,35 @@
+import * as v from 'valibot';
 import type { Project } from '../sessions/session';
-import { nothing } from './inputs';
+import { command, id, nothing, text } from './inputs';
 
 export const PROJECT_QUERIES = {
   projects: nothing,
+  'projects.whereabouts': v.object({ projectId: id }),
 };
+
+export const PROJECT_COMMANDS = {
+  'projects.reattach': command(
+    v.object({ projectId: id, folder: text(4096) }),
+    'snapshot',
+    'projects',
+    'projects.whereabouts',
+    'memory.view',
+  ),
+  /** Lists more of the last week's sessions. */
+  'sessions.more': command(nothing, 'snapshot'),
+  /** Lists one session, of any age, if its agent still has it. */
+  'sessions.find': command(v.object({ sessionId: id }), 'snapshot'),
+};
+
+/** What Tidemark cannot tell about a project's folder. */
+export interface Whereabouts {
+  root: string;
+  isGone: boolean;
+  /** Projects with memory that this folder may be, moved. */
+  lookalikes: Project[];
+}
 
 export interface ProjectOutputs {
   projects: Project[];
+  'projects.whereabouts': Whereabouts;
 }

@@ -1,37 +1,52 @@
-import { realpathSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
-import { hashOf } from '../../rules/hash';
+// Which project a folder belongs to. Nothing here writes, least of all into the folder.
+
+import { existsSync } from 'node:fs';
 import type { Project } from '../../rules/sessions/session';
-import { readText, statIfExists } from '../files/read';
+import { type Location, locate, markOf } from './folders';
+import { idFor, nameOf, pointedAt, type Registered, readProject, withoutMarks } from './registry';
 
-function repositoryRoot(folder: string): string | undefined {
-  const marker = join(folder, '.git');
-  const stats = statIfExists(marker);
-  if (!stats) return dirname(folder) === folder ? undefined : repositoryRoot(dirname(folder));
-  if (stats.isDirectory()) return folder;
+/** The project that had a path last, wherever it is now. */
+export const lastAt = (home: string, path: string): Registered | undefined =>
+  readProject(home, pointedAt(home, 'paths', path)) ?? readProject(home, idFor(path));
 
-  // A worktree points at its repository through `commondir`. A submodule has none and stands alone.
-  const gitFolder = resolve(folder, /^gitdir:(.*)/.exec(readText(marker) ?? '')?.[1]?.trim() ?? '');
-  const common = readText(join(gitFolder, 'commondir'))?.trim();
-  if (!common) return folder;
-  const shared = realpathSync.native(resolve(gitFolder, common));
-  return basename(shared) === '.git' ? dirname(shared) : shared;
+/** A project as it is once it has come to a root. */
+export function movedTo(project: Project, root: string): Project {
+  const name = nameOf(root);
+  const formerNames = [...new Set([...(project.formerNames ?? []), project.name])].filter((other) => other !== name);
+  return { id: project.id, name, root, ...(formerNames.length > 0 && { formerNames }), movedFrom: project.root };
 }
 
-function rootOf(cwd: string): string {
-  try {
-    const folder = realpathSync.native(cwd);
-    return repositoryRoot(folder) ?? folder;
-  } catch {
-    // The folder is gone or closed to us, and its sessions are still worth listing.
-    return resolve(cwd);
+function newcomer(home: string, root: string): Project {
+  let turn = 0;
+  while (readProject(home, idFor(root, turn))) turn++;
+  return { id: idFor(root, turn), name: nameOf(root), root };
+}
+
+/** The very same folder comes first. Failing that, a new folder in a project's place is that project, cloned afresh. */
+export function projectAtRoot(home: string, root: string): Project {
+  const [last, mark] = [lastAt(home, root), markOf(root)];
+  if (last && !mark && !existsSync(root)) return withoutMarks(last);
+  const resident = last?.root === root ? last : undefined;
+  if (resident && (!resident.mark || resident.mark === mark)) return withoutMarks(resident);
+  const same = readProject(home, pointedAt(home, 'marks', mark));
+  if (same && same.mark === mark) return same.root === root ? withoutMarks(same) : movedTo(same, root);
+  return resident ? withoutMarks(resident) : newcomer(home, root);
+}
+
+export function projectAt(home: string, { root, missing }: Location): Project {
+  for (const path of missing) {
+    const last = lastAt(home, path);
+    if (last) return withoutMarks(last);
   }
+  return projectAtRoot(home, root);
 }
 
-/** Folders of one name are different projects, and a repository's worktrees are one. */
-export function projectOf(cwd: string): Project {
-  const root = rootOf(cwd);
-  const name = basename(root) || root;
-  const readable = [...name.replace(/[^\w\u00a1-\uffff]+/g, '-').replace(/^-|-$/g, '')].slice(0, 40).join('');
-  return { id: `${readable || 'project'}-${hashOf(root).slice(0, 8)}`, name, root };
+/** Folders of one name are different projects, and a repository's worktrees are one, even after they are removed. */
+export const projectOf = (home: string, cwd: string): Project => projectAt(home, locate(cwd));
+
+/** The project that some work was settled on, as it is now. */
+export function projectOfWork(home: string, { project, cwd }: { project?: Project; cwd: string }): Project {
+  const known = readProject(home, project?.id);
+  if (known && known.root !== project?.movedFrom) return withoutMarks(known);
+  return project ?? projectOf(home, cwd);
 }

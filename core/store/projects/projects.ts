@@ -7,19 +7,23 @@ import type { Environment } from '../../rules/values';
 import type { Surroundings } from '../files/home';
 import { expandPath, pathIn } from '../files/home';
 import { listFolder, statIfExists } from '../files/read';
-import { peekState, readState, writeState } from '../files/state';
 import { removeFile, touch } from '../files/write';
-import { projectOf } from './identify';
+import { locate, markOf } from './folders';
+import { lastAt, projectAtRoot } from './identify';
+import { settingsAfterMoves } from './moves';
+import { idFor, point, pointedAt, projectIds, readProject, saveProject, withoutMarks } from './registry';
 
 /** One project, and the surroundings to find its files in. */
 export interface Place extends Surroundings {
   project: Project;
+  /** The linked worktree that the work is being done in. */
+  worktree?: string;
 }
 
-export const placeOf = ({ home, env, settings }: Surroundings, project: Project): Place => ({
-  home,
-  env,
-  settings,
+export const placeOf = (where: Surroundings, project: Project): Place => ({
+  home: where.home,
+  env: where.env,
+  settings: settingsAfterMoves(where, project),
   project,
 });
 
@@ -28,30 +32,51 @@ export const withSettings = (place: Place, changes: Partial<Settings>): Place =>
   settings: { ...place.settings, ...changes },
 });
 
-const projectPath = (home: string, projectId: string): string => pathIn(home, 'projects', projectId, 'project.json');
-
-/** Makes a project known to the app and to roll-over. */
-export function registerProject(home: string, { id, name, root }: Project): void {
-  if (!peekState(projectPath(home, id))) writeState(projectPath(home, id), { name, root });
+/** Gives a project its root. One that had the root is kept whole, under a path that does not exist. */
+export function settle(home: string, project: Project, arrivedAt?: number): void {
+  const { id, root } = project;
+  const [before, resident, mark] = [readProject(home, id), lastAt(home, root), markOf(root)];
+  if (resident?.root === root && resident.id !== id) {
+    point(home, 'moves', root, resident.id);
+    saveProject(home, { ...resident, root: `${root} (replaced)` });
+  }
+  // The pointers come first, so that after a kill the project is found as it was, or where it is.
+  if (before && before.root !== root) point(home, 'moves', before.root, id);
+  if ((pointedAt(home, 'paths', root) ?? idFor(root)) !== id) point(home, 'paths', root, id);
+  const formerId = before ? undefined : pointedAt(home, 'marks', mark);
+  if (mark) point(home, 'marks', mark, id);
+  saveProject(home, { ...project, mark, arrivedAt, formerId });
 }
 
-export function knownProjects(home: string): Project[] {
-  return listFolder(pathIn(home, 'projects')).flatMap((id) => {
-    try {
-      const { name, root } = readState(projectPath(home, id)) ?? {};
-      return typeof name === 'string' && typeof root === 'string' ? { id, name, root } : [];
-    } catch {
-      // One project's file must not hide the others. The service reports it.
-      return [];
-    }
-  });
+/** Makes a project known to the app and to upkeep, and notes what it will be found by if its folders move or go. */
+export function registerProject(home: string, project: Project, worktree?: string): void {
+  const { id, root } = project;
+  const known = readProject(home, id);
+  if (worktree) point(home, 'paths', worktree, id);
+  if (known?.root === root && known.mark === markOf(root)) return;
+  // The caller may have found it long ago, as a waiting job did.
+  if (known && !(existsSync(root) && projectAtRoot(home, root).id === id)) return;
+  settle(home, project, known?.root === root ? known.arrivedAt : Date.now());
 }
+
+export function knownProject(home: string, id: string): Project | undefined {
+  const known = readProject(home, id);
+  return known && withoutMarks(known);
+}
+
+export const knownProjects = (home: string): Project[] =>
+  projectIds(home).flatMap((id) => knownProject(home, id) ?? []);
 
 /** The project that a folder from the settings names, however its path was typed. */
-export const rootOfSetting = (folder: string, env: Environment): string => projectOf(expandPath(folder, env)).root;
+export function rootOfSetting(folder: string, env: Environment): string {
+  const { root, missing } = locate(expandPath(folder, env));
+  // A folder that is gone must not pass its settings to a repository around it.
+  return missing[0] ?? root;
+}
 
 /** An empty file for each session that has started or pinned in a project. */
-const membersFolder = (home: string, projectId: string): string => pathIn(home, 'projects', projectId, 'sessions');
+export const membersFolder = (home: string, projectId: string): string =>
+  pathIn(home, 'projects', projectId, 'sessions');
 
 export function addMember({ home, project }: Place, sessionId: string): void {
   const path = join(membersFolder(home, project.id), sessionId);

@@ -119,12 +119,33 @@ export function openRecords(home: string, now: number): SessionRecords {
   return open;
 }
 
-/** Adopts what old hooks have written, and takes the mark off sessions that died. Returns the ids of the open ones. */
-export function tidyRecords(home: string, now: number): string[] {
-  return withLock(home, LOCK, () => {
+/** The folders of the sessions that are open, or were lately. */
+export function recentFolders(home: string, now: number): string[] {
+  const records = [...Object.values(exportedEntries(home)).map(parseRecord), ...openRecords(home, now).values()];
+  return [...new Set(records.flatMap((record) => record?.cwd ?? []))];
+}
+
+/**
+ * Adopts what old hooks have written, and takes the mark off sessions that died. Returns the ids of the open ones.
+ * `onKilled` hears of each that never said it was ending. Its mark goes afterwards, so that a kill here loses nothing.
+ */
+export function tidyRecords(
+  home: string,
+  now: number,
+  onKilled: (id: string, record: SessionRecord) => void,
+): string[] {
+  const open = withLock(home, LOCK, () => {
     for (const [id, entry] of Object.entries(exportedEntries(home))) unlessNewer(() => adopt(home, id, entry));
-    const open = openRecords(home, now);
-    for (const id of markedOpen(home)) if (!open.has(id)) removeFile(openMarkPath(home, id));
-    return [...open.keys()];
+    return openRecords(home, now);
   });
+  for (const id of markedOpen(home).filter((marked) => !open.has(marked))) {
+    const read = (): SessionRecord | undefined => unlessNewer(() => ownRecord(home, id));
+    const record = read();
+    const hasEnded = !record || record.activity === 'ended';
+    if (!hasEnded && !hasDied(record, now)) continue;
+    // Hooks wait for the lock, so this is done outside it, and the session may be resumed meanwhile.
+    if (!hasEnded) onKilled(id, record);
+    withLock(home, LOCK, () => read()?.at === record?.at && removeFile(openMarkPath(home, id)));
+  }
+  return [...open.keys()];
 }

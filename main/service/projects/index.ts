@@ -1,32 +1,44 @@
+import { whereaboutsOf } from '../../../core/jobs/upkeep/projects';
 import type { Handlers } from '../../../core/rules/api/contract';
 import { Failed } from '../../../core/rules/failures/failed';
 import type { Project } from '../../../core/rules/sessions/session';
-import { knownProjects } from '../../../core/store/projects/projects';
+import { knownProject, knownProjects } from '../../../core/store/projects/projects';
+import { projectIds } from '../../../core/store/projects/registry';
 import type { Context } from '../runtime/context';
 import type { Sessions } from '../sessions';
+import type { ProjectTasks } from './tasks';
 
-/** The projects that pages may name. They do so by id, so no path from a page reaches the disk. */
+/** The projects that pages may name. They do so by id, and only an id that is listed reaches the disk. */
 export class Projects {
   constructor(
     private readonly context: Context,
     private readonly sessions: Sessions,
   ) {}
 
-  readonly handlers: Handlers<'projects'> = { projects: () => this.list() };
+  readonly handlers: Handlers<'projects'> = {
+    projects: () => this.list(),
+    'projects.whereabouts': ({ projectId }) => whereaboutsOf(this.context, this.byId(projectId), this.context.clock()),
+    'projects.reattach': async ({ projectId, folder }) => {
+      await this.context.writer.runner<ProjectTasks>()('reattachProject', this.byId(projectId).id, folder.trim());
+      this.sessions.forgetProjects();
+    },
+  };
 
   /** Those with the latest sessions come first. */
   list(): Project[] {
-    const active = this.sessions.list
-      .toSorted((a, b) => b.activeAt - a.activeAt)
-      .flatMap(({ project }) => project ?? []);
-    return [
-      ...new Map([...active, ...knownProjects(this.context.home)].map((project) => [project.id, project])).values(),
-    ];
+    const all = [...this.ofSessions(), ...knownProjects(this.context.home)];
+    return [...new Map(all.map((project) => [project.id, project])).values()];
   }
 
   byId(projectId: string): Project {
-    const project = this.list().find(({ id }) => id === projectId);
+    const { home } = this.context;
+    const known = projectIds(home).includes(projectId) ? knownProject(home, projectId) : undefined;
+    const project = known ?? this.ofSessions().find(({ id }) => id === projectId);
     if (!project) throw new Failed({ code: 'project-unknown' });
     return project;
+  }
+
+  private ofSessions(): Project[] {
+    return this.sessions.list.toSorted((a, b) => b.activeAt - a.activeAt).flatMap(({ project }) => project ?? []);
   }
 }

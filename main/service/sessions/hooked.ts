@@ -2,11 +2,12 @@ import { dirname, extname } from 'node:path';
 import type { SessionRecord, SessionRecords } from '../../../core/rules/sessions/record';
 import { isSessionId, latestRecord } from '../../../core/rules/sessions/record';
 import type { Report } from '../../../core/rules/sessions/report';
+import type { Clock } from '../../../core/rules/time';
 import type { Surroundings } from '../../../core/store/files/home';
 import { expandPath, pathIn } from '../../../core/store/files/home';
 import { oldLiveFolder } from '../../../core/store/sessions/format-1';
 import { readReport } from '../../../core/store/sessions/live';
-import { markedOpen, readRecord } from '../../../core/store/sessions/records';
+import { hasDied, markedOpen, readRecord } from '../../../core/store/sessions/records';
 import { readSidecar } from '../../../core/store/sessions/sidecar';
 import type { Problems } from '../runtime/problems';
 
@@ -22,7 +23,7 @@ export class HookedSessions {
   needsAdopting = false;
   private readonly closed = new Map<string, Hooked>();
 
-  constructor(private readonly given: Surroundings & { problems: Problems }) {}
+  constructor(private readonly given: Surroundings & { problems: Problems; clock: Clock }) {}
 
   watchedFolders(): string[] {
     const { home } = this.given;
@@ -32,7 +33,7 @@ export class HookedSessions {
 
   /** Those that are marked as open, in either sidecar, or in `runningIds`. */
   current(runningIds: readonly string[]): Map<string, Hooked> {
-    const { home, problems } = this.given;
+    const { home, problems, clock } = this.given;
     const foreign = this.foreignSidecar();
     const exported: SessionRecords = problems.guard('sidecar', () => readSidecar(pathIn(home, 'sidecar'))) ?? new Map();
     const borrowed = (foreign && problems.guard('foreign-sidecar', () => readSidecar(foreign))) || [];
@@ -42,7 +43,8 @@ export class HookedSessions {
     for (const id of new Set([...marked, ...exported.keys(), ...runningIds])) {
       const { record: own, report } = this.load(id);
       const record = latestRecord(own, exported.get(id));
-      this.needsAdopting ||= isSessionId(id) && record?.at !== own?.at;
+      const isKilled = own !== undefined && marked.includes(id) && hasDied(own, clock());
+      this.needsAdopting ||= isKilled || (isSessionId(id) && record?.at !== own?.at);
       this.closed.delete(id);
       found.set(id, { record: record ?? found.get(id)?.record, report });
     }

@@ -3,6 +3,7 @@ import { Failed } from '../../../core/rules/failures/failed';
 import { compactionsIn, remindersIn } from '../../../core/rules/sessions/events';
 import type { GaugedSession } from '../../../core/rules/sessions/session';
 import { MINUTE } from '../../../core/rules/time';
+import { pendingMoves } from '../../../core/store/projects/moves';
 import { readEvents } from '../../../core/store/sessions/log';
 import type { Context, Feature, Round } from '../runtime/context';
 import { SessionTracker } from './tracker';
@@ -25,11 +26,21 @@ export class Sessions implements Feature {
       const log = readEvents(this.context.home, sessionId);
       return { reminders: remindersIn(log), compactions: compactionsIn(log) };
     },
+    'sessions.more': () => this.tracker.listMore(),
+    'sessions.find': ({ sessionId }) => this.tracker.include((id) => id === sessionId),
   };
 
-  /** Whether old hooks have written what the sessions' own folders lack. */
+  /** Whether hooks have left something for upkeep: an old hook's record, a killed session or a project's move. */
   get needsAdopting(): boolean {
-    return this.tracker.needsAdopting;
+    return this.tracker.needsAdopting || pendingMoves(this.context.home).length > 0;
+  }
+
+  get unlisted(): number {
+    return this.tracker.unlisted;
+  }
+
+  forgetProjects(): void {
+    this.tracker.forgetProjects();
   }
 
   byId(id: string): GaugedSession {

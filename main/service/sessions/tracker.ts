@@ -17,15 +17,24 @@ import type { Located } from './transcripts';
 import { keyOf, Transcripts } from './transcripts';
 
 const RECENT = 7 * DAY;
-const MAX_RECENT = 200;
+const PAGE = 200;
 const LISTED_PER_TURN = 500;
 const READ_PER_TURN = 10;
 
 type Given = Surroundings & { agents: readonly Agent[]; clock: Clock; problems: Problems };
+type Stored = Located & { modifiedAt: number };
 type Known = Sources & Hooked;
 
 /** Merges what hooks have said, the agents' lists of running sessions, and their storage. It only reads. */
 export class SessionTracker {
+  /** How many of the last week's sessions are past the limit. */
+  unlisted = 0;
+  private limit = PAGE;
+  /** When each of the last week's sessions changed, whether or not it is listed. */
+  private recent = new Map<string, number>();
+  private readonly askedFor = new Set<string>();
+  /** The hook after which a session's transcript was last searched for. */
+  private readonly searchedAt = new Map<string, number | undefined>();
   private readonly transcripts = new Transcripts();
   private readonly hooked: HookedSessions;
   private readonly changes = new Map<string, [folder: string, name: string]>();
@@ -61,53 +70,114 @@ export class SessionTracker {
     this.changes.set(join(folder, name), [folder, name]);
   }
 
-  /** Looks through every root for recent sessions, newest first, and lets other work run as it goes. */
-  async scan(onProgress: () => void): Promise<void> {
-    const { clock, problems } = this.given;
-    const since = clock() - RECENT;
-    const found: (Located & { modifiedAt: number })[] = [];
-    let seen = 0;
+  forgetProjects(): void {
     this.projects.clear();
-    for (const { agent, root } of this.eachAgent('roots', (agent, roots) => roots.map((root) => ({ agent, root })))) {
-      await problems.follow(root, async () => {
-        for (const session of agent.storage.list(root)) {
-          if (session.modifiedAt >= since) found.push({ ...session, agent });
-          if (++seen % LISTED_PER_TURN === 0) await nextTurn();
-        }
-      });
-    }
-    const recent = found.sort((a, b) => b.modifiedAt - a.modifiedAt).slice(0, MAX_RECENT);
-    for (const [index, session] of recent.entries()) {
-      this.update(session);
-      if ((index + 1) % READ_PER_TURN > 0) continue;
-      onProgress();
-      await nextTurn();
-    }
+  }
+
+  /** Looks through every root for recent sessions, and reads the newest first. */
+  async scan(onProgress: () => void): Promise<void> {
+    const stored = await this.stored();
+    this.forgetProjects();
+    this.searchedAt.clear();
+    const since = this.given.clock() - RECENT;
+    const newestFirst = stored.sort((a, b) => b.modifiedAt - a.modifiedAt);
+    this.recent = new Map();
+    for (const session of newestFirst) if (session.modifiedAt >= since) this.noteRecent(session);
+    const wanted = this.wanted();
+    await this.load(
+      newestFirst.filter(({ id }) => wanted.has(id)),
+      onProgress,
+    );
+  }
+
+  async listMore(): Promise<void> {
+    this.limit += PAGE;
+    await this.scan(() => {});
+  }
+
+  /** Lists the sessions with such an id from now on, however old they are. */
+  async include(matches: (id: string) => boolean): Promise<void> {
+    const found = (await this.stored()).filter(({ id }) => matches(id)).slice(0, PAGE);
+    for (const { id } of found) this.askedFor.add(id);
+    await this.load(found);
   }
 
   /** `checksAll` looks at every listed session, in case a watcher missed something. */
   read({ checksAll = false } = {}): GaugedSession[] {
+    if (checksAll) this.forgetProjects();
     const known = this.current();
-    const expected = [...known].flatMap(([id, { agent: agentId, record, live }]) => {
-      const [agent, path] = [this.agent(agentId), record?.transcriptPath ?? live?.transcriptPath];
+    const namedPath = (id: string): string | undefined => {
+      const { record, live } = known.get(id) ?? {};
+      return record?.transcriptPath ?? live?.transcriptPath;
+    };
+    const expected = [...known].flatMap(([id, { agent: agentId }]) => {
+      const [agent, path] = [this.agent(agentId), namedPath(id)];
       return agent && path ? { agent, id, path } : [];
     });
-    const due = [...expected, ...this.takeTouched(), ...(checksAll ? this.transcripts.all() : [])];
+    const listed = this.transcripts.all().filter(({ id }) => checksAll || known.has(id));
+    const due = [...expected, ...this.takeTouched(), ...listed];
     for (const session of new Map(due.map((each) => [keyOf(each), each])).values()) this.update(session);
-    this.transcripts.trim(MAX_RECENT, this.given.clock() - RECENT, new Set(known.keys()));
+    for (const session of expected) this.findIfElsewhere(session, known.get(session.id));
+    for (const transcript of this.transcripts.all()) this.noteRecent(transcript);
+    const wanted = new Set([...this.wanted(), ...known.keys()]);
+    this.transcripts.keep(wanted);
+    this.unlisted = [...this.recent.keys()].filter((id) => !wanted.has(id)).length;
 
-    const transcripts = this.transcripts.all().sort((a, b) => a.modifiedAt - b.modifiedAt);
-    const closed = transcripts.map(({ id }) => id).filter((id) => !known.has(id));
-    for (const [id, hooked] of this.hooked.earlier(closed)) known.set(id, { ...hooked, isGone: true });
-    for (const transcript of transcripts)
+    const closed = new Set(this.transcripts.all().flatMap(({ id }) => (known.has(id) ? [] : id)));
+    for (const [id, hooked] of this.hooked.earlier([...closed])) known.set(id, { ...hooked, isGone: true });
+    for (const transcript of this.transcripts.chosen(namedPath))
       known.set(transcript.id, { ...known.get(transcript.id), agent: transcript.agent.profile.id, transcript });
-    this.located = [...expected, ...transcripts];
+    this.located = [...expected, ...this.transcripts.all()];
 
     return [...known].flatMap(([id, sources]) => {
       const session = mergeSession(id, sources, (cwd) => this.project(cwd));
       const isBlank = !isOpen(session) && !session.transcriptPath && session.state === 'unmeasured';
       return isBlank ? [] : gauge(session, this.given.settings, this.agent(session.agent), sources.report);
     });
+  }
+
+  /** Every session in every root. It lets other work run as it goes. */
+  private async stored(): Promise<Stored[]> {
+    const found: Stored[] = [];
+    for (const { agent, root } of this.eachAgent('roots', (agent, roots) => roots.map((root) => ({ agent, root })))) {
+      await this.given.problems.follow(root, async () => {
+        for (const session of agent.storage.list(root)) {
+          if (found.push({ ...session, agent }) % LISTED_PER_TURN === 0) await nextTurn();
+        }
+      });
+    }
+    return found;
+  }
+
+  private async load(sessions: readonly Located[], onProgress?: () => void): Promise<void> {
+    for (const [index, session] of sessions.entries()) {
+      this.update(session);
+      if ((index + 1) % READ_PER_TURN > 0) continue;
+      onProgress?.();
+      await nextTurn();
+    }
+  }
+
+  private noteRecent({ id, modifiedAt }: Stored): void {
+    this.recent.set(id, Math.max(modifiedAt, this.recent.get(id) ?? 0));
+  }
+
+  /** The newest of the last week, and those that were asked for. */
+  private wanted(): Set<string> {
+    const since = this.given.clock() - RECENT;
+    for (const [id, modifiedAt] of this.recent) if (modifiedAt < since) this.recent.delete(id);
+    const newest = [...this.recent].sort(([, a], [, b]) => b - a).slice(0, this.limit);
+    return new Set([...newest.map(([id]) => id), ...this.askedFor]);
+  }
+
+  /** A hook may name a path with nothing at it. So does every new session's, so the search is made once for each hook. */
+  private findIfElsewhere(session: Located, { record, live }: Known = {}): void {
+    const { id, agent } = session;
+    const at = record?.at ?? live?.at;
+    if (this.searchedAt.get(id) === at) return;
+    this.searchedAt.set(id, at);
+    const found = this.given.problems.guard(`find ${id}`, () => agent.storage.find?.(session));
+    if (found && found.path !== session.path) this.update({ ...found, agent });
   }
 
   /** The sessions that may be open. */
@@ -167,7 +237,7 @@ export class SessionTracker {
   }
 
   private project(cwd: string): Project {
-    const project = this.projects.get(cwd) ?? projectOf(cwd);
+    const project = this.projects.get(cwd) ?? projectOf(this.given.home, cwd);
     this.projects.set(cwd, project);
     return project;
   }

@@ -35,11 +35,17 @@ export class Transcripts {
     this.known.set(key, { ...overview, overview, agent, id, path, compaction });
   }
 
-  /** Keeps the `count` newest that changed since a time, and those in use. */
-  trim(count: number, since: number, inUse: ReadonlySet<string>): void {
-    const newestFirst = this.all().sort((a, b) => b.modifiedAt - a.modifiedAt);
-    for (const [rank, session] of newestFirst.entries()) {
-      if (!inUse.has(session.id) && (rank >= count || session.modifiedAt < since)) this.known.delete(keyOf(session));
-    }
+  /** One file for each session. `namedPath` is where its hooks say it is. */
+  chosen(namedPath: (id: string) => string | undefined): KnownTranscript[] {
+    // A stray file under a session's id may be newer than the real one, but it holds less of a conversation.
+    const claim = ({ id, path, measurement, opening }: KnownTranscript): number =>
+      (measurement.state === 'unmeasured' ? 0 : 4) + (path === namedPath(id) ? 2 : 0) + (opening ? 1 : 0);
+    const bestLast = this.all().sort((a, b) => claim(a) - claim(b) || a.modifiedAt - b.modifiedAt);
+    return [...new Map(bestLast.map((transcript) => [transcript.id, transcript])).values()];
+  }
+
+  /** Lets go of the sessions that are not wanted. */
+  keep(wanted: ReadonlySet<string>): void {
+    for (const [key, { id }] of this.known) if (!wanted.has(id)) this.known.delete(key);
   }
 }

@@ -1,0 +1,67 @@
+// What the disk says of a folder, before Tidemark's own records are asked.
+
+import { realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { readText, statIfExists } from '../files/read';
+
+export interface Location {
+  /** The top of its repository, or else the folder itself. */
+  root: string;
+  /** The top of the linked worktree that it is in. */
+  worktree?: string;
+  /** The parts of its path that no longer exist, deepest first. */
+  missing: string[];
+}
+
+/** Follows the links in as much of a path as exists. */
+function trace(path: string): { real: string; missing: string[] } {
+  try {
+    return { real: realpathSync.native(path), missing: [] };
+  } catch {
+    // The folder is gone or closed to us, and its sessions are still worth listing.
+    if (dirname(path) === path) return { real: path, missing: [path] };
+    const parent = trace(dirname(path));
+    const real = join(parent.real, basename(path));
+    return { real, missing: [real, ...parent.missing] };
+  }
+}
+
+export const realPathOf = (path: string): string => trace(resolve(path)).real;
+
+function repositoryAround(folder: string): Omit<Location, 'missing'> | undefined {
+  const marker = join(folder, '.git');
+  const stats = statIfExists(marker);
+  if (!stats) return dirname(folder) === folder ? undefined : repositoryAround(dirname(folder));
+  if (stats.isDirectory()) return { root: folder };
+
+  // A worktree points at its repository through `commondir`. A submodule has none and stands alone.
+  const gitFolder = resolve(folder, /^gitdir:(.*)/.exec(readText(marker) ?? '')?.[1]?.trim() ?? '');
+  // Once the repository has moved, its worktrees still name the old place.
+  const isStranded = basename(dirname(gitFolder)) === 'worktrees' && !statIfExists(gitFolder);
+  const common = isStranded ? '../..' : readText(join(gitFolder, 'commondir'))?.trim();
+  if (!common) return { root: folder };
+  const shared = realPathOf(resolve(gitFolder, common));
+  return { root: basename(shared) === '.git' ? dirname(shared) : shared, worktree: folder };
+}
+
+export function locate(cwd: string): Location {
+  const { real, missing } = trace(resolve(cwd));
+  try {
+    return { root: real, ...repositoryAround(real), missing };
+  } catch {
+    return { root: real, missing };
+  }
+}
+
+/**
+ * What a folder keeps when it is renamed or moved on its disk, and what no copy or clone shares. Inode numbers are
+ * reused, so its time of birth is part of it. Device numbers change between boots, so they are not.
+ */
+export function markOf(folder: string): string | undefined {
+  try {
+    const { ino, birthtimeNs } = statSync(folder, { bigint: true });
+    return ino && birthtimeNs ? `${ino}-${birthtimeNs}` : undefined;
+  } catch {
+    return undefined;
+  }
+}

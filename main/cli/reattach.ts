@@ -1,0 +1,52 @@
+import { lostProjects, whereaboutsOf } from '../../core/jobs/upkeep/projects';
+import { plural } from '../../core/rules/format';
+import { knownProjects } from '../../core/store/projects/projects';
+import { reattach as reattachProject } from '../../core/store/projects/reattach';
+import { type Command, currentPlace, type Invocation, misuse, table } from './command';
+
+const NAMED_BY_DOCTOR = 3;
+
+/** For `doctor`: what Tidemark cannot tell about projects' folders. */
+export function projectDoubts(invocation: Invocation): string[] {
+  const now = invocation.clock();
+  const { lookalikes } = whereaboutsOf(invocation, currentPlace(invocation).project, now);
+  const lost = lostProjects(invocation, now).filter(
+    ({ id, isRecent }) => isRecent && !lookalikes.some((other) => other.id === id),
+  );
+  const unnamed = lost.length - NAMED_BY_DOCTOR;
+  return [
+    ...lookalikes.map(
+      ({ id, root }) =>
+        `If this is the project from ${root}, "tidemark reattach ${id}" brings its memory, pins and notes here.`,
+    ),
+    ...lost
+      .slice(0, NAMED_BY_DOCTOR)
+      .map(({ id, root }) => `${root} is gone. If it has moved, run "tidemark reattach ${id}" in its new folder.`),
+    ...(unnamed > 0 ? [`"tidemark reattach" lists ${plural(unnamed, 'more project')} without a folder.`] : []),
+  ];
+}
+
+export const reattach: Command = {
+  usage: '[PROJECT]',
+  summary: 'Give this folder a moved project’s memory, or list the projects without a folder',
+  takesWords: true,
+  run(invocation) {
+    const { home, words, clock } = invocation;
+    const wanted = words.join(' ');
+    if (!wanted) {
+      const projects = lostProjects(invocation, clock()).map(({ id, name, root }) => ({ id, name, root }));
+      const text = table(projects.map(({ id, root }) => [id, root]));
+      return { text: text || 'Every project with memory has its folder.', json: { projects } };
+    }
+    const known = knownProjects(home);
+    const project = known.find(({ id }) => id.toLowerCase() === wanted.toLowerCase());
+    if (!project) throw misuse(`There is no project "${wanted}". "tidemark reattach" lists those without a folder.`);
+    const { id, name, root } = reattachProject(invocation, project.id, process.cwd());
+    const replaced = known.find((other) => other.root === root && other.id !== id);
+    const undo = replaced ? ` What this folder had is kept: "tidemark reattach ${replaced.id}" brings it back.` : '';
+    return {
+      text: `${root} now has the memory, pins and notes of ${project.name}.${undo}`,
+      json: { project: { id, name, root } },
+    };
+  },
+};
