@@ -26,9 +26,9 @@ function statusLineCall(box) {
 }
 
 /** A regular user's home: a full sidecar, 13 KB of memory, a pin and 5,000 notes. */
-function furnish(box) {
+export function furnish(box, notes = 5000) {
   for (let index = 0; index < 31; index++) box.finishTurn(`other-${index}`, 50_000);
-  writeNotes(box, 5000);
+  writeNotes(box, notes);
   box.cli(['pin', 'Never push to main.']);
   box.worker();
   const { dir } = box.json('memory');
@@ -36,8 +36,8 @@ function furnish(box) {
   box.configure({ thresholds: { handoff_max_redeliveries: 0 } });
 }
 
-export function hooks(box) {
-  furnish(box);
+/** Each hook's name, its target, and how to run it. */
+export function hookCases(box) {
   const hook = (event, fields = {}, extra = {}) => ({ ...box.hookCall(event, 'bench', fields), ...extra });
   const forget = (...path) => rmSync(join(box.home, ...path), { force: true, recursive: true });
   // These start an empty worker. Sixty real ones, each on a gigabyte, would be what was measured.
@@ -51,7 +51,7 @@ export function hooks(box) {
     // The pause lets that worker finish before the baseline is timed.
     return hook(event, fields, { args, before: () => forget('capture'), check, after: () => sleepSync(60) });
   };
-  const cases = [
+  return [
     [
       'Stop (not waited for)',
       1.25,
@@ -76,6 +76,11 @@ export function hooks(box) {
     ['PostCompact', 1.25, captureHook('PostCompact', { compact_summary: 'A summary. '.repeat(800) })],
     ['SessionEnd', 1.25, captureHook('SessionEnd', {})],
   ];
+}
+
+export function hooks(box) {
+  furnish(box);
+  const cases = hookCases(box);
   const results = Object.values(SIZES).map((bytes) => {
     grow(box, 'bench', bytes);
     return cases.map(([, , subject]) => againstNode(subject));

@@ -16,17 +16,18 @@ function runOnce({ command = process.execPath, args, before, after, check, ...op
   return elapsed;
 }
 
-/** A program's wall time against `node -e 0`: the median of back-to-back pairs, so that both meet the same noise. */
+/** Two programs' wall times, from back-to-back pairs, so that both meet the same noise. */
+export function paired(subject, baseline, runs = 61) {
+  const pairs = Array.from({ length: runs + 2 }, () => [runOnce(subject), runOnce(baseline)]).slice(2);
+  const [ms, baselineMs] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
+  return { ms, baselineMs, ratio: median(pairs.map(([own, other]) => own / other)) };
+}
+
+/** A program's wall time against `node -e 0`, and its extra memory. */
 export function againstNode(subject, runs = 61) {
   const baseline = { args: ['-e', '0'], env: subject.env, input: subject.input };
-  const pairs = Array.from({ length: runs + 2 }, () => [runOnce(subject), runOnce(baseline)]).slice(2);
-  const [ms, nodeMs] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
-  return {
-    ms,
-    nodeMs,
-    ratio: median(pairs.map(([own, node]) => own / node)),
-    extraMiB: peakMiB(subject) - peakMiB(baseline),
-  };
+  const { ms, baselineMs: nodeMs, ratio } = paired(subject, baseline, runs);
+  return { ms, nodeMs, ratio, extraMiB: peakMiB(subject) - peakMiB(baseline) };
 }
 
 /** Peak resident memory, from GNU time. */

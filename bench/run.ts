@@ -1,12 +1,13 @@
 // Prints Markdown tables, for docs/performance.md.
 import { cpus } from 'node:os';
 import { createSandbox } from '../testing/sandbox';
+import { aging, decade } from './decade';
 import { hooks, statusLines } from './hooks';
 import { capture, search } from './notes';
 import { tray } from './tray';
 import { history, latency, startUp } from './window';
 
-const PARTS = { hooks, statusLines, capture, search, latency, startUp, history, tray };
+const PARTS = { hooks, statusLines, capture, search, latency, startUp, history, tray, decade, aging };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 console.log(`Node ${process.versions.node}, ${process.platform}, ${cpus().length} cores (${cpus()[0].model})`);

@@ -4,7 +4,7 @@ import { launchElectron } from '../e2e/rig/desktop';
 import { grow, MB, median, printTable, times, verdict } from './measure';
 
 /** Resolves to the time at which a test on the page first holds. It runs in the page, so polling adds nothing. */
-const timeOf = (page, condition) =>
+export const timeOf = (page, condition) =>
   page.evaluate(`new Promise((resolve) => {
     const look = () => (${condition}) && requestAnimationFrame(() => resolve(Date.now()));
     new MutationObserver(look).observe(document, { subtree: true, childList: true, characterData: true });
