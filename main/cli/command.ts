@@ -37,7 +37,8 @@ export interface Command {
   run(invocation: Invocation): Result | undefined | Promise<Result | undefined>;
 }
 
-export const currentPlace = (invocation: Invocation): Place => placeOf(invocation, projectOf(process.cwd()));
+export const currentPlace = (invocation: Invocation): Place =>
+  placeOf(invocation, projectOf(invocation.home, process.cwd()));
 
 /** Rows in aligned columns. The last is left ragged, so wide characters belong there. */
 export function table(rows: readonly (readonly string[])[]): string {

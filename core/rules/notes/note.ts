@@ -21,8 +21,11 @@ export interface Note {
 }
 
 /** A folder made by hand may have just the project's name, and a note outside any is everyone's. */
-export const belongsTo = (note: Note, project: { id: string; name: string }): boolean =>
-  !note.project || [project.id, project.name].some((name) => name.toLowerCase() === note.project?.toLowerCase());
+export const belongsTo = (note: Note, project: { id: string; name: string; formerNames?: string[] }): boolean =>
+  !note.project ||
+  [project.id, project.name, ...(project.formerNames ?? [])].some(
+    (name) => name.toLowerCase() === note.project?.toLowerCase(),
+  );
 
 export interface NoteList {
   dir: string;

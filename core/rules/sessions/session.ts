@@ -10,6 +10,10 @@ export interface Project {
   id: string;
   name: string;
   root: string;
+  /** What it was called before it was renamed. Notes may be filed under those. */
+  formerNames?: string[];
+  /** The root that it is still registered at, when it has just been found at another. */
+  movedFrom?: string;
 }
 
 /** A session in an agent's own list of running ones. */

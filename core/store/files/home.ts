@@ -31,6 +31,7 @@ const ENTRIES = {
   backups: 'backups',
   memory: 'memory',
   projects: 'projects',
+  projectIndex: 'project-index',
   larkSecret: 'lark-secret.json',
   bin: 'bin',
   library: 'library',

@@ -46,7 +46,7 @@ function audienceOf(place: Place, sessionId: string | undefined, now: number): M
   const forgotten = new Map<string, boolean | undefined>(forgottenSessions(place).map((id) => [id, true]));
   const open = openRecords(home, now);
   if (sessionId) return new Map([[sessionId, open.get(sessionId)?.hasOldHooks ?? forgotten.get(sessionId)]]);
-  const here = [...open].filter(([, { cwd }]) => cwd && projectOf(cwd).id === project.id);
+  const here = [...open].filter(([, { cwd }]) => cwd && projectOf(home, cwd).id === project.id);
   return new Map([...forgotten, ...here.map(([id, { hasOldHooks }]) => [id, hasOldHooks] as const)]);
 }
 

@@ -70,7 +70,7 @@ export function recordStart(place: Place, delivery: Delivery, preview: Preview):
     given: inherited(place, delivery.source, ledger.given) + (text && !delivery.isCut ? `${text}\n` : ''),
     starts: [...ledger.starts, { ...delivery, bytes, text, injected: namesOf('injected'), listed: namesOf('listed') }],
   });
-  registerProject(home, project);
+  registerProject(home, project, place.worktree);
   // Pins that were waiting for a prompt have just been given.
   if (sections[0]?.injected && !delivery.isCut) takeNewPins(home, delivery.sessionId);
   if (counts) countDelivery(home, project, fingerprint);

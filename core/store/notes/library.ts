@@ -90,8 +90,15 @@ export function readNote(file: NoteFile): { note: Note; body: string } {
 }
 
 /** A project's latest notes and docs, without the records. */
-export function recentNotes(dir: string, project: { id: string; name: string }, count: number): Note[] {
-  const folders = [project.id, project.name].flatMap((name) => [`notes/${name}`, `docs/${name}`]);
+export function recentNotes(
+  dir: string,
+  project: { id: string; name: string; formerNames?: string[] },
+  count: number,
+): Note[] {
+  const folders = [project.id, project.name, ...(project.formerNames ?? [])].flatMap((name) => [
+    `notes/${name}`,
+    `docs/${name}`,
+  ]);
   return folders
     .flatMap((folder) => listNoteFiles(dir, folder))
     .sort(newestFirst)

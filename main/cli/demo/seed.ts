@@ -27,7 +27,7 @@ export function seedDemo(root: string, outDir: string): { home: string; env: Env
   const sessions = SAMPLES.toReversed().flatMap((sample) => {
     const cwd = join(root, sample.project);
     makeFolder(join(cwd, '.git'));
-    const place = placeOf({ home, env, settings: DEFAULTS }, projectOf(cwd));
+    const place = placeOf({ home, env, settings: DEFAULTS }, projectOf(home, cwd));
     for (const [file, text] of Object.entries(sample.memory ?? {}))
       writeAtomic(join(memoryDir(place), `${file}.md`), text);
     const session = DEFAULT_AGENT.playSample?.(sample, { home, env, cwd, outDir });
