@@ -4,6 +4,7 @@ import type { Job } from '../../rules/capture/job';
 import { hashOf } from '../../rules/hash';
 import { redactor } from '../../rules/notes/redact';
 import type { Environment } from '../../rules/values';
+import { projectOf } from '../../store/projects/identify';
 import { queuedKeys, saveJob } from '../../store/queue/jobs';
 import { readWatermark } from '../../store/sessions/watermark';
 import { loadSettings } from '../../store/settings/load';
@@ -22,6 +23,7 @@ export function queueCapture(home: string, source: Source, { isHeadless, ...job 
   const key = `${sessionId}-${trigger}-${trigger === 'compact' ? at : hashOf(JSON.stringify(end))}`;
   if (queuedKeys(home).includes(key)) return true;
   const summary = job.summary && redactor(loadSettings(home, env).values['notes.redact_patterns'])(job.summary);
+  job.project = projectOf(home, job.cwd);
   saveJob(home, { ...job, ...accountOf(env, source.account), agent: source.profile.id, key, end, summary });
   return true;
 }

@@ -80,7 +80,7 @@ export function writeRecord(place: Place, job: Job, { storage, askModel }: Agent
   }
 
   writeAtomic(recordPath, record(), { durable: true });
-  const needsModel = isWorthIt(sinceConnecting) && askModel !== undefined;
+  const needsModel = isWorthIt(sinceConnecting) && askModel !== undefined && !job.isRecordOnly;
   if (needsModel) writeAtomic(digestPath(home, key), digest.text(job.summary), { durable: true });
   saveSeenRows(home, project.id, key, taken);
   return { path: recordPath, title, gist, watermark: reading.cursor, needsModel };

@@ -15,7 +15,7 @@ import { sweepTemporaryFiles } from '../../store/files/write';
 import { fileDrafts } from '../../store/notes/file-notes';
 import { notesDir, recentNotes } from '../../store/notes/library';
 import { updateNoteIndex } from '../../store/notes/note-index';
-import { projectOf } from '../../store/projects/identify';
+import { projectOfWork } from '../../store/projects/identify';
 import type { Place } from '../../store/projects/projects';
 import { placeOf } from '../../store/projects/projects';
 import { recoverJobs, removeJob, saveJob } from '../../store/queue/jobs';
@@ -77,7 +77,7 @@ function tryStep(worker: Worker, job: Job, step: Step): boolean {
   try {
     // Saved first, so that a step that kills its worker is counted too.
     saveJob(home, { ...job, attempts });
-    const next = step(placeOf(worker.surroundings(), projectOf(job.cwd)), job, worker);
+    const next = step(placeOf(worker.surroundings(), projectOfWork(home, job)), job, worker);
     if (next) saveJob(home, next);
     else removeJob(home, job.key);
     return true;

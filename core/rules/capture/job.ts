@@ -1,4 +1,5 @@
 import type { Failure } from '../failures/failure';
+import type { Project } from '../sessions/session';
 import type { Environment } from '../values';
 import type { Draft } from './draft';
 
@@ -11,6 +12,10 @@ export interface Job {
   sessionId: string;
   transcriptPath: string;
   cwd: string;
+  /** Settled when the job is made, because its folder may be gone by the time it runs. 0.1.0's jobs have none. */
+  project?: Project;
+  /** Its session's environment is gone, so it is never sent to a model. */
+  isRecordOnly?: boolean;
   at: number;
   /** Where the session ended when the job was made, as its agent marks a place. */
   end: unknown;
