@@ -4,7 +4,7 @@ import { setFlagsFromString } from 'node:v8';
 import { AGENTS } from '../core/agents';
 import { draftQueued, recordQueued, type Worker } from '../core/jobs/capture/run-queue';
 import { refreshQmd } from '../core/jobs/upkeep/qmd';
-import { tendHome } from '../core/jobs/upkeep/tend';
+import { catchUp, tendHome } from '../core/jobs/upkeep/tend';
 import type { Surroundings } from '../core/store/files/home';
 import { resolveHome } from '../core/store/files/home';
 import { attempt, openLog } from '../core/store/files/log';
@@ -20,6 +20,7 @@ const log = openLog(home, 'hooks');
 const surroundings = (): Surroundings => ({ home, env, settings: loadSettings(home, env).values });
 const worker: Worker = { home, surroundings, agents: AGENTS, clock: Date.now, log, isRetry: argv[3] === '--retry' };
 
+attempt(log, () => catchUp(surroundings(), Date.now(), log));
 const hasRecorded = attempt(log, () => recordQueued(worker));
 for (const failure of attempt(log, () => tendHome(surroundings(), Date.now(), log)) ?? []) log.warn(failure);
 const hasDrafted = attempt(log, () => draftQueued(worker));

@@ -1,10 +1,9 @@
 import { auditState } from '../../../core/jobs/upkeep/audit';
-import { tendHome } from '../../../core/jobs/upkeep/tend';
-import { tidyRecords } from '../../../core/store/sessions/records';
+import { catchUp, tendHome } from '../../../core/jobs/upkeep/tend';
 import type { Tasks } from '../runtime/tasks';
 
 export const upkeepTasks = {
-  adopt: ({ home, now }) => void tidyRecords(home, now),
+  adopt: (given) => void catchUp(given, given.now, given.log),
   audit: ({ home, report }, since: number) => auditState(home, since).forEach(report),
   tend: (given) => tendHome(given, given.now, given.log),
 } satisfies Tasks;
