@@ -49,6 +49,8 @@ export interface SessionStorage {
    * the file's name does not say: a deleted session cannot be looked up.
    */
   touched(roots: readonly string[], folder: string, name: string, listed: readonly SessionRef[]): SessionRef[];
+  /** Where a session is, if a hook may name a path at which it is not. It reads no conversation. */
+  find?(named: SessionRef): SessionRef | undefined;
   /** The session in a file that a user has named, if it could be this agent's. */
   sessionIn(path: string): SessionRef | undefined;
 

@@ -1,5 +1,6 @@
 // Storage for agents that append JSON lines to one file for each session, at <root>/<project>/<file>.
 
+import { existsSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import type { Overview } from '../../rules/sessions/session';
 import { asCount } from '../../rules/values';
@@ -21,6 +22,8 @@ interface Revision {
   inode: number;
   size: number;
 }
+
+const sizeOf = (path: string): number => statIfExists(path)?.size ?? 0;
 
 function overviewOf(path: string, format: TranscriptFormat, earlier: Overview | undefined): Overview | undefined {
   const stats = statIfExists(path);
@@ -59,6 +62,13 @@ export const jsonlStorage = ({ format, sessionIdOf, roots, rootOf }: Layout): Se
   touched(known, folder, name) {
     const id = known.includes(dirname(folder)) && sessionIdOf(name);
     return id ? [{ id, path: join(folder, name) }] : [];
+  },
+  find(named) {
+    if (statIfExists(named.path)?.size) return named;
+    const root = rootOf(named.path);
+    const paths = root ? listFolder(root).map((project) => join(root, project, basename(named.path))) : [];
+    const [path] = paths.filter(existsSync).sort((a, b) => sizeOf(b) - sizeOf(a));
+    return path ? { id: named.id, path } : undefined;
   },
   sessionIn(path) {
     for (const { row } of rowsForward(path)) {
