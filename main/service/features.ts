@@ -67,6 +67,7 @@ export function assembleProduct(context: Context, settings: LiveSettings): Produ
       isSample,
       isScanning: sessions.isScanning,
       sessions: reminders.views(),
+      unlistedSessions: sessions.unlisted,
       agents: agents.statuses,
       settings: { values: settings.current.values, overrides: settings.current.overrides },
       larkSecret: larkSecret.place,

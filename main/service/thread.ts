@@ -3,8 +3,17 @@ import { agentTasks } from './agents/tasks';
 import { compactionTasks } from './compaction/tasks';
 import { memoryTasks } from './memory/tasks';
 import { noteTasks } from './notes/tasks';
+import { projectTasks } from './projects/tasks';
 import { serveTasks } from './runtime/tasks';
 import { settingTasks } from './settings/tasks';
 import { upkeepTasks } from './upkeep/tasks';
 
-serveTasks({ ...agentTasks, ...compactionTasks, ...memoryTasks, ...noteTasks, ...settingTasks, ...upkeepTasks });
+serveTasks({
+  ...agentTasks,
+  ...compactionTasks,
+  ...memoryTasks,
+  ...noteTasks,
+  ...projectTasks,
+  ...settingTasks,
+  ...upkeepTasks,
+});

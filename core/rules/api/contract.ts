@@ -11,7 +11,7 @@ import { MEMORY_COMMANDS, MEMORY_QUERIES } from './memory';
 import type { NoteOutputs } from './notes';
 import { NOTE_COMMANDS, NOTE_QUERIES } from './notes';
 import type { ProjectOutputs } from './projects';
-import { PROJECT_QUERIES } from './projects';
+import { PROJECT_COMMANDS, PROJECT_QUERIES } from './projects';
 import type { SessionOutputs } from './sessions';
 import { SESSION_COMMANDS, SESSION_QUERIES } from './sessions';
 import type { Snapshot } from './snapshot';
@@ -35,6 +35,7 @@ export const COMMANDS = {
   ...MEMORY_COMMANDS,
   ...NOTE_COMMANDS,
   ...CAPTURE_COMMANDS,
+  ...PROJECT_COMMANDS,
 } satisfies Record<string, { input: unknown; stale: readonly Query[] }>;
 
 export type Command = keyof typeof COMMANDS;

@@ -47,6 +47,8 @@ export interface Snapshot {
   isSample: boolean;
   isScanning: boolean;
   sessions: SessionView[];
+  /** How many more of the last week's there are. */
+  unlistedSessions: number;
   agents: AgentStatus[];
   settings: Omit<ResolvedSettings, 'warnings'>;
   larkSecret: SecretPlace;

@@ -7,6 +7,7 @@ import type { Facts, Failure } from './failure';
 import { FILE_WORDS, NOT_A_FILE, NOT_UTF8, SYSTEM_CAUSES } from './files';
 import { MEMORY_WORDS } from './memory';
 import { NOTE_WORDS } from './notes';
+import { PROJECT_WORDS } from './projects';
 import { SESSION_WORDS } from './sessions';
 import { SETTING_WORDS } from './settings';
 import type { Cause, Words } from './words';
@@ -17,6 +18,7 @@ const CATALOGUES: Partial<Words<Facts>>[] = [
   APP_WORDS,
   AGENT_WORDS,
   SESSION_WORDS,
+  PROJECT_WORDS,
   MEMORY_WORDS,
   NOTE_WORDS,
   CAPTURE_WORDS,

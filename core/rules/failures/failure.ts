@@ -6,6 +6,7 @@ import type { ChannelFacts } from './channels';
 import type { FileFacts } from './files';
 import type { MemoryFacts } from './memory';
 import type { NoteFacts } from './notes';
+import type { ProjectFacts } from './projects';
 import type { SessionFacts } from './sessions';
 import type { SettingFacts } from './settings';
 
@@ -14,6 +15,7 @@ export type Facts = FileFacts &
   AppFacts &
   AgentFacts &
   SessionFacts &
+  ProjectFacts &
   MemoryFacts &
   NoteFacts &
   CaptureFacts &

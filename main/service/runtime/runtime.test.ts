@@ -48,6 +48,7 @@ test('no query changes a file or the snapshot, or asks for a tick', async () => 
     'notes.list': { query: '' },
     'notes.read': { id: NOTE },
     'capture.queue': undefined,
+    'projects.whereabouts': { projectId },
   };
   expect(Object.keys(inputs).sort()).toEqual(Object.keys(QUERIES).sort());
   const files = () => filesUnder(box.home).map((name) => [name, fs.statSync(join(box.home, name)).mtimeMs]);
