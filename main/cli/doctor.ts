@@ -14,6 +14,7 @@ import { agentStatus } from '../service/agents/status';
 import { runningInstance } from '../service/runtime/instance';
 import { type Command, currentPlace, type Invocation, table } from './command';
 import { captureSummary } from './notes';
+import { projectDoubts } from './reattach';
 import { readSessions } from './sessions';
 
 interface Check {
@@ -91,6 +92,7 @@ export const doctor: Command = {
       checkHooks(invocation),
       checkService(home),
       ...checkMemory(invocation),
+      ...projectDoubts(invocation).map((doubt) => check('Projects', 'note', doubt)),
       check('Notes', 'ok', captureSummary(invocation)),
       check('Sessions', 'ok', `${plural(sessions.length, 'recent session')}, ${sessions.filter(isOpen).length} open`),
       ...problems.list().map(({ failure }) => check('Files', 'fail', explainFailure(failure))),

@@ -19,6 +19,7 @@ import { memory, remember } from './memory';
 import { notes } from './notes';
 import { open } from './open';
 import { pin } from './pin';
+import { reattach } from './reattach';
 import { serve } from './serve';
 import { status } from './status';
 import { statusline } from './statusline';
@@ -32,6 +33,7 @@ const COMMANDS: Record<string, Command> = {
   memory,
   remember,
   notes,
+  reattach,
   install,
   uninstall,
   doctor,

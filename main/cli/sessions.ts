@@ -8,12 +8,16 @@ import type { Invocation } from './command';
 import { misuse } from './command';
 
 /** The sessions as the service sees them, read from the same files, whether or not it is running. */
-export async function readSessions(invocation: Invocation): Promise<SessionView[]> {
+export async function readSessions(
+  invocation: Invocation,
+  alsoListed?: (id: string) => boolean,
+): Promise<SessionView[]> {
   const { home, problems } = invocation;
   const tracker = new SessionTracker(invocation);
   // The first read learns the roots that hooks have named.
   tracker.read();
   await tracker.scan(() => {});
+  if (alsoListed) await tracker.include(alsoListed);
   const state = new NudgeState(home, problems, { isReadOnly: true });
   const monitor = new NudgeMonitor(invocation, state, { startedAt: runningInstance(home)?.startedAt ?? 0 });
   return tracker
@@ -24,9 +28,10 @@ export async function readSessions(invocation: Invocation): Promise<SessionView[
 
 /** By its id, or by the start of it. */
 export async function findSession(invocation: Invocation, id: string): Promise<SessionView> {
-  const matches = (await readSessions(invocation)).filter((session) =>
-    session.id.toLowerCase().startsWith(id.toLowerCase()),
-  );
+  const isMeant = (other: string): boolean => other.toLowerCase().startsWith(id.toLowerCase());
+  const listed = (await readSessions(invocation)).filter((session) => isMeant(session.id));
+  const matches =
+    listed.length > 0 ? listed : (await readSessions(invocation, isMeant)).filter((session) => isMeant(session.id));
   const session = matches.length === 1 ? matches[0] : matches.find((match) => match.id === id);
   if (session) return session;
   throw misuse(
