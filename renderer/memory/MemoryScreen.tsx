@@ -12,6 +12,7 @@ import { Budget } from './Budget';
 import { Pins } from './Pins';
 import { SectionList } from './SectionList';
 import { SOURCE_LABELS, Starts } from './Starts';
+import { Whereabouts } from './Whereabouts';
 import './memory.css';
 
 function ProjectMemory({ projectId }: { projectId: string }): ReactNode {
@@ -22,6 +23,7 @@ function ProjectMemory({ projectId }: { projectId: string }): ReactNode {
   if (!view) return null;
   return (
     <>
+      <Whereabouts projectId={projectId} />
       <Section
         title="What a session gets"
         aside={<Segmented label="Kind of start" value={source} options={SOURCE_LABELS} onChange={setSource} />}

@@ -1,4 +1,4 @@
-import { ChevronLeft, SearchX } from 'lucide-react';
+import { ChevronLeft } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SessionView } from '../../core/rules/api/snapshot';
 import { explainFailure } from '../../core/rules/failures/explain';
@@ -8,9 +8,9 @@ import { call } from '../bridge';
 import { Pins } from '../memory/Pins';
 import { useAnswer } from '../queries';
 import { SessionCard } from '../sessions/SessionCard';
+import { UnlistedSession } from '../sessions/Unlisted';
 import { Row, Switch } from '../settings/fields';
 import { useSnapshot } from '../store';
-import { Empty } from '../ui/layout';
 import { Notice } from '../ui/Notice';
 import { showError } from '../ui/toast';
 import { Chart } from './Chart';
@@ -88,20 +88,14 @@ function Details({ session }: { session: SessionView }): ReactNode {
 }
 
 export function SessionPage({ id }: { id: string }): ReactNode {
-  const { sessions, isScanning } = useSnapshot((snapshot) => snapshot);
+  const { sessions } = useSnapshot((snapshot) => snapshot);
   const session = sessions.find((candidate) => candidate.id === id);
   return (
     <>
       <a className="back" href="#/sessions">
         <ChevronLeft size={14} aria-hidden /> All sessions
       </a>
-      {session ? (
-        <Details session={session} />
-      ) : (
-        <Empty icon={SearchX} title={isScanning ? 'Looking for the session…' : 'This session is no longer listed'}>
-          {!isScanning && `Tidemark lists sessions from the last 7 days. Its id is ${id}.`}
-        </Empty>
-      )}
+      {session ? <Details session={session} /> : <UnlistedSession id={id} />}
     </>
   );
 }

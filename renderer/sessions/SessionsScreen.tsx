@@ -13,6 +13,7 @@ import { FirstRun } from './FirstRun';
 import { applyFilter, ORDERS, SCOPES, useFilter } from './filter';
 import { LatestReminder } from './LatestReminder';
 import { SessionCard } from './SessionCard';
+import { MoreSessions } from './Unlisted';
 import './sessions.css';
 
 function Group({ title, sessions }: { title: string; sessions: SessionView[] }): ReactNode {
@@ -67,6 +68,7 @@ function SessionList(): ReactNode {
       )}
       <Group title="Open" sessions={shown.filter(isOpen)} />
       <Group title="Recent" sessions={shown.filter((session) => !isOpen(session))} />
+      <MoreSessions />
       {sessions.length === 0 && (
         <Empty icon={Waves} title={isScanning ? 'Looking for sessions…' : 'No sessions yet'}>
           {!isScanning && 'Start a session with your coding agent, and it appears here with its exact size.'}
