@@ -18,6 +18,7 @@ import { type Instance, runningInstance } from '../service/runtime/instance';
 import { type Command, currentPlace, type Invocation, table } from './command';
 import { installCommand } from './install';
 import { checkCapture } from './notes';
+import { projectDoubts } from './reattach';
 import { readSessions } from './sessions';
 
 interface Check {
@@ -114,6 +115,7 @@ export const doctor: Command = {
       checkHooks(invocation),
       checkService(instance),
       ...tried('Memory', () => checkMemory(invocation)),
+      ...tried('Projects', () => projectDoubts(invocation).map((doubt) => check('Projects', 'note', doubt))),
       ...tried('Notes', () => [{ name: 'Notes', ...checkCapture(invocation) }]),
       check('Sessions', 'ok', `${plural(sessions.length, 'recent session')}, ${sessions.filter(isOpen).length} open`),
       ...checkProblems(invocation, instance),

@@ -69,6 +69,7 @@ export function assembleProduct(context: Context, settings: LiveSettings): Produ
       isSample,
       isScanning: sessions.isScanning,
       sessions: reminders.views(),
+      unlistedSessions: sessions.unlisted,
       agents: agents.statuses,
       settings: {
         values: settings.current.values,

@@ -3,6 +3,7 @@ import { type Account, accountOf } from '../../rules/capture/account';
 import type { Job } from '../../rules/capture/job';
 import { hashOf } from '../../rules/hash';
 import type { Environment } from '../../rules/values';
+import { projectOf } from '../../store/projects/identify';
 import { isQueued, queuedKeys, saveJob } from '../../store/queue/jobs';
 import { readWatermark } from '../../store/sessions/watermark';
 import { loadRedactor } from '../../store/settings/redactor';
@@ -29,6 +30,7 @@ export function queueCapture(
   const key = `${sessionId}-${trigger}-${trigger === 'compact' ? at : hashOf(JSON.stringify(end ?? at))}`;
   if (isQueued(home, key)) return true;
   const summary = job.summary && loadRedactor(home)(job.summary);
+  job.project = projectOf(home, job.cwd);
   saveJob(home, { ...job, ...accountOf(env, source.account), agent: source.profile.id, key, end, summary });
   return true;
 }

@@ -85,7 +85,7 @@ export function writeRecord(
   }
 
   writeAtomic(recordPath, record(), { durable: true });
-  const needsModel = isWorthIt(sinceConnecting) && askModel !== undefined;
+  const needsModel = isWorthIt(sinceConnecting) && askModel !== undefined && !job.isRecordOnly;
   if (needsModel) writeAtomic(digestPath(home, key), digest.text(job.summary), { durable: true });
   seen.save(project.id, key, taken);
   return { path: recordPath, title, gist, watermark: reading.cursor, needsModel };

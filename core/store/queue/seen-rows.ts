@@ -2,14 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hashOf } from '../../rules/hash';
-import { sessionPath } from '../../rules/sessions/folder';
-import { DAY } from '../../rules/time';
 import { pathIn } from '../files/home';
 import { listFolder, statIfExists } from '../files/read';
 import { removeFile, writeAtomic } from '../files/write';
 
 const BYTES_EACH = Float64Array.BYTES_PER_ELEMENT;
-const KEEP_FOR = 90 * DAY;
 
 const folderOf = (home: string, projectId: string): string => pathIn(home, 'projects', projectId, 'captured-rows');
 
@@ -54,15 +51,5 @@ export class SeenRows {
     const bytes = new Uint8Array(Float64Array.from(rows).buffer);
     writeAtomic(join(folderOf(this.home, projectId), `${key}.ids`), bytes, { durable: true });
     for (const row of rows) this.projects.get(projectId)?.added.add(row);
-  }
-}
-
-/** A session's ids last 90 days, and for as long as its watermark does: until then it may be forked. */
-export function pruneSeenRows(home: string, projectId: string, now: number): void {
-  const folder = folderOf(home, projectId);
-  for (const name of listFolder(folder)) {
-    const sessionId = name.replace(/-(compact|end)-\w+\.ids$/, '');
-    const isOld = now - (statIfExists(join(folder, name))?.mtimeMs ?? now) > KEEP_FOR;
-    if (isOld && !statIfExists(sessionPath(home, sessionId, 'watermark.json'))) removeFile(join(folder, name));
   }
 }

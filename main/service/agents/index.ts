@@ -1,5 +1,6 @@
 import type { Handlers } from '../../../core/rules/api/contract';
 import type { AgentStatus } from '../../../core/rules/api/snapshot';
+import { hasConnectionFile } from '../../../core/store/connections/connection';
 import type { Context, Feature, Round } from '../runtime/context';
 import type { Sessions } from '../sessions';
 import { agentStatus } from './status';
@@ -46,7 +47,10 @@ export class Agents implements Feature {
     this.isRefreshing = true;
     this.refreshedFor = this.premise();
     for (const { profile } of agents)
-      await problems.follow(`files ${profile.id}`, () => caretaker.runner<AgentTasks>()('refresh', profile.id));
+      await problems.follow(`files ${profile.id}`, async () => {
+        if (hasConnectionFile(this.context.home, profile.id))
+          await caretaker.runner<AgentTasks>()('refresh', profile.id);
+      });
     this.isRefreshing = false;
     this.hasRefreshed = true;
     this.hasFailed = agents.some(({ profile }) => problems.has(`files ${profile.id}`));

@@ -53,6 +53,7 @@ test('no query changes a file or the snapshot, or asks for a tick', async () => 
     'notes.read': { id: NOTE },
     'notes.planMove': { folder: join(box.home, 'elsewhere') },
     'capture.queue': undefined,
+    'projects.whereabouts': { projectId },
   };
   expect(Object.keys(inputs).sort()).toEqual(Object.keys(QUERIES).sort());
   const files = () => filesUnder(box.home).map((name) => [name, fs.statSync(join(box.home, name)).mtimeMs]);
