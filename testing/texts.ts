@@ -5,7 +5,7 @@ import { registerProject } from '../core/store/projects/projects';
 /** Makes a project known, with no session. */
 export function addProject(box, name) {
   box.write(join(box.user, name, 'README'), '');
-  const project = projectOf(join(box.user, name));
+  const project = projectOf(box.home, join(box.user, name));
   registerProject(box.home, project);
   return project.id;
 }
