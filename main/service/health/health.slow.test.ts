@@ -1,7 +1,8 @@
-import { chmodSync, existsSync, rmSync } from 'node:fs';
+import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { explainFailure } from '../../../core/rules/failures/explain';
+import { causeOf } from '../../../core/rules/failures/failed';
 import { HOUR, MINUTE } from '../../../core/rules/time';
 import { BIN, IS_WINDOWS } from '../../../testing/sandbox';
 import { startServer } from '../../../testing/server';
@@ -161,11 +162,10 @@ test.skipIf(IS_WINDOWS).each([
   expect(await server.stop()).toBe(0);
 });
 
-test('a file where a folder should be is explained without the system’s code', () => {
+test.skipIf(IS_WINDOWS)('rarer faults of the disk are explained without the system’s code', () => {
   const box = sandbox();
-  box.write(join(box.home, 'locks'), '');
-  chmodSync(box.write(join(box.user, '.omp', 'agent', 'extensions'), ''), 0o644);
-  expect(box.cli(['install', '--omp']).stderr).toMatch(/locks.*not a folder/);
-  rmSync(join(box.home, 'locks'));
-  expect(box.cli(['install', '--omp']).stderr).toMatch(/extensions.*(not a folder|in the way)/);
+  symlinkSync('.omp', join(box.user, '.omp'));
+  expect(box.cli(['install', '--omp']).stderr).toMatch(/^tidemark: \/.*: its links lead in a circle\n$/);
+  const inTheWay = Object.assign(new Error('EEXIST: file already exists'), { code: 'EEXIST', path: '/notes' });
+  expect(causeOf(inTheWay)).toBe('/notes: a file of that name is in the way');
 });
