@@ -18,6 +18,7 @@ test('a handoff is shown three times, then listed while its count rises, until a
   expect([1, 2, 3, 4].map(() => start().includes('Finish the parser.'))).toEqual([true, true, true, false]);
   expect(start()).toContain(`${join(dir, 'handoff.md')} (19 bytes`);
   expect(deliveries()).toBe(5);
+  expect(box.cli(['memory']).stdout).toContain('Handoff deliveries: 3');
   box.cli(['remember'], { input: 'Now the printer.' });
   expect(start()).toContain('Now the printer.');
   expect(deliveries()).toBe(1);

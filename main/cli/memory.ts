@@ -23,7 +23,8 @@ export const memory: Command = {
     if (!source) throw misuse(`--source must be one of ${START_SOURCES.join(', ')}.`);
     const place = currentPlace(invocation);
     const [latest] = recentStarts(place, 1);
-    const { text, bytes, budget, sections, handoffDeliveries } = previewStart(place, source, latest?.sessionId);
+    const preview = previewStart(place, source, latest?.sessionId);
+    const { text, bytes, budget, sections, handoffDeliveries, handoffShown } = preview;
     const dir = memoryDir(place);
     const rows = sections.map((section) => [
       `  ${section.name}`,
@@ -36,7 +37,7 @@ export const memory: Command = {
       table(rows),
       exceeds(text, INJECTION_CAP) &&
         `${INJECTION_CAP.agent} will replace this with a short preview: it is over ${formatExact(INJECTION_CAP.characters)} characters.`,
-      `Handoff deliveries: ${handoffDeliveries}`,
+      `Handoff deliveries: ${handoffShown}`,
       `Folder: ${dir}`,
     ];
     return {

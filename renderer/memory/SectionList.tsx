@@ -58,7 +58,7 @@ function SectionRow({ section, projectId, view }: Props & { section: PlannedSect
           </Button>
         )}
       </div>
-      {name === 'handoff' && reason !== 'empty' && <Deliveries count={view.handoffDeliveries} />}
+      {name === 'handoff' && reason !== 'empty' && <Deliveries count={view.handoffShown} />}
       {isEarlierOpen && earlier > 0 && (isMemoryFile(name) || name === 'pins') && (
         <Earlier projectId={projectId} file={name} onRestored={() => setEarlierOpen(false)} />
       )}

@@ -29,7 +29,10 @@ export interface MemoryView {
   dir: string;
   isChosenDir: boolean;
   plan: Plan;
+  /** Starts that were given the handoff, or only told of it. */
   handoffDeliveries: number;
+  /** Those that were given it in full. */
+  handoffShown: number;
   /** File names, newest first. */
   earlierHandoffs: string[];
   earlierCounts: Partial<Record<SectionName, number>>;

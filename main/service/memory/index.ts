@@ -19,13 +19,15 @@ const SHOWN_HANDOFFS = 20;
 function viewMemory(place: Place, { source, budget }: Input<'memory.view'>): MemoryView {
   const starts = recentStarts(place, SHOWN_STARTS);
   const tried = budget === undefined ? place : withSettings(place, { 'thresholds.session_start_max_bytes': budget });
-  const { handoffDeliveries, handoffFingerprint, ...plan } = previewStart(tried, source, starts[0]?.sessionId);
+  const preview = previewStart(tried, source, starts[0]?.sessionId);
+  const { handoffDeliveries, handoffShown, handoffFingerprint, ...plan } = preview;
   const earlier = new Map(STORED_FILES.map((file) => [file, earlierNames(place, file)]));
   return {
     dir: memoryDir(place),
     isChosenDir: memoryDirKey(place) !== undefined,
     plan,
     handoffDeliveries,
+    handoffShown,
     earlierHandoffs: earlier.get('handoff')?.slice(0, SHOWN_HANDOFFS) ?? [],
     earlierCounts: Object.fromEntries([...earlier].map(([file, names]) => [file, names.length])),
     starts,
