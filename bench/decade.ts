@@ -68,7 +68,13 @@ export async function decade(old) {
       ['Hook', 'New home', 'Ten years', 'Ratio', 'Target'],
       [
         ...rows,
-        ['The worker’s upkeep (not waited for)', ms(worker.baselineMs), ms(worker.ms), times(worker.ratio), ''],
+        [
+          'The worker, clearing its share of the backlog (not waited for)',
+          ms(worker.baselineMs),
+          ms(worker.ms),
+          times(worker.ratio),
+          '',
+        ],
       ],
     );
   } finally {
