@@ -8,6 +8,7 @@ import { json } from 'node:stream/consumers';
 import type { Snapshot } from '../../core/rules/api/snapshot';
 import { Failed } from '../../core/rules/failures/failed';
 import { MAX_TEXT_BYTES } from '../../core/rules/texts/kept';
+import { MINUTE } from '../../core/rules/time';
 import { asObject, errorCode } from '../../core/rules/values';
 import type { Service } from '../service/service';
 import { readPage, SECURITY_HEADERS } from './pages';
@@ -16,6 +17,8 @@ import { wordedReply, wordedSnapshot } from './sentences';
 const USUAL_PORT = 7436;
 // JSON can take six bytes to write one, and a call may carry a whole memory file.
 const MAX_BODY_BYTES = 6 * MAX_TEXT_BYTES + 4096;
+// With Node's 5 s, a caller that was busy for that long sends its next call into a closing socket.
+const KEEP_ALIVE = 2 * MINUTE;
 // Any port, because an SSH tunnel may end on another.
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
@@ -53,7 +56,7 @@ async function answerCall(service: Service, request: IncomingMessage, response: 
 }
 
 export class Dashboard {
-  private readonly server: Server = createServer();
+  private readonly server: Server = createServer({ keepAliveTimeout: KEEP_ALIVE });
   // In the path, not a cookie: browsers share cookies among all ports of a host.
   private readonly token = randomBytes(24).toString('base64url');
 

@@ -66,8 +66,8 @@ export class Service {
       changed: () => this.scheduler.request(),
     };
     this.product = assembleProduct(this.context, settings);
-    this.handlers = { ...this.product.handlers, snapshot: () => this.snapshot() };
-    this.published = { snapshot: { ...this.product.show(), revisions: this.revisions } };
+    this.handlers = { ...this.product.handlers, snapshot: () => this.show() };
+    this.published = { snapshot: this.show() };
   }
 
   /** Resolves once recent sessions are listed and the home has been looked after. Open ones are there at once. */
@@ -112,6 +112,7 @@ export class Service {
     return () => this.listeners.delete(listener);
   }
 
+  /** The one that subscribers last got. The query of this name may be a moment ahead of it. */
   snapshot(): Snapshot {
     return this.published.snapshot;
   }
@@ -141,9 +142,13 @@ export class Service {
     this.publish();
   }
 
+  private show(): Snapshot {
+    return { ...this.product.show(), revisions: this.revisions };
+  }
+
   private publish(): void {
     if (this.isStopped) return;
-    const snapshot = { ...this.product.show(), revisions: this.revisions };
+    const snapshot = this.show();
     this.claim.describe(this.problems.list({ withDismissed: true }));
     const now = this.context.clock();
     const deadlines = this.product.features.flatMap((feature) => feature.deadlines?.(snapshot) ?? []);
