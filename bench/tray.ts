@@ -47,8 +47,9 @@ async function inTray(box, entry, title, work) {
     stdio: 'ignore',
   });
   try {
+    // The search fails if one of the windows that Electron makes while starting goes away under it.
+    await sleep(4000);
     const window = xdotool('search', '--sync', '--onlyvisible', '--name', `^${title}$`).split('\n')[0];
-    await sleep(3000);
     xdotool('windowactivate', '--sync', window, 'key', 'ctrl+w');
     await sleep(8000);
     return await work(app.pid);
