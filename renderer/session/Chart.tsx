@@ -4,7 +4,7 @@ import { type KeyboardEvent, type PointerEvent, type ReactNode, useMemo, useStat
 import type { SessionView } from '../../core/rules/api/snapshot';
 import { formatExact, formatTokens } from '../../core/rules/format';
 import type { History, Point } from '../../core/rules/history/view';
-import { steepest } from '../../core/rules/history/view';
+import { outline, steepest } from '../../core/rules/history/view';
 import type { Reminder } from '../../core/rules/sessions/events';
 import { localDate, localTime } from '../../core/rules/time';
 import { explainLargest } from '../../core/rules/wording/history';
@@ -68,15 +68,12 @@ export function Chart({
       .x(([at]) => x(at))
       .y0(y(0))
       .y1(([, { tokens }]) => y(tokens));
-    // More than a couple of points to a pixel would only slow the drawing. Both ends of a visible step are kept.
-    const stride = Math.ceil(last / (width * 2)) || 1;
-    const isEdge = (index: number): boolean => Math.abs(points[index]?.growth ?? 0) > top / HEIGHT;
+    // More than a few points to a pixel would only slow the drawing.
+    const stride = Math.ceil(last / width) || 1;
     const cuts = [...new Set([0, ...receipts.map(({ position }) => position)])];
     const stretches = cuts.map((from, nth) => {
-      const data = points
-        .slice(from, cuts[nth + 1])
-        .map((each, step): [number, Point] => [from + step, each])
-        .filter(([at], step, all) => step % stride === 0 || step === all.length - 1 || isEdge(at) || isEdge(at + 1));
+      const drawn = outline(points, from, cuts[nth + 1] ?? points.length, stride);
+      const data = drawn.map((at): [number, Point] => [at, points[at] as Point]);
       return { from, fill: shape(data) ?? '', edge: shape.lineY1()(data) ?? '' };
     });
     return { x, y, stretches };

@@ -227,7 +227,7 @@ describe.skipIf(IS_WINDOWS)('the queue', () => {
     expect(operations(100) / operations(25)).toBeLessThan(4.2);
   });
 
-  test('the ids of captured rows go once they are old and their session is forgotten', () => {
+  test('the ids of captured rows go once they are old and their transcript is gone', () => {
     const { box, turn, capture } = captureSandbox({ use_model: false });
     for (const id of ['forgotten', 'open', 'recent']) {
       turn(id, id);
@@ -236,7 +236,7 @@ describe.skipIf(IS_WINDOWS)('the queue', () => {
     const ids = () => filesUnder(box.home).filter((name) => name.endsWith('.ids'));
     const longAgo = new Date(Date.now() - 91 * DAY);
     for (const name of ids()) if (!name.includes('recent')) utimesSync(join(box.home, name), longAgo, longAgo);
-    for (const id of ['forgotten', 'recent']) rmSync(join(box.home, 'sessions', id), { recursive: true });
+    for (const id of ['forgotten', 'recent']) rmSync(box.transcriptPath(id));
     box.worker();
     expect(
       ids()

@@ -65,3 +65,19 @@ export function steepest(points: readonly Point[], from: number, to: number): nu
   for (let index = from + 1; index <= to; index++) if (change(index) > change(found)) found = index;
   return found;
 }
+
+/** Which of the points from `from` up to `to` to draw: of each `stride`, the first, the last, the lowest and the highest. */
+export function outline(points: readonly Point[], from: number, to: number, stride: number): number[] {
+  const size = (index: number): number => points[index]?.tokens ?? 0;
+  const kept: number[] = [];
+  for (let first = from; first < to; first += stride) {
+    const last = Math.min(first + stride, to) - 1;
+    let [lowest, highest] = [first, first];
+    for (let index = first; index <= last; index++) {
+      if (size(index) < size(lowest)) lowest = index;
+      if (size(index) > size(highest)) highest = index;
+    }
+    kept.push(...new Set([first, Math.min(lowest, highest), Math.max(lowest, highest), last]));
+  }
+  return kept;
+}
