@@ -98,7 +98,7 @@ test('a repository that is deleted and cloned again in its place is the same pro
 
 test('settings follow a move before it is noted, before it is saved, and after', () => {
   const { box, at, repository, where, use, move, folders } = world();
-  repository('a');
+  mkdirSync(join(repository('a'), 'src'));
   use('a');
   box.configure({ memory: { dirs: { '~/a': '~/a/.memory', '~/x': 'm' } }, compact: { auto_projects: ['~/a/src'] } });
   move('a', 'b');
@@ -146,4 +146,21 @@ test('reattaching keeps the project that it replaces, and can be done twice and 
   expect([use('a'), use('b'), folders('a')[0]]).toEqual([old, fresh, { [at('a')]: '~/of-a', [at('b')]: '~/of-b' }]);
   expect(() => reattach(where(), old, at('a/typo'))).toThrow();
   expect(knownProject(box.home, old).root).toBe(at('a'));
+});
+
+test('a repository inside a folder that moves keeps its own settings', () => {
+  const { box, at, repository, where, use, move, folders } = world();
+  const inner = ['work/a', 'work/b'].map((name) => repository(name) && use(name));
+  use('work');
+  box.configure({
+    memory: { dirs: { '~/work/a': '.memory', '~/work/b': '~/work/of-b' } },
+    compact: { auto_projects: ['~/work/a'] },
+  });
+  move('work', 'job');
+  use('job');
+  saveMoves(where());
+  const followed = [{ [at('job/a')]: '.memory', [at('job/b')]: at('job/of-b') }, [at('job/a')]];
+  expect(folders('job')).toEqual(followed);
+  expect([use('job/a'), use('job/b')]).toEqual(inner);
+  expect(folders('job/a')).toEqual(followed);
 });

@@ -1,13 +1,16 @@
 // Settings name a project by its folder, so its entries have to follow it when it moves.
 
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { isAbsolute, join, relative } from 'node:path';
 import type { Project } from '../../rules/sessions/session';
 import type { Settings } from '../../rules/settings/schema';
 import type { Surroundings } from '../files/home';
 import { expandPath } from '../files/home';
+import { isWithin } from '../files/paths';
 import { listFolder } from '../files/read';
 import { locate, realPathOf } from './folders';
 import { type Pointer, pointerFolder, readPointer, readProject } from './registry';
+
+type Move = [from: string, to: string];
 
 export const FOLDER_SETTINGS = ['memory.dirs', 'compact.auto_projects'] as const;
 
@@ -25,22 +28,32 @@ export function settingsAfterMoves({ home, env, settings }: Surroundings, found?
   if (found?.movedFrom) moves.set(found.movedFrom, found.root);
   if (moves.size === 0) return settings;
 
-  const moveOf = (folder: string): [from: string, to: string] | undefined => {
+  const moveOf = (folder: string): Move | undefined => {
     const { root, missing } = locate(expandPath(folder, env));
-    return [...moves].find(([from]) => from === root || missing.includes(from));
+    const from = [...missing, root].find((path) => moves.has(path));
+    return from === undefined ? undefined : [from, moves.get(from) ?? from];
   };
-  const carried = (dir: string, [from, to]: [string, string]): string => {
-    if (!dir.startsWith('~') && !isAbsolute(dir)) return dir;
-    const inside = relative(from, realPathOf(expandPath(dir, env)));
-    return inside.split(sep)[0] === '..' || isAbsolute(inside) ? dir : join(to, inside);
+  const carried = (dir: string, [from, to]: Move): string | undefined => {
+    if (!dir.startsWith('~') && !isAbsolute(dir)) return undefined;
+    const real = realPathOf(expandPath(dir, env));
+    return isWithin(from, real) ? join(to, relative(from, real)) : undefined;
+  };
+  // A folder inside the one that moved may be a project of its own, whose settings stay its own.
+  const rootAfter = (folder: string, move: Move): string => {
+    const { root, missing } = locate(carried(expandPath(folder, env), move) ?? move[1]);
+    return missing[0] ?? root;
   };
   const moved = dirs.flatMap(([folder, dir]) => {
     const move = moveOf(folder);
-    return move ? [[move[1], carried(dir, move)]] : [];
+    return move ? [[rootAfter(folder, move), carried(dir, move) ?? dir]] : [];
+  });
+  const followed = automatic.map((folder) => {
+    const move = moveOf(folder);
+    return move ? rootAfter(folder, move) : folder;
   });
   return {
     ...settings,
     'memory.dirs': Object.fromEntries([...dirs.filter(([folder]) => !moveOf(folder)), ...moved]),
-    'compact.auto_projects': [...new Set(automatic.map((folder) => moveOf(folder)?.[1] ?? folder))],
+    'compact.auto_projects': [...new Set(followed)],
   };
 }
