@@ -14,7 +14,7 @@ import { readConnection } from '../../store/connections/connection';
 import { readDocument, saveDocument, withLines } from '../../store/files/document';
 import { withLock } from '../../store/files/lock';
 import { writeAtomic } from '../../store/files/write';
-import { memoryLock, memoryPaths } from '../../store/memory/files';
+import { assertWritable, memoryLock, memoryPaths } from '../../store/memory/files';
 import { frontMatter } from '../../store/notes/front-matter';
 import { notesDir } from '../../store/notes/library';
 import type { Place } from '../../store/projects/projects';
@@ -95,6 +95,7 @@ export function writeRecord(
 export function announce(place: Place, job: Job, { path, title, gist, watermark }: Recorded): void {
   writeWatermark(place.home, job.sessionId, watermark);
   registerProject(place.home, place.project);
+  assertWritable(place);
   const about = title === gist ? gist : `${oneLine(title, 50)}: ${gist}`;
   const line = `- ${localDate(job.at)} ${localTime(job.at)} [${sessionTag(job.sessionId)}] ${about} (${path})`;
   withLock(place.home, memoryLock(place), () => {

@@ -142,3 +142,22 @@ test('when a clone in its old place is used first, doctor offers the moved repos
   cli(moved, 'reattach', id);
   expect([start('c', moved), start('d', box.project)].map((text) => text.includes('The pin'))).toEqual([true, false]);
 });
+
+test('memory kept inside a repository waits for it after a rename, and its old folder is not made again', () => {
+  const { box, turn, queue, start, jobs } = world();
+  box.configure({ notes: { use_model: false }, memory: { dirs: { [box.project]: '.memory' } } });
+  box.write(join(box.project, '.memory', 'handoff.md'), 'Carry on with the refunds');
+  start('first', box.project);
+  for (const id of ['1', '2']) {
+    turn(id, `turn-${id}`);
+    queue(id, 'end');
+  }
+  const renamed = join(box.user, 'store');
+  renameSync(box.project, renamed);
+  box.worker();
+  expect(existsSync(box.project)).toBe(false);
+  expect(start('second', renamed)).toContain('refunds');
+  for (const job of jobs()) box.write(join(box.home, 'capture', 'queue', `${job.key}.json`), { ...job, nextAt: 0 });
+  box.worker();
+  expect(start('third', renamed).match(/turn-\d/g)).toEqual(['turn-1', 'turn-2']);
+});

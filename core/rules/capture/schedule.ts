@@ -23,11 +23,14 @@ export const backoff = (attempts: number): number => Math.min(5 * MINUTE * 2 ** 
 
 export const awaitsModel = (job: Job): boolean => job.isAnnounced === true && job.drafts === undefined;
 
+/** It has its record, and could not write its line in memory. */
+const awaitsMemory = (job: Job): boolean => job.recorded !== undefined && !job.isAnnounced && job.failure !== undefined;
+
 export const killsWorkers = (job: Job): boolean => (job.deaths ?? 0) >= MAX_DEATHS;
 
 /** Its record stays. Without this, turning drafting on after a year would send a year of sessions. */
 export const isExpired = (job: Job, now: number): boolean =>
-  (awaitsModel(job) || killsWorkers(job)) && now - job.at > WAIT_FOR_MODEL;
+  (awaitsModel(job) || awaitsMemory(job) || killsWorkers(job)) && now - job.at > WAIT_FOR_MODEL;
 
 export const hasGivenUp = (job: Job): boolean =>
   killsWorkers(job) || (awaitsModel(job) && (job.attempts ?? 0) >= MAX_ATTEMPTS);

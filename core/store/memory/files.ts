@@ -36,6 +36,12 @@ export function memoryDir(place: Place): string {
   return chosen ? chosenDir(place.project.root, chosen, place.env) : defaultMemoryDir(place);
 }
 
+/** Writing inside a project that has gone would make its folder anew, and that empty folder would pass for the project. */
+export function assertWritable(place: Place): void {
+  const { root } = place.project;
+  if (isWithin(root, memoryDir(place)) && !existsSync(root)) throw new Failed({ code: 'no-such-folder', path: root });
+}
+
 function entriesOf(folder: string): Dirent[] {
   try {
     return existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];

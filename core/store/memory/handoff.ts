@@ -9,7 +9,7 @@ import { readBytes } from '../files/read';
 import type { Place } from '../projects/projects';
 import { registerProject } from '../projects/projects';
 import { keepingOf } from './earlier';
-import { memoryLock, memoryPaths } from './files';
+import { assertWritable, memoryLock, memoryPaths } from './files';
 import { fingerprintHandoff, previewStart } from './start';
 import { deliveriesOf, resetDeliveries } from './starts';
 
@@ -26,6 +26,7 @@ export function saveHandoff(place: Place, source: string, now: number, cap: Inje
   const text = `${normalizeText(source).trim()}\n`;
   if (text === '\n') throw new Failed({ code: 'handoff-empty' });
   if (Buffer.byteLength(text) > MAX_HANDOFF_BYTES) throw new Failed({ code: 'handoff-too-large' });
+  assertWritable(place);
   const saved: SavedHandoff = { path: memoryPaths(place).handoff, warnings: [] };
 
   withLock(place.home, memoryLock(place), () => {

@@ -10,7 +10,16 @@ import type { Place } from '../projects/projects';
 import { rootOfSetting, withSettings } from '../projects/projects';
 import { saveSetting } from '../settings/save';
 import { earlierDir } from './earlier';
-import { chosenDir, defaultMemoryDir, memoryDir, memoryDirKey, memoryPaths, OLD_HANDOFFS, oldHandoffs } from './files';
+import {
+  assertWritable,
+  chosenDir,
+  defaultMemoryDir,
+  memoryDir,
+  memoryDirKey,
+  memoryPaths,
+  OLD_HANDOFFS,
+  oldHandoffs,
+} from './files';
 
 /** A link that leads outside is left behind in the old folder. In the new one it refuses the move. */
 function filesOf(place: Place, side: 'old' | 'new'): Map<string, string> {
@@ -46,6 +55,7 @@ export function memoryMove(place: Place, folder: string): Move {
   const moved = withSettings(place, { 'memory.dirs': dirs });
   const [from, to] = [memoryDir(place), memoryDir(moved)];
   assertFolder(to);
+  assertWritable(moved);
   const owner = folder ? otherOwner(place, to) : undefined;
   if (owner) throw new Failed({ code: 'folder-in-use', path: to, project: owner });
   const isShared = otherOwner(place, from) !== undefined;

@@ -15,7 +15,7 @@ import { oldMembersOf, oldProjectPath } from '../sessions/format-1';
 import { leaveNewPins, takeNewPins } from '../sessions/live';
 import { openRecords, unrecorded } from '../sessions/records';
 import { keepingOf } from './earlier';
-import { memoryLock, projectPinsPath, readPinsSection, sessionPinsPaths, textSection } from './files';
+import { assertWritable, memoryLock, projectPinsPath, readPinsSection, sessionPinsPaths, textSection } from './files';
 import { previewStart } from './start';
 
 const MAX_PIN_LENGTH = 1000;
@@ -88,6 +88,7 @@ export function addPin(place: Place, { text, sessionId }: Pin, now: number, cap:
   const fact = factOf(text.replace(/\s+/g, ' '));
   if (!fact) throw new Failed({ code: 'pin-empty' });
   if (fact.length > MAX_PIN_LENGTH) throw new Failed({ code: 'pin-too-long', limit: MAX_PIN_LENGTH });
+  if (!sessionId) assertWritable(place);
   withLock(place.home, memoryLock(place), () => {
     if (factsIn(readPinsSection(place, sessionId).text ?? '').includes(fact)) return;
     const audience = audienceOf(place, sessionId, now);

@@ -12,7 +12,7 @@ import { moveFolder, planMove } from '../../../core/store/files/move';
 import { readBytes } from '../../../core/store/files/read';
 import { removeFile } from '../../../core/store/files/write';
 import { earlierPath, keepingOf } from '../../../core/store/memory/earlier';
-import { memoryLock, memoryPaths } from '../../../core/store/memory/files';
+import { assertWritable, memoryLock, memoryPaths } from '../../../core/store/memory/files';
 import { memoryMove } from '../../../core/store/memory/move';
 import { addPin, removePin } from '../../../core/store/memory/pins';
 import { resetDeliveries } from '../../../core/store/memory/starts';
@@ -25,6 +25,7 @@ export const memoryTasks = {
 
   saveMemory(given, project: Project, file: MemoryFile, { text, revision }: Document): Output<'memory.save'> {
     const place = placeOf(given, project);
+    assertWritable(place);
     const path = memoryPaths(place)[file];
     const keeping = keepingOf(place, file, 'replaced', given.now);
     try {
@@ -45,6 +46,7 @@ export const memoryTasks = {
 
   restoreVersion(given, project: Project, file: StoredFile, name: string): Output<'memory.restore'> {
     const place = placeOf(given, project);
+    assertWritable(place);
     const bytes = readBytes(earlierPath(place, file, name));
     if (file === 'pins') {
       // They join the others, so that they are checked against the budget and reach running sessions.
