@@ -164,6 +164,14 @@ describe.skipIf(IS_WINDOWS)('deleting', () => {
     expect(given()).toBe(before);
   });
 
+  test('an entry that came with shared memory is given, though its record is on another machine', () => {
+    const { box } = captureSandbox();
+    box.configure({ memory: { dirs: { [box.project]: '.memory' } } });
+    const record = '/home/bo/.tidemark/library/records/shop-api-0a1b2c3d/2026-01-02-0900-abcdef.md';
+    box.write(join(box.project, '.memory', 'recent.md'), `- 2026-01-02 09:00 [abcd1234] Refunds (${record})\n`);
+    expect(box.hook('SessionStart', 'next', { source: 'startup' }).stdout).toContain('Refunds');
+  });
+
   test('after a move of the notes folder, a record deleted there is not sent, and the other is', async () => {
     const { box, turn, capture, calls, jobs } = captureSandbox({ use_model: false });
     for (const id of ['1', '2']) {

@@ -2,8 +2,9 @@
 // They are left out when memory is read, so no file is rewritten and an undo brings them back.
 
 import { existsSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { DEFAULT_BUDGET, type Section } from '../../rules/memory/sections';
-import type { Surroundings } from '../files/home';
+import { pathIn, type Surroundings } from '../files/home';
 import { recordPathNow } from '../files/notes-folder';
 
 const CAPTURE_LINE =
@@ -14,9 +15,11 @@ export const withoutDeletedNotes = (index: string): string =>
   index.replace(INDEX_LINE, (line, path) => (existsSync(path) ? line : ''));
 
 const withoutDeletedRecords = (entries: string, where: Surroundings): string =>
-  entries.replace(CAPTURE_LINE, (_, before, writtenAt, after) => {
+  entries.replace(CAPTURE_LINE, (line, before, writtenAt, after) => {
     const path = recordPathNow(where, writtenAt);
-    return existsSync(path) ? before + path + after : '';
+    if (existsSync(path)) return before + path + after;
+    // Memory may be shared through a repository. The record of another home's project was never here to delete.
+    return existsSync(pathIn(where.home, 'projects', basename(dirname(path)))) ? '' : line;
   });
 
 export function withoutDeleted(section: Section, where: Surroundings): Section {
