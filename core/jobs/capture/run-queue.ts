@@ -4,7 +4,14 @@ import { agentById } from '../../agents';
 import type { Agent } from '../../agents/common/agent';
 import { environmentMark } from '../../rules/capture/account';
 import type { Job } from '../../rules/capture/job';
-import { backoff, type Drafter, inWorkingOrder, isDue, isWorthRetrying } from '../../rules/capture/schedule';
+import {
+  awaitsModel,
+  backoff,
+  type Drafter,
+  inWorkingOrder,
+  isDue,
+  isWorthRetrying,
+} from '../../rules/capture/schedule';
 import { failureOf, hasFailed, stackOf } from '../../rules/failures/failed';
 import { type Clock, SECOND } from '../../rules/time';
 import type { Surroundings } from '../../store/files/home';
@@ -14,6 +21,7 @@ import type { Log } from '../../store/files/log';
 import { sleepSync, sweepTemporaryFiles } from '../../store/files/write';
 import { fileDrafts } from '../../store/notes/file-notes';
 import { notesDir, recentNotes } from '../../store/notes/library';
+import { withNotesLock } from '../../store/notes/lock';
 import { updateNoteIndex } from '../../store/notes/note-index';
 import { projectOfWork } from '../../store/projects/identify';
 import type { Place } from '../../store/projects/projects';
@@ -94,7 +102,9 @@ function work(worker: Worker, job: Job, stage: Stage, step: Step): boolean {
   try {
     // Saved first, so that a step that kills its worker is counted too.
     saveJob(home, { ...job, attempts, deaths: (job.deaths ?? 0) + 1, failure: undefined, nextAt: undefined });
-    const next = step(placeOf(worker.surroundings(), projectOfWork(home, job)), job, worker);
+    const take = (): Job | undefined => step(placeOf(worker.surroundings(), projectOfWork(home, job)), job, worker);
+    // Asking the model is slow, and writes no note.
+    const next = awaitsModel(job) ? take() : withNotesLock(home, take);
     if (next && stage.has(next)) return work(worker, next, stage, step);
     if (next) saveJob(home, next);
     else removeJob(home, job.key);

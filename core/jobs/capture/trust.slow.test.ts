@@ -218,6 +218,30 @@ describe.skipIf(IS_WINDOWS)('the queue', () => {
     expect(texts('record')).toHaveLength(2);
   });
 
+  test('a record that is being written while the notes move goes with them', async () => {
+    const { box, turn, queue, texts } = captureSandbox({ use_model: false });
+    const { call } = await startService(box);
+    const paused = join(box.root, 'paused');
+    const slowly = preloading(
+      box,
+      `const fs = require('fs'), { openSync } = fs;
+       fs.openSync = (path, ...rest) => {
+         if (/records.*tmp$/.test(path)) {
+           fs.writeFileSync(${JSON.stringify(paused)}, '');
+           Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1500);
+         }
+         return openSync(path, ...rest);
+       };`,
+    );
+    turn('a', 'turn-1');
+    queue('a', 'end');
+    const done = once(spawn(process.execPath, [WORKER], { env: { ...box.env, ...slowly } }), 'exit');
+    await expect.poll(() => existsSync(paused), SOON).toBe(true);
+    await call('notes.move', { folder: '~/vault' });
+    await done;
+    expect(texts('record')).toEqual([expect.stringContaining('> turn-1')]);
+  });
+
   test('four times the backlog takes four times the file operations', { timeout: 120_000 }, () => {
     const operations = (count) => {
       const { box, turn, queue, calls } = captureSandbox({ daily_token_limit: 10_000_000 });

@@ -1,6 +1,7 @@
 import { belongsTo } from '../../../core/rules/notes/note';
 import { moveFolder, planMove } from '../../../core/store/files/move';
 import { projectFolderOf } from '../../../core/store/notes/library';
+import { withNotesLock } from '../../../core/store/notes/lock';
 import { notesMove } from '../../../core/store/notes/move';
 import { updateNoteIndex } from '../../../core/store/notes/note-index';
 import { eraseNote, restoreNote, trashNote } from '../../../core/store/notes/trash';
@@ -30,10 +31,13 @@ export const noteTasks = {
   planNotesMove: (given, folder: string) => planMove(notesMove(given, folder)),
 
   moveNotes(given, folder: string, fingerprint: string | undefined) {
-    const move = notesMove(given, folder);
-    moveFolder(move, given.now, fingerprint);
+    const to = withNotesLock(given.home, () => {
+      const move = notesMove(given, folder);
+      moveFolder(move, given.now, fingerprint);
+      return move.to;
+    });
     for (const project of knownProjects(given.home))
-      updateNoteIndex(withSettings(placeOf(given, project), { 'notes.dir': move.to }));
+      updateNoteIndex(withSettings(placeOf(given, project), { 'notes.dir': to }));
   },
 } satisfies Tasks;
 
