@@ -17,9 +17,13 @@ const filesIn = (dir: string): Map<string, string> =>
 
 const textOf = (path: string): string => normalizeText(readBytes(path).toString());
 
-/** Every note that Tidemark writes names its session. */
-const isCaptured = (path: string): boolean =>
-  isMarkdown(path) && /^---\n(?:(?!---).*\n)*?session: /.test(textOf(path).slice(0, 4096));
+/** Every note that Tidemark writes has these. People use each of them alone. */
+const OWN_FIELDS = ['type', 'repo', 'session'];
+
+function isCaptured(path: string): boolean {
+  const head = isMarkdown(path) ? /^---\n(?:(?!---).*\n)*/.exec(textOf(path).slice(0, 4096))?.[0] : undefined;
+  return OWN_FIELDS.every((field) => head?.includes(`\n${field}: `));
+}
 
 const isOnShelf = (dir: string, path: string): boolean =>
   SHELVES.some((shelf) => isWithin(join(realPath(dir), shelf), realPath(path)));

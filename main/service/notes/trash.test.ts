@@ -69,3 +69,11 @@ test('a move takes only Tidemark’s notes out of a chosen folder, and brings ba
   await call('notes.move', { folder: '~/alias' });
   expect(await titles(call)).toHaveLength(4);
 });
+
+test('a user’s own note stays in its folder, though its front matter names a session', async () => {
+  const box = sandbox();
+  const own = box.write(join(box.user, 'vault', 'Keynote.md'), '---\nsession: morning\n---\n# Keynote\n');
+  box.configure({ notes: { dir: '~/vault' } });
+  await (await startService(box)).call('notes.move', { folder: '' });
+  expect(existsSync(own)).toBe(true);
+});
