@@ -56,6 +56,9 @@ test.each([
   'PASS src/utils/parse2.test.ts, bypass=strict1, 12 passed',
   'key: 550e8400-e29b-41d4-a716-446655440000 at 1798206632562, order 123456789012345678',
   '密码为空时报错，口令：至少八位',
+  'privateKey: Uint8Array; private_key: Option<Zeroizing<Vec<u8>>>, SigningKey::from_bytes(&okm2)',
+  '--- PASS: TestWriteActiveSessions (0.04s)',
+  'PASSWORD=%DB_PASSWORD% API_KEY=my_api_key',
 ])('%j is left alone', (text) => expect(redact(text)).toBe(text));
 
 test.each([
@@ -64,6 +67,13 @@ test.each([
   'password: «supersecret»',
   'PASSWORD=«pa$$word» and password: «Tr(ub4dor» and DB_PASS=«ab(cd$ef»',
   'password=«$ecret!now»',
+  'PASSWORD=«my-Pa55word» PASSWORD=«%Secret123» PASSWORD=«<Xk29fj2»',
+  'password: «correct-horse-battery-staple»',
+  'export db_password=«supersecret» && run',
+  'DB_PASSWORD_PROD_EU_WEST=«hunter22»',
+  `AWS_SECRET_ACCESS_KEY=«/k/${random}»`,
+  'PASSWORD=«пароль123» next',
+  String.raw`{"password": «"a\"bcdefgh12"»}`,
   'API key: «9f8e7d6c5b4a».',
   'Server=db;Uid=sa;Pwd=«letmein»;Database=shop',
   `AccountName=shop;AccountKey=«${random}+/==»;EndpointSuffix=core.windows.net`,

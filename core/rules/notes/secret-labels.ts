@@ -5,27 +5,28 @@ import { isPlaceholder } from './secret-shapes';
 export type Range = [start: number, end: number];
 
 const LABEL =
-  /(?:(pass(?:word|wd|phrase)|pwd|(?<![a-z])pass|secret|密码|口令)|((?:api|access|account|app|auth|private|secret|license|encryption|signing|master)[ _-]?key|token|密钥|秘钥|令牌)|key|auth|credentials?|(?<![a-z])sig)((?:[_-][a-z\d]{1,12}){0,2})(\\?["'`*\]]{0,2}[ \t]{0,20}(?:=>|:=|[:：]|=(?!=))\*{0,2}[ \t]{0,20}| is:? | ?(?:[设改]置?[为成]|[是为])[:： ]{0,2}| )/gi;
+  /(?:(pass(?:word|wd|phrase)|pwd|(?<![a-z]|--- )pass|secret|密码|口令)|((?:api|access|account|app|auth|private|secret|license|encryption|signing|master)[ _-]?key|token|密钥|秘钥|令牌)|key|auth|credentials?|(?<![a-z])sig)((?:[_-][a-z\d]{1,12}){0,4})(\\?["'`*\]]{0,2}[ \t]{0,20}(?:=>|:=|[:：](?!:)|=(?!=))\*{0,2}[ \t]{0,20}| is:? | ?(?:[设改]置?[为成]|[是为])[:： ]{0,2}| )/gi;
 
 /** After a label, these make it the name of something about a secret. */
 const ABOUT =
   /[_-](?:id|name|file|path|dir|ur[il]|type|len|length|min|max|count|limit|field|header|policy|reset|expir|summary|usage|range)/i;
-const QUOTED = /\\?(["'`“])([^\n]{0,400}?)\\?(?:\1|”)/y;
+const QUOTED = /(\\?["'`“])((?:\\[^\n]|[^\n\\]){0,400}?)(?:\1|”)/y;
 // It ends at a space, a quote, an escaped line break, or the next field of a query or a connection string.
-const BARE = /(?:(?!\\[nr"]|[;&,][\w ]{1,30}=)[!#-&(-_a-~]){1,200}/y;
+const BARE = /(?:(?!\\[nr"]|[;&,][\w ]{1,30}=)[!#-&(-_a-~\u00c0-\u052f]){1,200}/y;
 const LONGEST_BARE = 200;
 const REST = /[!#-&(-_a-~]*/y;
 const STANDS_ALONE = /[ \t]{0,20}(?:$|[\r\n，。；]|\\n|[;&]\w|[#-])/y;
 
 const COMMON_WORD =
   /^(?:true|false|null|none|undefined|string|number|boolean|required|optional|missing|invalid|incorrect|expired|hidden|redacted|changed|unchanged|include|flag|option|argument|parameter|pass(?:word|wd)?|secret|token|credentials)$/i;
-/** A member, a call, an index, or a name made of words. */
+/** A member, a call, an index, a type, or a name made of words. */
 const CODE = new RegExp(
   [
     String.raw`^[!&*(]?[A-Za-z_$][\w$?]*(?:\.|::|->)[a-z_]\w*[.([]`,
     String.raw`^[!&*(]?[A-Za-z_$?]+(?:\.|::|->)[A-Za-z_]+$`,
     String.raw`^[A-Za-z_$]+[([<](?:\D*|[a-z_([]*\[\d+|\d{1,3})$`,
-    '^(?:[A-Za-z]+(?:[_-][A-Za-z]+)+|[a-z]+(?:[A-Z][a-z]+)+)$',
+    String.raw`^&?[A-Za-z_:]+<[\w<:]+>+$|^(?:Uint|Int|Float)\d+Array$`,
+    '^(?:[A-Za-z]+(?:_[A-Za-z]+)+|[a-z]+(?:[A-Z][a-z]+)+)$',
   ].join('|'),
 );
 const PLACE = /^(?:[~.]{0,2}\/[a-z.]+(?:\/|$)|\/Users\/|[A-Z]:\\|https?:\/\/)/;
@@ -50,7 +51,8 @@ interface Found {
 }
 
 function isSecret({ kind, link, value, isQuoted, standsAlone }: Found): boolean {
-  if (value.length < 4 || isPlaceholder(value) || COMMON_WORD.test(value) || PLACE.test(value)) return false;
+  if (value.length < 4 || isPlaceholder(value) || COMMON_WORD.test(value)) return false;
+  if (PLACE.test(value) && !isRandom(value)) return false;
   if (link === 'beside')
     return kind === 'password' ? isMixed(value) && /^[^./_-]{7,}$/.test(value) : kind === 'key' && isRandom(value);
   if (kind === 'vague')
@@ -66,7 +68,8 @@ function isSecret({ kind, link, value, isQuoted, standsAlone }: Found): boolean 
 
 function linkOf(before: string, label: string, separator: string): Found['link'] {
   const isFlag = /--[a-z-]*$/.test(before);
-  if (separator === '=' && (isFlag || /^[A-Z]/.test(label) || /[?&;][\w-]*$/.test(before))) return 'setting';
+  if (separator === '=' && (isFlag || /^[A-Z]/.test(label) || /(?:[?&;]|export )[\w-]*$/.test(before)))
+    return 'setting';
   if (separator === ' ') return isFlag ? 'assigned' : 'beside';
   return separator.startsWith(' is') ? 'spoken' : 'assigned';
 }

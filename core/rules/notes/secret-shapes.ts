@@ -9,9 +9,9 @@ export interface Shape {
 
 /** What stands in for a secret in code and in examples. */
 export const isPlaceholder = (value: string): boolean =>
-  /^(?:\$(?:[A-Z_][A-Z_\d]*$|[a-z_]+$|\d$|env:|[{(])|\{\{|\{[\w.]*\}|<[^>]*(?:>|$)|%\w+%?$|\[redacted|[*x.…_-]+$)/.test(
+  /^(?:\$(?:[A-Z_][A-Z_\d]*$|[a-z_]+$|\d$|env:|[{(])|\{\{|\{[\w.]*\}|<(?:[^>]*>|\D*$)|%\w+%$|\[redacted|[*x.…_-]+$)/.test(
     value,
-  ) || /^(?:your|my)[_ -]|\.\.\.$/i.test(value);
+  ) || /^(?:your|my)[_ -]\D*$|\.\.\.$/i.test(value);
 
 const PREFIXES = [
   'sk-|[sr]k_(?:live|test|prod)_|gsk_|xai-|pplx-|hf_|AIza|ya29\\.|GOCSPX-|ABSK|bedrock-api-key-',
