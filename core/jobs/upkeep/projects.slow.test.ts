@@ -44,7 +44,10 @@ test('a killed session gets one record and no model, wherever its transcript lie
   const elsewhere = join(box.claudeDir, 'projects', 'elsewhere', 'misplaced.jsonl');
   mkdirSync(dirname(elsewhere));
   renameSync(box.transcriptPath('misplaced'), elsewhere);
-  for (let step = 1; box.worker(killAt(step)).status !== 0; step += 3);
+  for (let step = 1; box.worker(killAt(step)).status !== 0; step += 3) {
+    // Three deaths in a row would set a job aside.
+    for (const job of jobs()) box.write(join(box.home, 'capture', 'queue', `${job.key}.json`), { ...job, deaths: 0 });
+  }
   box.worker();
   expect(
     texts('record')
