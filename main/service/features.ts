@@ -44,7 +44,7 @@ export function assembleProduct(context: Context, settings: LiveSettings): Produ
   const larkSecret = new LarkSecret(context);
   const channels = new Channels([desktopChannel(context), larkChannel(context, larkSecret)], problems);
   const reminders = new Reminders(context, sessions, channels, compactions);
-  const health = new Health(context, agents, larkSecret);
+  const health = new Health(context, agents, reminders, larkSecret);
   const upkeep = new Upkeep(context, sessions);
 
   return {
@@ -86,6 +86,7 @@ export function assembleProduct(context: Context, settings: LiveSettings): Produ
       const hasScanned = await sessions.scanIfDue();
       if (hasScanned) refresh();
       const outcome = await problems.follow('reminders', () => reminders.tick());
+      health.checkChannels();
       if (round.isPeriodic) problems.guard('capture', () => resumeCapture(context));
       if (await updating) refresh();
       await upkeep.run({ ...round, hasScanned });

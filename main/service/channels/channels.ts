@@ -1,6 +1,5 @@
 import { Failed, failureOf, stackOf } from '../../../core/rules/failures/failed';
 import type { Facts } from '../../../core/rules/failures/failure';
-import type { Settings } from '../../../core/rules/settings/schema';
 import type { Message } from '../../../core/rules/wording/reminders';
 import { TEST_MESSAGE } from '../../../core/rules/wording/reminders';
 import type { Problems } from '../runtime/problems';
@@ -19,8 +18,6 @@ const send = (channel: Channel, message: Message, withdrawal?: AbortSignal): Pro
 
 /** Sends through every channel at once. One's failure is shown, and does not stop the others. */
 export class Channels {
-  private readonly setups = new Map<string, string>();
-
   constructor(
     private readonly channels: readonly Channel[],
     private readonly problems: Problems,
@@ -34,15 +31,8 @@ export class Channels {
     return (await Promise.all(sent)).includes(true);
   };
 
-  /** Keeps each warning to its cause: a reminder that has no way out, or the settings with which a channel failed. */
-  review(settings: Settings, hasUndelivered: boolean): void {
-    const isStuck = hasUndelivered && !this.channels.some((channel) => channel.isOn());
-    this.problems.set('no-channel', isStuck ? { code: 'no-channel' } : undefined);
-    for (const { id } of this.channels) {
-      const setup = JSON.stringify(Object.entries(settings).filter(([key]) => key.startsWith(`${id}.`)));
-      if (setup !== this.setups.get(id)) this.problems.set(`channel ${id}`, undefined);
-      this.setups.set(id, setup);
-    }
+  get isAnyOn(): boolean {
+    return this.channels.some((channel) => channel.isOn());
   }
 
   async test(id: string): Promise<void> {

@@ -73,6 +73,19 @@ test('a server with no channel says so at once, and so does doctor, until Lark i
   expect(box.cli(['doctor']).status).toBe(0);
 });
 
+test('the warning of no channel is raised once, and stays dismissed', async () => {
+  const box = sandbox();
+  box.cli(['install']);
+  const { problems, call, after } = await startService(box, { host: { kind: 'server', notifiers: [] } });
+  await after(MINUTE);
+  expect(problems()).toContain('Set up Lark');
+  await call('problems.dismiss', { id: 'no-channel' });
+  await after(MINUTE);
+  await call('nudge.snooze', { ms: 0 });
+  expect(problems()).toBe('');
+  expect(box.read(box.home, 'logs', 'service.log').match(/no-channel/g)).toHaveLength(1);
+});
+
 test('Lark’s last failure goes when Lark is turned off', async () => {
   const box = sandbox();
   box.configure({ lark: { enabled: true, when: 'always' } });

@@ -11,6 +11,7 @@ export class Health implements Feature {
   constructor(
     private readonly context: Context,
     private readonly agents: Agents,
+    private readonly reminders: { isStuck: boolean },
     private readonly larkSecret: { place: SecretPlace },
   ) {}
 
@@ -28,14 +29,14 @@ export class Health implements Feature {
     return [failingFolder(this.context.home)];
   }
 
-  private checkChannels(): void {
+  checkChannels(): void {
     const { host, settings, problems } = this.context;
     const hasLark =
       settings['lark.enabled'] && settings['lark.app_id'] && settings['lark.owner'] && this.larkSecret.place !== 'none';
-    if (host.notifiers.length > 0 || hasLark || !settings['nudge.enabled']) problems.set('no-channel', undefined);
+    const isUnreachable = settings['nudge.enabled'] && host.notifiers.length === 0 && !hasLark;
     // Until an agent is connected, that is the one thing to ask for.
-    else if (this.agents.statuses.some(({ isConnected }) => isConnected))
-      problems.set('no-channel', { code: 'no-channel' });
+    const matters = this.agents.statuses.some(({ isConnected }) => isConnected) || this.reminders.isStuck;
+    problems.set('no-channel', isUnreachable && matters ? { code: 'no-channel' } : undefined);
   }
 
   /** Problems of work that may never be tried again, each with the settings that it was tried under. */

@@ -53,6 +53,13 @@ export class Reminders implements Feature {
     return this.state.reminders();
   }
 
+  /** Whether a reminder is waiting to be tried again, and has no way out. */
+  get isStuck(): boolean {
+    const isWaiting = ({ sessionId, isDelivered }: SentReminder): boolean =>
+      !isDelivered && ['due', 'retry-wait'].includes(this.viewOf(sessionId)?.nudge.reason ?? '');
+    return !this.channels.isAnyOn && this.sent().some(isWaiting);
+  }
+
   get snoozedUntil(): number | undefined {
     const { snoozedUntil } = this.state.common;
     return snoozedUntil > this.context.clock() ? snoozedUntil : undefined;
@@ -100,20 +107,17 @@ export class Reminders implements Feature {
 
   /** Takes back what has stopped being true. */
   private review(): void {
-    const { clock, settings } = this.context;
-    const viewOf = (id: string): SessionView | undefined => {
-      const session = this.sessions.list.find((candidate) => candidate.id === id);
-      return session && this.view(session);
-    };
     for (const [withdrawal, reminder] of this.standing) {
-      const lapse = whyLapsed(reminder, viewOf(reminder.sessionId), clock());
+      const lapse = whyLapsed(reminder, this.viewOf(reminder.sessionId), this.context.clock());
       if (!lapse) continue;
       this.standing.delete(withdrawal);
       withdrawal.abort(lapse);
     }
-    const isWaiting = ({ sessionId, isDelivered }: SentReminder): boolean =>
-      !isDelivered && ['due', 'retry-wait'].includes(viewOf(sessionId)?.nudge.reason ?? '');
-    this.channels.review(settings, this.sent().some(isWaiting));
+  }
+
+  private viewOf(id: string): SessionView | undefined {
+    const session = this.sessions.list.find((candidate) => candidate.id === id);
+    return session && this.view(session);
   }
 
   private view(session: GaugedSession): SessionView {
