@@ -63,6 +63,18 @@ test('a rewind’s size outlasts the hooks that measure the transcript, until th
   expect(box.json('status').sessions[0].contextTokens).toBe(70_000);
 });
 
+test('a session keeps its size when it ends, although the client gives none while it exits', () => {
+  const box = sandbox();
+  box.finishTurn('a', 300_000);
+  const restate = () => box.hook('UserPromptSubmit', 'a', { hook_event_name: 'Restate', tokens: null });
+  restate();
+  expect(box.sidecar().a.context_tokens).toBe(null);
+  for (const step of [() => box.hook('SessionEnd', 'a'), restate]) {
+    step();
+    expect([box.sidecar().a.context_tokens, box.json('status').sessions[0].contextTokens]).toEqual([300_000, 300_000]);
+  }
+});
+
 test('a killed hook’s lock and day-old temporary files are cleared, and a corrupt sidecar is recovered', () => {
   const box = sandbox();
   const claim = box.write(join(box.home, 'locks', 'sidecar', `${spawnSync(process.execPath, ['-v']).pid}-abc-`), '');

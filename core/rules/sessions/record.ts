@@ -159,8 +159,10 @@ export function observe(previous: SessionRecord | undefined, observation: Observ
     Object.assign(record, { state: 'compacted', contextTokens: null, compactedAt: at });
     record.tokensAfterCompaction = undefined;
   }
-  if (facts.restated && record.state !== 'compacted') {
-    const { tokens } = facts.restated;
+  // An agent that is exiting gives no size, just as one that was rewound to its start.
+  if (record.activity === 'ended' && !record.restated?.tokens) record.restated = undefined;
+  if (facts.restated && record.restated && record.state !== 'compacted') {
+    const { tokens } = record.restated;
     return { ...record, state: tokens ? 'measured' : 'unmeasured', contextTokens: tokens };
   }
   if (!measurement) return record;
