@@ -9,26 +9,32 @@ import { withoutInternals } from '../../rules/sessions/report';
 import type { GaugedSession } from '../../rules/sessions/session';
 import { SECOND } from '../../rules/time';
 import { acquireLock } from '../files/lock';
-import { isAlive } from '../files/process';
+import { type ProcessName, stillRuns } from '../files/process';
 import { peekState } from '../files/state';
 import { takeFile, uniqueSuffix, writeAtomic } from '../files/write';
 import { mailboxOf } from './live';
 import { appendEvent } from './log';
+import { readRecord } from './records';
 
 const POLL_MS = 100;
 const TIMING = { expiresMs: 10 * SECOND, longestMs: LONGEST_COMPACTION };
 
+/** Only the record knows where its pid holds. One from the agent's own list has been seen from here. */
+function processOf(home: string, { id, pid }: GaugedSession): ProcessName | undefined {
+  const record = readRecord(home, id);
+  return pid ? { ...(record?.pid === pid && record), pid } : undefined;
+}
+
 async function awaitOutcome(
   mailbox: Mailbox,
   session: GaugedSession,
+  agent: ProcessName | undefined,
   request: CompactRequest,
   { longestMs, expiresMs }: typeof TIMING,
 ): Promise<void> {
-  // A process that cannot be seen from here, as in a container, says nothing by its absence.
-  const pid = session.pid && isAlive(session.pid) ? session.pid : undefined;
   for (let waited = 0; waited < longestMs; waited += POLL_MS) {
     await sleep(POLL_MS);
-    const hasQuit = pid && !isAlive(pid);
+    const hasQuit = agent && stillRuns(agent, Date.now()) === false;
     const outcome = peekState(mailbox('outcome.json'));
     const result = outcome?.requestId === request.id ? outcome.result : undefined;
     if (result === 'done') return;
@@ -59,11 +65,11 @@ export async function requestCompaction(
   const release = acquireLock(home, 'compact', { scope: id });
   if (!release) throw new Failed({ code: 'already-compacting' });
   try {
-    const mailbox = mailboxOf(home, id);
+    const [mailbox, agent] = [mailboxOf(home, id), processOf(home, session)];
     const request = { id: uniqueSuffix(), expiresAt: Date.now() + timing.expiresMs, tokens: shown };
     appendEvent(home, id, { event: 'compaction-asked', at: Date.now(), by });
     writeAtomic(mailbox('compact.json'), serialize(request));
-    await awaitOutcome(mailbox, session, request, timing);
+    await awaitOutcome(mailbox, session, agent, request, timing);
   } catch (error) {
     appendEvent(home, id, { event: 'compaction-failed', at: Date.now(), failure: failureOf(error) });
     throw error;

@@ -1,4 +1,7 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { answerRequest } from '../../../core/rules/live/protocol';
 import { sessionPath } from '../../../core/rules/sessions/folder';
@@ -70,6 +73,19 @@ test('an unanswered request is withdrawn, and one left behind expires', async ()
   box.write(path, { id: 'old', expiresAt: Date.now() - 1 });
   await answer();
   expect(agent.compactions).toBe(0);
+});
+
+test('a session on another machine has not quit when a process here with its number does', async () => {
+  const { box, agent, answer, after, call } = await liveSession({ isAnswering: false });
+  const namesake = spawn(process.execPath, ['-e', 'process.stdin.resume()']);
+  onTestFinished(() => void namesake.kill());
+  const path = sessionPath(box.home, 'a', 'record.json');
+  box.write(path, { ...JSON.parse(box.read(path)), pid: namesake.pid, pid_space: 'other.boot.1' });
+  await after(0);
+  const compacting = call('compact.now', { sessionId: 'a' });
+  namesake.kill();
+  await Promise.all([compacting, once(namesake, 'exit').then(() => sleep(300).then(answer))]);
+  expect(agent.compactions).toBe(1);
 });
 
 test('the notification offers Compact now only where it would work', async () => {
