@@ -1,4 +1,6 @@
 import { app } from 'electron';
+import { pathIn } from '../../core/store/files/home';
+import { statIfExists } from '../../core/store/files/read';
 import { loadSettings } from '../../core/store/settings/load';
 import { addLoginFile, removeLoginFile } from '../service/login/autostart';
 
@@ -28,6 +30,8 @@ export function setStartAtLogin(isOn: boolean): void {
 
 /** For a setting that was turned off, or a home that was deleted, with the app closed. Returns whether one went. */
 export function removeUnwantedLoginItem(home: string): boolean {
+  // On Windows an item names no home, so a demo would take the user's for its own.
+  if (statIfExists(pathIn(home, 'sampleMarker'))) return false;
   const { values, warnings } = loadSettings(home, process.env);
   const isUnwanted = !values['app.start_at_login'] && !warnings.some(({ code }) => code === 'settings-unreadable');
   return isUnwanted && removeLoginItem();
