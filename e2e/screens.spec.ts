@@ -164,6 +164,30 @@ test('a note index row, notices and the navigation keep to their places', async 
   await expect(page.getByText('Sample data')).toBeInViewport();
 });
 
+test('a question that a press raises is readable, and clear of a toast', async ({ box, serve }) => {
+  for (const input of ['First', 'Second']) box.cli(['remember'], { input });
+  box.write(join(box.home, 'library/top.md'), '# A note');
+  const { page } = await serve(...SERVE, { env: box.env });
+  await page.setViewportSize({ width: 360, height: 560 });
+  const expectClear = async (name) => {
+    const toast = await page.getByText('Deleted “A note”.').locator('..').boundingBox();
+    await expect(button(page, name)).toBeInViewport({ ratio: 1 });
+    const { y, height } = await button(page, name).boundingBox();
+    expect(y + height).toBeLessThan(toast.y);
+  };
+  await open(page, 'Notes');
+  await button(page, 'Delete').click();
+  await page.getByLabel('Notes folder').fill(join(box.user, 'vault'));
+  await page.keyboard.press('Enter');
+  await expectClear('Move');
+
+  await open(page, 'Memory');
+  await button(page, '1 earlier version').click();
+  await button(page, 'Delete for good').press('Enter');
+  await expectClear('Keep it');
+  expect((await page.getByText('This cannot be undone.').boundingBox()).height).toBeLessThan(45);
+});
+
 test('a setting means what was typed, and a bad one is mended in its field', async ({ box, serve }) => {
   box.configure({ nudge: { idle_ms: 'soon', enabled: 'perhaps' }, notes: { redact_patterns: ['ACME-1', '(open'] } });
   const { page } = await serve(...SERVE, { env: box.env });

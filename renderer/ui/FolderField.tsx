@@ -6,6 +6,7 @@ import { Button } from './Button';
 import styles from './FolderField.module.css';
 import { Section } from './layout';
 import { Notice } from './Notice';
+import { reveal } from './reveal';
 
 interface Props {
   label: string;
@@ -84,9 +85,4 @@ export function FolderField({ label, dir, isChosen, keptIn, onPlan, onMove, hint
       </div>
     </Section>
   );
-}
-
-/** The field is last on its screen, so what appears below it may be out of view. */
-function reveal(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: 'nearest' });
 }
