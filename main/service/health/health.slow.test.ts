@@ -97,6 +97,18 @@ test('Lark’s last failure goes when Lark is turned off', async () => {
   expect(problems()).toBe('');
 });
 
+test('Lark’s last failure goes when its secret is replaced', async () => {
+  const box = sandbox();
+  box.configure({ lark: { enabled: true, when: 'always' } });
+  box.finishTurn('a', 300_000);
+  const { problems, call, after } = await startService(box);
+  await call('lark.secret', { secret: 'wrong' });
+  await after(HOUR);
+  expect(problems()).toContain('Lark message could not be sent');
+  await call('lark.secret', { secret: 'right' });
+  expect(problems()).toBe('');
+});
+
 test('a hook’s failure is shown until that hook works again, whatever the others do', async () => {
   const box = sandbox();
   const { problems, after } = await startService(box);

@@ -12,7 +12,7 @@ export class Health implements Feature {
     private readonly context: Context,
     private readonly agents: Agents,
     private readonly reminders: { isStuck: boolean },
-    private readonly larkSecret: { place: SecretPlace },
+    private readonly larkSecret: { place: SecretPlace; saves: number },
   ) {}
 
   read({ isPeriodic }: Round): void {
@@ -45,7 +45,7 @@ export class Health implements Feature {
     const lark = Object.entries(settings).filter(([key]) => key.startsWith('lark.'));
     const roots = agents.flatMap(({ storage }) => storage.roots(this.context));
     return new Map([
-      ['channel lark', JSON.stringify([lark, this.larkSecret.place])],
+      ['channel lark', JSON.stringify([lark, this.larkSecret.place, this.larkSecret.saves])],
       ...roots.map((root) => [root, root] as const),
     ]);
   }

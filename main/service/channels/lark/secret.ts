@@ -29,6 +29,8 @@ export const systemKeyring: Keyring = {
 /** The Lark app secret. Only its place ever leaves this class, except to the client that uses it. */
 export class LarkSecret implements Feature {
   place: SecretPlace = 'none';
+  /** Tells one secret from the next, without either. */
+  saves = 0;
   private readonly path: string;
 
   constructor(private readonly context: Context) {
@@ -65,5 +67,6 @@ export class LarkSecret implements Feature {
     );
     if (secret) writeState(this.path, isInKeyring ? { inKeyring: true } : { secret }, { durable: true });
     else removeFile(this.path);
+    this.saves++;
   }
 }
