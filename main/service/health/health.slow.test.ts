@@ -73,6 +73,19 @@ test('a server with no channel says so at once, and so does doctor, until Lark i
   expect(box.cli(['doctor']).status).toBe(0);
 });
 
+test('the warning of no channel is raised once, and stays dismissed', async () => {
+  const box = sandbox();
+  box.cli(['install']);
+  const { problems, call, after } = await startService(box, { host: { kind: 'server', notifiers: [] } });
+  await after(MINUTE);
+  expect(problems()).toContain('Set up Lark');
+  await call('problems.dismiss', { id: 'no-channel' });
+  await after(MINUTE);
+  await call('nudge.snooze', { ms: 0 });
+  expect(problems()).toBe('');
+  expect(box.read(box.home, 'logs', 'service.log').match(/no-channel/g)).toHaveLength(1);
+});
+
 test('Lark’s last failure goes when Lark is turned off', async () => {
   const box = sandbox();
   box.configure({ lark: { enabled: true, when: 'always' } });
@@ -81,6 +94,18 @@ test('Lark’s last failure goes when Lark is turned off', async () => {
   await after(HOUR);
   expect(problems()).toContain('Lark message could not be sent');
   await call('settings.set', { key: 'lark.enabled', value: false });
+  expect(problems()).toBe('');
+});
+
+test('Lark’s last failure goes when its secret is replaced', async () => {
+  const box = sandbox();
+  box.configure({ lark: { enabled: true, when: 'always' } });
+  box.finishTurn('a', 300_000);
+  const { problems, call, after } = await startService(box);
+  await call('lark.secret', { secret: 'wrong' });
+  await after(HOUR);
+  expect(problems()).toContain('Lark message could not be sent');
+  await call('lark.secret', { secret: 'right' });
   expect(problems()).toBe('');
 });
 
