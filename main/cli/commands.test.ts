@@ -13,6 +13,16 @@ test('status works without the service, and prints titles as plain text', () => 
   expect(box.cli(['status']).stdout).toContain('88,000  Red [31m title  (shop-api · main · a)');
 });
 
+test('a name is redacted while it still has its lines', () => {
+  const box = sandbox();
+  const text = 'Log in to staging.\npassword: supersecret\nThen check';
+  box.transcript('a').prompt(text).reply(88_000);
+  box.finishTurn('b', 88_000, { title: text });
+  const { stdout } = box.cli(['status']);
+  for (const id of 'ab')
+    expect(stdout).toContain(`Log in to staging. password: [redacted] Then check  (shop-api · main · ${id})`);
+});
+
 test.each([
   [['measure'], 'Name one transcript'],
   [['measure', 'missing.jsonl'], 'missing.jsonl: it does not exist'],

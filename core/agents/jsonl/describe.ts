@@ -1,5 +1,4 @@
-import { oneLine } from '../../rules/format';
-import { RAW_NAME_LENGTH } from '../../rules/notes/redact';
+import { rawName } from '../../rules/notes/redact';
 import type { Description } from '../../rules/sessions/session';
 import { rowsBackward, rowsForward } from '../../store/files/rows';
 import type { TranscriptFormat } from './format';
@@ -13,8 +12,8 @@ function describeHead(path: string, format: TranscriptFormat): Description {
   for (const { row, end } of rowsForward(path, { chunkBytes: 16 * 1024 })) {
     for (const entry of format.entries(row)) {
       found.cwd ??= entry.cwd;
-      if (entry.kind === 'title') found.title = oneLine(entry.text, RAW_NAME_LENGTH);
-      if (entry.kind === 'prompt') return { ...found, opening: oneLine(entry.text, RAW_NAME_LENGTH) };
+      if (entry.kind === 'title') found.title = rawName(entry.text);
+      if (entry.kind === 'prompt') return { ...found, opening: rawName(entry.text) };
     }
     // A row that begins in time is read whole, because a first prompt may hold a large image.
     if (end >= SEARCH_BYTES) break;
@@ -35,7 +34,7 @@ export function describe(path: string, size: number, format: TranscriptFormat, k
         latest.branch ??= entry.branch;
         latest.cwd ??= entry.cwd;
       } else if (!latest.title || (entry.isCustom && !latest.isCustomTitle)) {
-        Object.assign(latest, { title: oneLine(entry.text, RAW_NAME_LENGTH), isCustomTitle: entry.isCustom });
+        Object.assign(latest, { title: rawName(entry.text), isCustomTitle: entry.isCustom });
         titleStart ??= start;
       }
     }

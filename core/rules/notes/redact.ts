@@ -37,8 +37,14 @@ export function redactor(extraPatterns: readonly string[]): Redact {
   };
 }
 
-/** How much of a title or a first prompt an agent hands over, so that a secret in the part that shows is whole. */
-export const RAW_NAME_LENGTH = 1000;
+/** Enough that a secret in the part that shows is whole. */
+const RAW_NAME_LENGTH = 1000;
+
+/**
+ * A title or a first prompt as an agent hands it over. It keeps its lines, which tell the rules where a value ends.
+ * It is a copy, because a slice would hold a huge prompt in memory.
+ */
+export const rawName = (text: string): string => [...text.trim().slice(0, RAW_NAME_LENGTH)].join('');
 
 /** A title or a first prompt, as it may be shown, stored or sent. */
 export const safeName = (raw: string, redact: Redact, maxLength?: number): string => oneLine(redact(raw), maxLength);
