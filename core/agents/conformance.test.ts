@@ -256,6 +256,18 @@ describe.each(named(EVERY_AGENT))('%s', (_, agent) => {
     expect(storage.read(a.session, viaJson(second.cursor)).isRestart).toBe(false);
   });
 
+  test('a row is found again by its place', () => {
+    const a = stage().start(agent);
+    a.turn('One');
+    a.turn('Two');
+    const rows = [...storage.read(a.session).rows()];
+    a.turn('Three');
+    expect(rows.length).toBeGreaterThan(3);
+    expect(rows.map(({ place }) => storage.entriesAt(a.session, viaJson(place)))).toEqual(
+      rows.map(({ entries }) => entries),
+    );
+  });
+
   test('reading writes nothing', () => {
     const { where, start, changesBy } = stage();
     const look = (session) => {

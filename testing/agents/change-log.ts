@@ -72,6 +72,10 @@ export const changeLogAgent = standIn(
         .messages.flatMap(({ tokens }) => tokens ?? [])
         .slice(-count),
     end,
+    entriesAt({ path }, place) {
+      const [line] = rowsForward(path, { from: place });
+      return line ? entriesOf(line.row) : [];
+    },
     read(session, after, limit = end(session)) {
       const bytes = Math.max(after?.bytes ?? 0, limit);
       const { messages } = replay(session.path, bytes);
@@ -81,7 +85,11 @@ export const changeLogAgent = standIn(
         isRestart: after !== undefined && !fits,
         cursor: { bytes, count: messages.length, stamp: stampOf(messages) },
         rows: () =>
-          fresh.map((message, index) => ({ entries: entriesOf(message), progress: (index + 1) / fresh.length })),
+          fresh.map((message, index) => ({
+            entries: entriesOf(message),
+            place: message.start,
+            progress: (index + 1) / fresh.length,
+          })),
       };
     },
   },

@@ -90,6 +90,7 @@ export const databaseAgent = standIn(
         .map(({ tokens }) => tokens)
         .reverse(),
     end,
+    entriesAt: (session, id) => messages(session, "AND data ->> 'id' = ?", id).flatMap(entriesOf),
     read(session, after, limit = end(session)) {
       const fits = after !== undefined && stampOf(session, after.through) === after.stamp;
       const from = fits ? after.through : 0;
@@ -100,7 +101,7 @@ export const databaseAgent = standIn(
         *rows() {
           const found = messages(session, 'AND created > ? AND created <= ? ORDER BY created', from, through);
           for (const [index, message] of found.entries())
-            yield { entries: entriesOf(message), progress: (index + 1) / found.length };
+            yield { entries: entriesOf(message), place: message.id, progress: (index + 1) / found.length };
         },
       };
     },

@@ -29,7 +29,7 @@ export function entriesOf({ id, at, role, text = '', tokens, edits, summary }) {
   const calls = edits ? [{ id, name: 'edit', target: edits, editsFile: true, inputLength: edits.length }] : [];
   return [
     { ...context, kind: 'reply', replyId: id, tokens, text, calls },
-    ...calls.map(() => ({ ...context, kind: 'tool-result', callId: id, length: 2 })),
+    ...calls.map(() => ({ ...context, kind: 'tool-result', callId: id, length: 2, text: 'ok' })),
   ];
 }
 

@@ -1,17 +1,14 @@
-import type { Entry, InputSource } from '../../rules/sessions/entry';
+import { isCarried } from '../../rules/for-model/words';
+import type { Entry, InputSource, Link } from '../../rules/sessions/entry';
 import { parseTime } from '../../rules/time';
 import { asCount, asList, asObject, asText, type Json } from '../../rules/values';
-import { blocksOf, imageLength, textOf, textsOf, toolCall } from '../common/content';
+import { blocksOf, imageLength, textOf, textsOf, thinkingLength, toolCall, toolResult } from '../common/content';
 import type { TranscriptFormat } from '../jsonl/format';
+import { planTitle, typedInDialog, wordsFinder } from './typed';
 
 const EDITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
 const ATTACHED = ['file', 'directory', 'edited_text_file', 'nested_memory', 'hook_additional_context'];
-const MACHINE_TEXT =
-  /^\s*(<(command-|local-command-|task-notification|system-reminder|bash-|ide_)|\[Request interrupted by user)/;
-
-// The client reports a refusal's feedback and a question's answers as the tool's result.
-const TYPED_IN_A_DIALOG =
-  /^(?:The user doesn't want to proceed.{0,400}?the user said:|(?:User has answered your questions|Your questions have been answered):)(.+?)(?:\n\nNote: The user's|\. You can now continue|$)/s;
+const STANDING_TOOLS = ['ExitPlanMode', 'Skill', 'ToolSearch'];
 
 export function contextTokens(usage: Json): number | undefined {
   // With iterations, the top level is their sum.
@@ -20,16 +17,8 @@ export function contextTokens(usage: Json): number | undefined {
   return asCount(parts.reduce<number>((sum, part) => sum + (asCount(part) ?? 0), 0));
 }
 
-/** What the user typed, without the text that the client sends in their name. */
-function promptEntries(content: unknown): Entry[] {
-  const typed = textsOf(content).flatMap((text) => {
-    if (!MACHINE_TEXT.test(text)) return /^\/compact\b/.test(text) ? [] : text;
-    const command = /<command-name>(.*?)<\/command-name>.*?<command-args>(.+)<\/command-args>/s.exec(text);
-    return command && command[1] !== '/compact' ? `${command[1]} ${command[2]}` : [];
-  });
-  const text = typed.join('\n').trim();
-  return text ? [{ kind: 'prompt', text }] : [];
-}
+const promptOf = (text: string, isMidTurn: boolean): Entry[] =>
+  text.trim() ? [{ kind: 'prompt', text: text.trim(), isMidTurn: isMidTurn || undefined }] : [];
 
 function sourceOf(text: string): InputSource {
   if (/^\s*<(bash-|local-command-std)/.test(text)) return 'shell-output';
@@ -37,12 +26,18 @@ function sourceOf(text: string): InputSource {
   return text.startsWith('Base directory for this skill') ? 'skill' : 'attachment';
 }
 
-/** What the client sends in the user's name, and their images. */
-function inputEntries(content: unknown, isMeta: boolean): Entry[] {
-  const texts = textsOf(content).filter((text) => isMeta || MACHINE_TEXT.test(text));
-  const inputs = texts.map((text): Entry => ({ kind: 'input', source: sourceOf(text), length: text.length }));
-  const length = imageLength(content);
-  return length > 0 ? [...inputs, { kind: 'input', source: 'image', length }] : inputs;
+/** The user's words in a message, then what was sent in their name, then their images. */
+function messageEntries(about: Json, content: unknown, isMidTurn: boolean): Entry[] {
+  const wordsIn = wordsFinder(about);
+  const blocks = textsOf(content).map((text) => ({ text, typed: wordsIn(text) }));
+  const inputs = [
+    ...blocks.map(({ text, typed }) => ({ source: sourceOf(text), length: text.length - typed.length })),
+    { source: 'image' as const, length: imageLength(content) },
+  ];
+  return [
+    ...promptOf(blocks.flatMap(({ typed }) => typed || []).join('\n'), isMidTurn),
+    ...inputs.flatMap((input): Entry[] => (input.length > 0 ? [{ kind: 'input', ...input }] : [])),
+  ];
 }
 
 /** The summariser's own words, without its scratch work or what the client puts around them for the model. */
@@ -57,48 +52,61 @@ export const unwrapSummary = (text: string): string =>
     )
     .trim();
 
+function imageOf({ source }: Json): Json {
+  const { media_type: mediaType, data } = asObject(source);
+  return { mediaType, data };
+}
+
 function userEntries(row: Json): Entry[] {
   const { content } = asObject(row.message);
   if (row.isCompactSummary) return [{ kind: 'summary', text: unwrapSummary(textOf(content)) }];
-  if (row.isMeta) return inputEntries(content, true);
-  const results = blocksOf(content, 'tool_result').map(
-    (block): Entry => ({
-      kind: 'tool-result',
-      callId: String(block.tool_use_id),
-      length: textOf(block.content).length + imageLength(block.content),
-    }),
-  );
-  const answers = blocksOf(content, 'tool_result').flatMap(
-    (block) => TYPED_IN_A_DIALOG.exec(textOf(block.content))?.[1] ?? [],
-  );
-  return [...results, ...promptEntries(content), ...answers.flatMap(promptEntries), ...inputEntries(content, false)];
+  if (row.rowSource === 'hook' && isCarried(textOf(content))) return [{ kind: 'carried', text: textOf(content) }];
+  const results = blocksOf(content, 'tool_result');
+  const title = planTitle(row);
+  return [
+    ...results.map((block) => toolResult(block.tool_use_id, block.content, block.is_error, imageOf)),
+    ...results.flatMap((block) => promptOf(typedInDialog(textOf(block.content)), true)),
+    ...(title ? [{ kind: 'title', text: title, isCustom: false } as const] : []),
+    ...messageEntries(row, content, results.length > 0),
+  ];
 }
+
+function replyEntries({ message, isApiErrorMessage }: Json): Entry[] {
+  const { id, usage, content } = asObject(message);
+  if (isApiErrorMessage) return [];
+  const calls = blocksOf(content, 'tool_use').map((block) => ({
+    ...toolCall(block, block.input, EDITING_TOOLS),
+    isStanding: STANDING_TOOLS.includes(String(block.name)) || undefined,
+  }));
+  const [tokens, thinking] = [contextTokens(asObject(usage)), thinkingLength(content) || undefined];
+  return [{ kind: 'reply', replyId: asText(id), tokens, text: textOf(content), calls, thinking }];
+}
+
+function attachedEntries(attachment: Json): Entry[] {
+  const { type, prompt, content, snippet } = attachment;
+  // A prompt typed, or a notification that came, while a turn was running.
+  if (type === 'queued_command') return messageEntries(attachment, prompt, true);
+  const carried = String(type).startsWith('hook_') && [content].flat().find((text) => isCarried(asText(text) ?? ''));
+  if (carried) return [{ kind: 'carried', text: String(carried) }];
+  if (!ATTACHED.includes(String(type))) return [];
+  return [{ kind: 'input', source: 'attachment', length: JSON.stringify(content ?? snippet ?? '').length }];
+}
+
+const keptRowIdsOf = ({ compactMetadata }: Json): string[] =>
+  asList(asObject(asObject(compactMetadata).preservedMessages).uuids).map(String);
 
 function bareEntries(row: Json): Entry[] {
   switch (row.type) {
     case 'user':
       return userEntries(row);
-    case 'assistant': {
-      const { id, usage, content, model } = asObject(row.message);
-      if (model === '<synthetic>') return [];
-      const calls = blocksOf(content, 'tool_use').map((block) => toolCall(block, block.input, EDITING_TOOLS));
-      return [
-        { kind: 'reply', replyId: asText(id), tokens: contextTokens(asObject(usage)), text: textOf(content), calls },
-      ];
-    }
-    case 'attachment': {
-      const { type, prompt, content, snippet } = asObject(row.attachment);
-      // A prompt typed, or a notification that came, while a turn was running.
-      if (type === 'queued_command') return [...promptEntries(prompt), ...inputEntries(prompt, false)];
-      if (!ATTACHED.includes(String(type))) return [];
-      return [{ kind: 'input', source: 'attachment', length: JSON.stringify(content ?? snippet ?? '').length }];
-    }
-    case 'system': {
-      if (row.subtype !== 'compact_boundary') return [];
-      const { trigger, preservedMessages } = asObject(row.compactMetadata);
-      const keptRowIds = asList(asObject(preservedMessages).uuids).map(String);
-      return [{ kind: 'boundary', trigger: asText(trigger), keptRowIds }];
-    }
+    case 'assistant':
+      return replyEntries(row);
+    case 'attachment':
+      return attachedEntries(asObject(row.attachment));
+    case 'system':
+      return row.subtype === 'compact_boundary'
+        ? [{ kind: 'boundary', trigger: asText(asObject(row.compactMetadata).trigger), keptRowIds: keptRowIdsOf(row) }]
+        : [];
     case 'ai-title':
     case 'custom-title': {
       const text = asText(row.customTitle ?? row.aiTitle);
@@ -109,15 +117,35 @@ function bareEntries(row: Json): Entry[] {
   }
 }
 
+/** A plugin's compaction writes the whole conversation again: rows that it kept, and rows that it built. */
+function markCopy(row: Json, entry: Entry): Entry {
+  const isRebuilt = asObject(row.message).model === '<synthetic>' || (row.rowSource === 'hook' && !row.origin);
+  const isCopy = row.copyOf || (isRebuilt && entry.kind !== 'carried');
+  return isCopy ? { kind: 'copy', of: entry, isRebuilt, rowId: entry.rowId, at: entry.at } : entry;
+}
+
+function linkOf(row: Json): Link | undefined {
+  const { uuid: id, type, subtype, parentUuid, logicalParentUuid, isSidechain } = row;
+  if (typeof id !== 'string' || isSidechain) return undefined;
+  // A boundary is a root for the client. It goes on from the last row that it keeps, or else from the last that it replaces.
+  if (subtype === 'compact_boundary')
+    return { id, parent: keptRowIdsOf(row).at(-1) ?? asText(logicalParentUuid ?? parentUuid), isAside: false };
+  const parent = parentUuid === null ? null : asText(parentUuid);
+  return { id, parent, isAside: type !== 'user' && type !== 'assistant' };
+}
+
 export const claudeCodeFormat: TranscriptFormat = {
   sizeMarks: ['"usage"', '"compact_boundary"'],
   entries: (row) =>
-    (row.isSidechain ? [] : bareEntries(row)).map((entry) => ({
-      ...entry,
-      rowId: asText(row.uuid),
-      at: parseTime(row.timestamp),
-      cwd: asText(row.cwd),
-      // It says HEAD outside a repository, and on no branch.
-      branch: row.gitBranch === 'HEAD' ? undefined : asText(row.gitBranch),
-    })),
+    (row.isSidechain ? [] : bareEntries(row)).map((entry) =>
+      markCopy(row, {
+        ...entry,
+        rowId: asText(row.uuid),
+        at: parseTime(row.timestamp),
+        cwd: asText(row.cwd),
+        // It says HEAD outside a repository, and on no branch.
+        branch: row.gitBranch === 'HEAD' ? undefined : asText(row.gitBranch),
+      }),
+    ),
+  link: linkOf,
 };

@@ -6,7 +6,7 @@ export const CLAUDE_CODE = {
   accountName: 'Claude',
   // The first with plugin modules.
   compactsOnRequest: { sinceVersion: '2.1.287' },
-  trims: false,
+  trims: true,
   showsSummary: true,
   // It swaps longer hook output for a short preview. It counts UTF-16 units, which never exceed UTF-8 bytes.
   injectionCap: 10_000,

@@ -1,6 +1,6 @@
 // Message content as agents store it: a string, or a list of typed blocks.
 
-import type { ToolCall } from '../../rules/sessions/entry';
+import type { Entry, Image, ToolCall } from '../../rules/sessions/entry';
 import { asList, asObject, asText, type Json } from '../../rules/values';
 
 const TARGET_FIELDS = ['file_path', 'notebook_path', 'path', 'command', 'pattern', 'url', 'query', 'description'];
@@ -20,6 +20,24 @@ const IMAGE_LENGTH = 6000;
 
 export const imageLength = (content: unknown): number => blocksOf(content, 'image').length * IMAGE_LENGTH;
 
+export const thinkingLength = (content: unknown): number =>
+  blocksOf(content, 'thinking').reduce((sum, { thinking }) => sum + (asText(thinking)?.length ?? 0), 0);
+
+export function toolResult(callId: unknown, content: unknown, isError: unknown, imageOf: (block: Json) => Json): Entry {
+  const text = textOf(content);
+  const images = blocksOf(content, 'image')
+    .map(imageOf)
+    .map(({ mediaType, data }): Image => ({ mediaType: String(mediaType), data: asText(data) ?? '' }));
+  return {
+    kind: 'tool-result',
+    callId: String(callId),
+    length: text.length + imageLength(content),
+    text,
+    images: images.length > 0 ? images : undefined,
+    isError: isError === true || undefined,
+  };
+}
+
 export function toolCall(block: Json, input: unknown, editingTools: readonly string[]): ToolCall {
   const name = asText(block.name) ?? 'tool';
   const target = TARGET_FIELDS.map((field) => asText(asObject(input)[field])).find(Boolean);
@@ -27,5 +45,12 @@ export function toolCall(block: Json, input: unknown, editingTools: readonly str
     (sum, value) => sum + (asText(value)?.length ?? 0),
     0,
   );
-  return { id: String(block.id), name, target, inputLength, editsFile: editingTools.includes(name) };
+  return {
+    id: String(block.id),
+    name,
+    target,
+    inputLength,
+    input: asObject(input),
+    editsFile: editingTools.includes(name),
+  };
 }

@@ -1,6 +1,6 @@
 // How Tidemark reads an agent's sessions, whether they are files of JSON lines, a log of changes or rows in a database.
 // Nothing here writes. agents/conformance.test.ts holds every agent to what these comments say.
-import type { Entry } from '../../rules/sessions/entry';
+import type { Entry, Row, RowPlace } from '../../rules/sessions/entry';
 import type { LiveSession, Overview } from '../../rules/sessions/session';
 import type { Measurement } from '../../rules/sessions/size';
 import type { Json } from '../../rules/values';
@@ -30,7 +30,7 @@ export interface Reading {
   /** Front matter that lets a person find the stretch in the agent's own files. */
   extent?: Json;
   /** Oldest first, each row once and in its latest form. It may be called again, and holds little in memory. */
-  rows(): Iterable<{ entries: Entry[]; progress: number }>;
+  rows(): Iterable<Row & { progress: number }>;
 }
 
 export interface SessionStorage {
@@ -67,4 +67,8 @@ export interface SessionStorage {
   end(session: SessionRef): unknown;
   /** An `end` that lies before the cursor gives no rows, and leaves the cursor where it is. */
   read(session: SessionRef, after?: Cursor, end?: unknown): Reading;
+  /** Of a row that a reading gave. If the session has been rewritten since, it may be another row, or none. */
+  entriesAt(session: SessionRef, place: RowPlace): Entry[];
+  /** For an agent that trims: its rows from the end, read only as far as they are asked for. */
+  newestFirst?(session: SessionRef): Iterable<Row>;
 }

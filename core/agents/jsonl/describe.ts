@@ -1,4 +1,5 @@
 import { rawName } from '../../rules/notes/redact';
+import { uncopied } from '../../rules/sessions/entry';
 import type { Description } from '../../rules/sessions/session';
 import { rowsBackward, rowsForward } from '../../store/files/rows';
 import type { TranscriptFormat } from './format';
@@ -10,7 +11,8 @@ const TITLE_CLUSTER_BYTES = 2048;
 function describeHead(path: string, format: TranscriptFormat): Description {
   const found: Description = {};
   for (const { row, end } of rowsForward(path, { chunkBytes: 16 * 1024 })) {
-    for (const entry of format.entries(row)) {
+    // A fork may begin with copies.
+    for (const entry of format.entries(row).map(uncopied)) {
       found.cwd ??= entry.cwd;
       if (entry.kind === 'title') found.title = rawName(entry.text);
       if (entry.kind === 'prompt') return { ...found, opening: rawName(entry.text) };
@@ -28,7 +30,7 @@ export function describe(path: string, size: number, format: TranscriptFormat, k
   let titleStart: number | undefined;
   for (const { row, start } of rowsBackward(path, { from: size - SEARCH_BYTES, chunkBytes: 16 * 1024 })) {
     for (const entry of format.entries(row)) {
-      if (entry.kind === 'input') continue;
+      if (['input', 'copy', 'carried'].includes(entry.kind)) continue;
       if (entry.kind !== 'title') {
         latest.lastMessageAt ??= entry.at;
         latest.branch ??= entry.branch;

@@ -1,9 +1,17 @@
-import type { Entry } from '../../rules/sessions/entry';
+import type { Entry, Link, Row } from '../../rules/sessions/entry';
 import type { Json } from '../../rules/values';
+import type { Line } from '../../store/files/rows';
 
 /** What the rows of an append-only file of JSON lines mean. */
 export interface TranscriptFormat {
   /** Every row that settles the context size contains one of these, so the rest need not be parsed. */
   sizeMarks: readonly string[];
   entries(row: Json): Entry[];
+  link(row: Json): Link | undefined;
 }
+
+export const rowOf = (format: TranscriptFormat, { row, start }: Line): Row => ({
+  entries: format.entries(row),
+  link: format.link(row),
+  place: start,
+});

@@ -3,7 +3,7 @@ import { hashOf } from '../../rules/hash';
 import { asCount, asObject } from '../../rules/values';
 import { rowsForward } from '../../store/files/rows';
 import type { Cursor, Reading } from '../common/storage';
-import type { TranscriptFormat } from './format';
+import { rowOf, type TranscriptFormat } from './format';
 
 const NEWLINE = 0x0a;
 const TAIL_BYTES = 256;
@@ -54,12 +54,8 @@ export function readRows(path: string, format: TranscriptFormat, after: Cursor |
       cursor: { ...to, tail: tailBefore(file, to.bytes) } satisfies Offset,
       extent: { lines: `${from.lines + 1}-${to.lines + (last ? 1 : 0)}` },
       *rows() {
-        for (const { row, end: offset } of rowsForward(path, {
-          from: from.bytes,
-          to: to.bytes,
-          chunkBytes: CHUNK_BYTES,
-        }))
-          yield { entries: format.entries(row), progress: offset / to.bytes };
+        for (const line of rowsForward(path, { from: from.bytes, to: to.bytes, chunkBytes: CHUNK_BYTES }))
+          yield { ...rowOf(format, line), progress: line.end / to.bytes };
       },
     };
   } finally {

@@ -5,10 +5,10 @@ import { basename, dirname, join, sep } from 'node:path';
 import type { Overview } from '../../rules/sessions/session';
 import { asCount } from '../../rules/values';
 import { listFolder, statIfExists } from '../../store/files/read';
-import { rowsForward } from '../../store/files/rows';
+import { rowsBackward, rowsForward } from '../../store/files/rows';
 import type { SessionStorage } from '../common/storage';
 import { describe } from './describe';
-import type { TranscriptFormat } from './format';
+import { rowOf, type TranscriptFormat } from './format';
 import { measure, recentSizes } from './measure';
 import { readRows } from './read';
 
@@ -81,4 +81,11 @@ export const jsonlStorage = ({ format, sessionIdOf, roots, rootOf }: Layout): Se
   recentSizes: ({ path }, count) => recentSizes(path, format, count),
   end: ({ path }) => statIfExists(path)?.size || undefined,
   read: ({ path }, after, end) => readRows(path, format, after, asCount(end)),
+  entriesAt({ path }, place) {
+    const [line] = rowsForward(path, { from: Number(place), chunkBytes: 16 * 1024 });
+    return line ? format.entries(line.row) : [];
+  },
+  *newestFirst({ path }) {
+    for (const line of rowsBackward(path, { chunkBytes: 1024 * 1024 })) yield rowOf(format, line);
+  },
 });

@@ -71,7 +71,7 @@ test('a reply has its words and calls but not its thinking, and a result names i
   ];
   const [reply] = read(message('assistant', content));
   expect(reply.text).toBe('On it.');
-  expect(reply.calls).toEqual([
+  expect(reply.calls).toMatchObject([
     { id: 'c1', name: 'write', target: 'a.ts', editsFile: true, inputLength: 10 },
     { id: 'c2', name: 'read', target: 'b.ts', editsFile: false, inputLength: 4 },
   ]);

@@ -1,7 +1,7 @@
 import type { Entry, InputSource } from '../../rules/sessions/entry';
 import { parseTime } from '../../rules/time';
 import { asCount, asObject, asText, type Json } from '../../rules/values';
-import { blocksOf, imageLength, textOf, toolCall } from '../common/content';
+import { blocksOf, imageLength, textOf, thinkingLength, toolCall, toolResult } from '../common/content';
 import type { TranscriptFormat } from '../jsonl/format';
 
 const EDITING_TOOLS = ['edit', 'write', 'ast_edit', 'notebook'];
@@ -30,11 +30,22 @@ function messageEntries(message: Json): Entry[] {
       const calls = blocksOf(message.content, 'toolCall').map((block) =>
         toolCall(block, block.arguments, EDITING_TOOLS),
       );
-      return [{ kind: 'reply', tokens: contextTokens(message), text, calls }];
+      return [
+        {
+          kind: 'reply',
+          tokens: contextTokens(message),
+          text,
+          calls,
+          thinking: thinkingLength(message.content) || undefined,
+        },
+      ];
     }
     case 'toolResult':
       return [
-        { kind: 'tool-result', callId: String(message.toolCallId), length: text.length + imageLength(message.content) },
+        toolResult(message.toolCallId, message.content, message.isError, ({ mimeType, data }) => ({
+          mediaType: mimeType,
+          data,
+        })),
       ];
     default:
       return [];
@@ -72,6 +83,10 @@ export const ompFormat: TranscriptFormat = {
       at: parseTime(row.timestamp),
       cwd: asText(row.cwd),
     })),
+  link: ({ id, parentId }) =>
+    typeof id === 'string' && parentId !== undefined
+      ? { id, parent: asText(parentId) ?? null, isAside: false }
+      : undefined,
 };
 
 /** Subagents' files have other names. */

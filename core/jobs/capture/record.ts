@@ -22,7 +22,7 @@ import { registerProject } from '../../store/projects/projects';
 import { digestPath } from '../../store/queue/jobs';
 import { rowNumber, type SeenRows } from '../../store/queue/seen-rows';
 import { readWatermark, writeWatermark } from '../../store/sessions/watermark';
-import { type Span, spanEntries, Tally } from './span';
+import { rewoundIn, type Span, spanEntries, Tally } from './span';
 
 type Recorded = NonNullable<Job['recorded']>;
 
@@ -49,7 +49,7 @@ export function writeRecord(
   const session = { id: sessionId, path };
   const redact = redactor(place.settings['notes.redact_patterns']);
   const reading = storage.read(session, readWatermark(home, sessionId), job.end);
-  const span = { reading, wasCaptured: seen.before(project.id, key), redact };
+  const span = { reading, rewound: rewoundIn(reading), wasCaptured: seen.before(project.id, key), redact };
 
   // History from before Tidemark was connected is recorded, but never sent to a model.
   const connectedAt = readConnection(home, job.agent)?.connectedAt ?? 0;

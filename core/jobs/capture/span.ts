@@ -1,20 +1,23 @@
 import type { Reading } from '../../agents/common/storage';
 import type { Redact } from '../../rules/notes/redact';
 import type { Entry } from '../../rules/sessions/entry';
+import { Said } from '../../rules/words/said';
 import { rowNumber } from '../../store/queue/seen-rows';
 
 const SUBSTANTIAL_BYTES = 200;
-const SUBSTANTIAL_CALLS = 3;
+const SUBSTANTIAL_CSaidS = 3;
 
 export interface Span {
   reading: Reading;
+  /** The row ids of the user's messages that were rewound. The replies to them go too. */
+  rewound: ReadonlySet<string | undefined>;
   wasCaptured(row: number): boolean;
   redact: Redact;
 }
 
-type Said = Extract<Entry, { kind: 'prompt' | 'reply' }>;
+type Spoken = Extract<Entry, { kind: 'prompt' | 'reply' }>;
 
-function redacted(entry: Said, redact: Redact): Said {
+function redacted(entry: Spoken, redact: Redact): Spoken {
   const text = redact(entry.text);
   if (entry.kind === 'prompt') return { ...entry, text };
   return {
@@ -24,11 +27,20 @@ function redacted(entry: Said, redact: Redact): Said {
   };
 }
 
-/** The prompts and replies of a span that no other has had, redacted. Their ids are added to `taken`. */
-export function* spanEntries(span: Span, taken = new Set<number>(), only?: Said['kind']): Generator<Said> {
+export function rewoundIn(reading: Reading): Set<string | undefined> {
+  const said = new Said({}, { keepsText: false });
+  for (const row of reading.rows()) said.add(row);
+  return new Set(said.rewound().flatMap(({ rowId }) => rowId ?? []));
+}
+
+/** The prompts and replies of a span that were not rewound and that no other has had, redacted. Their ids are added to `taken`. */
+export function* spanEntries(span: Span, taken = new Set<number>(), only?: Spoken['kind']): Generator<Spoken> {
+  let isRewound = false;
   for (const row of span.reading.rows()) {
     const entries = row.entries.filter((entry) => entry.kind === 'prompt' || entry.kind === 'reply');
     const rowId = entries[0]?.rowId;
+    if (entries[0]?.kind === 'prompt') isRewound = span.rewound.has(rowId);
+    if (isRewound) continue;
     if (rowId) {
       const id = rowNumber(rowId);
       if (taken.has(id) || span.wasCaptured(id)) continue;
@@ -47,7 +59,7 @@ export class Tally {
   private bytes = 0;
   private calls = 0;
 
-  add(entry: Said): void {
+  add(entry: Spoken): void {
     this.isEmpty = false;
     this.bytes += Buffer.byteLength(entry.text);
     if (entry.kind === 'prompt') {
@@ -60,6 +72,6 @@ export class Tally {
   }
 
   get isTrivial(): boolean {
-    return this.bytes < SUBSTANTIAL_BYTES && this.calls < SUBSTANTIAL_CALLS && this.editedFiles.size === 0;
+    return this.bytes < SUBSTANTIAL_BYTES && this.calls < SUBSTANTIAL_CSaidS && this.editedFiles.size === 0;
   }
 }

@@ -28,6 +28,9 @@ export interface SessionFacts {
   'compaction-cancelled': Nothing;
   'session-quit': Nothing;
   'nothing-to-compact': Nothing;
+  'nothing-to-trim': Nothing;
+  'too-long-to-trim': Nothing;
+  'trim-unsafe': Nothing;
   'already-compacting': Nothing;
   'request-expired': Nothing;
   'request-withdrawn': { command?: string };
@@ -58,6 +61,9 @@ export const SESSION_WORDS: Words<SessionFacts> = {
   'compaction-cancelled': 'The compaction was cancelled in the session.',
   'session-quit': 'The session was closed before the compaction finished.',
   'nothing-to-compact': 'There is nothing new to compact.',
+  'nothing-to-trim': 'There is no old tool output to leave out.',
+  'too-long-to-trim': 'It has more messages than the agent shows a plugin, so only a summary can make it smaller.',
+  'trim-unsafe': 'It is not in a shape that Tidemark can trim safely, so it was left as it was.',
   'already-compacting': 'It is being compacted already.',
   'request-expired': 'The request had expired.',
   'request-withdrawn': ({ command }) =>

@@ -2,6 +2,7 @@
 
 import { failureOf } from '../failures/failed';
 import type { Failure } from '../failures/failure';
+import type { Method } from '../sessions/events';
 import { asCount, parseObject } from '../values';
 
 /** Where one session's requests and answers are left. */
@@ -12,6 +13,8 @@ export interface CompactRequest {
   expiresAt: number;
   /** The size that the user was shown. */
   tokens?: number;
+  /** A trim is asked only of a session whose report offers it: an older listener would summarise. */
+  method?: Method;
 }
 
 export interface Outcome {
@@ -40,7 +43,7 @@ export interface Compactor {
   size(): number | null | Promise<number | null>;
   /** Puts Tidemark right about the size. */
   restate(tokens: number | null): unknown;
-  compact(): Promise<unknown>;
+  compact(method: Method): Promise<unknown>;
 }
 
 /** Runs a waiting request, at most once, never late, and only on the session that the user was shown. */
@@ -58,7 +61,7 @@ export async function answerRequest(mailbox: Mailbox, files: LiveFiles, agent: C
     return void (await agent.restate(tokens));
   }
   await answer('running');
-  await agent.compact().then(
+  await agent.compact(request.method === 'trim' ? 'trim' : 'summary').then(
     () => answer('done'),
     (error) => answer('failed', failureOf(error)),
   );

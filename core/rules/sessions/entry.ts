@@ -1,3 +1,5 @@
+import type { Json } from '../values';
+
 export interface ToolCall {
   id: string;
   name: string;
@@ -6,6 +8,15 @@ export interface ToolCall {
   editsFile: boolean;
   /** Of its text arguments, in characters. */
   inputLength: number;
+  input?: Json;
+  /** Its result goes on applying, as an approved plan does, so a trim leaves it. */
+  isStanding?: boolean;
+}
+
+export interface Image {
+  mediaType: string;
+  /** In base64. */
+  data: string;
 }
 
 export type InputSource = 'shell-output' | 'notification' | 'image' | 'skill' | 'attachment';
@@ -18,12 +29,16 @@ interface Context {
   branch?: string;
 }
 
-/** What a row of the main conversation says, whichever agent wrote it. */
+/**
+ * What a row of the main conversation says, whichever agent wrote it. A `prompt` is the user's own words and nothing
+ * else. One that is mid-turn was typed in a dialog, or while the agent worked.
+ */
 export type Entry = Context &
   (
-    | { kind: 'prompt'; text: string }
-    | { kind: 'reply'; replyId?: string; tokens?: number; text: string; calls: ToolCall[] }
-    | { kind: 'tool-result'; callId: string; length: number }
+    | { kind: 'prompt'; text: string; isMidTurn?: boolean }
+    /** `thinking` is its length. */
+    | { kind: 'reply'; replyId?: string; tokens?: number; text: string; calls: ToolCall[]; thinking?: number }
+    | { kind: 'tool-result'; callId: string; length: number; text: string; images?: Image[]; isError?: boolean }
     /** Something besides the user's words and tools' results that entered the context. An image's length is a rough equivalent. */
     | { kind: 'input'; source: InputSource; length: number }
     | { kind: 'start' }
@@ -31,5 +46,30 @@ export type Entry = Context &
     | { kind: 'boundary'; trigger?: string; keptRowIds: string[]; keptFrom?: string }
     /** Without text, the agent keeps its summary in a form that cannot be read. */
     | { kind: 'summary'; text?: string }
+    /** The user's earlier messages, as Tidemark gave them again after a summary. */
+    | { kind: 'carried'; text: string }
+    /** A compaction wrote it again, so it is not to be counted. A plugin may have changed one that it rebuilt. */
+    | { kind: 'copy'; of: Entry; isRebuilt: boolean }
     | { kind: 'title'; text: string; isCustom: boolean }
   );
+
+/** Where a row hangs, in a session that keeps the branches that were rewound. */
+export interface Link {
+  id: string;
+  /** Null at the root. Undefined if it follows the row before it. */
+  parent?: string | null;
+  /** Bookkeeping, which may be written to a branch that is no longer in use. */
+  isAside: boolean;
+}
+
+/** Where a row is in its session, in terms that only its agent understands. */
+export type RowPlace = number | string;
+
+export interface Row {
+  entries: Entry[];
+  link?: Link;
+  place: RowPlace;
+}
+
+/** What a context holds because of an entry, whether or not it is a copy. */
+export const uncopied = (entry: Entry): Entry => (entry.kind === 'copy' ? entry.of : entry);

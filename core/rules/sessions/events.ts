@@ -35,11 +35,13 @@ export interface Reminder {
 /** `user`: with one of Tidemark's buttons or commands. */
 export type Asker = 'user' | 'countdown';
 
+export type Method = 'summary' | 'trim';
+
 export type SessionEvent =
   | ({ event: 'reminded' } & Reminder)
   | { event: 'compaction-asked'; at: number; by: Asker }
   | { event: 'compaction-failed'; at: number; failure: Failure }
-  | { event: 'compacted'; at: number; method: 'summary'; isAutomatic?: boolean; before?: number; after?: number }
+  | { event: 'compacted'; at: number; method: Method; isAutomatic?: boolean; before?: number; after?: number }
   /** The first exact size after a compaction. */
   | { event: 'measured'; at: number; tokens: number };
 
@@ -47,12 +49,12 @@ export type SessionEvent =
 export function eventOf(
   previous: SessionRecord | undefined,
   { tokensAfterCompaction: tokens }: SessionRecord,
-  { at, hasCompacted, isAutomatic }: Observation,
+  { at, hasCompacted, isAutomatic, isTrim }: Observation,
 ): SessionEvent | undefined {
   if (hasCompacted) {
     // A record that a later hook has written holds the size after it.
     const before = previous && previous.at <= at ? (previous.contextTokens ?? undefined) : undefined;
-    return { event: 'compacted', at, method: 'summary', isAutomatic, before, after: tokens };
+    return { event: 'compacted', at, method: isTrim ? 'trim' : 'summary', isAutomatic, before, after: tokens };
   }
   return tokens && !previous?.tokensAfterCompaction ? { event: 'measured', at, tokens } : undefined;
 }

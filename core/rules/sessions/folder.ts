@@ -12,6 +12,7 @@ export type SessionFile =
   | 'report.json'
   | 'starts.json'
   | 'watermark.json'
+  | 'words.json'
   | 'pins.md'
   | 'new-pins.md'
   | 'compact.json'

@@ -128,10 +128,11 @@ export type Observation = Pick<SessionRecord, 'agent' | 'transcriptPath' | 'cwd'
     hasCompacted?: boolean;
     /** Whether the agent began that compaction itself, if it says. */
     isAutomatic?: boolean;
+    isTrim?: boolean;
   };
 
 export function observe(previous: SessionRecord | undefined, observation: Observation): SessionRecord {
-  const { at, activity, measurement, hasCompacted, isAutomatic, firstSizeSince, ...facts } = observation;
+  const { at, activity, measurement, hasCompacted, isAutomatic, isTrim, firstSizeSince, ...facts } = observation;
   const known = Object.fromEntries(Object.entries(facts).filter(([, value]) => value !== undefined));
   const record: SessionRecord = {
     at,

@@ -6,6 +6,8 @@ import { asText, type Json } from '../values';
 export interface Report {
   /** Why it will not compact on request. */
   failure?: Failure;
+  /** What listens in it can trim. */
+  trims?: boolean;
   window?: number;
   autoCompactTokens?: number;
   isAutoCompactOff?: boolean;

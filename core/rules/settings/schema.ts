@@ -96,6 +96,18 @@ const SCHEMA = {
     'Countdown',
     'How long you have to cancel such a compaction.',
   ),
+  'compact.automatic_method': setting(
+    oneOf(['summary', 'trim']),
+    'summary',
+    'When it compacts by itself',
+    'A trim keeps every message and needs no model. If it would not make enough room, a summary is made.',
+  ),
+  'compact.words_max_bytes': setting(
+    count(1000, 1_000_000, { orZero: true }),
+    40_000,
+    'Your words, in bytes',
+    'How much of your own messages a session is given again after a summary. 0 turns that off.',
+  ),
   'lark.enabled': setting(
     flag,
     false,

@@ -1,0 +1,43 @@
+import type { SessionRef, SessionStorage } from '../../agents/common/storage';
+import { Branches } from '../../rules/sessions/branches';
+import { type Entry, type Row, uncopied } from '../../rules/sessions/entry';
+import { planTrim, type TrimPlan } from '../../rules/trim/plan';
+
+/** A summary leaves the rows that it keeps just above its boundary. Each is looked for this far back. */
+const KEPT_WITHIN = 200;
+
+/** The rows since the last compaction, and those that it kept where they were. Oldest first. */
+function heldRows(newestFirst: Iterable<Row>): Row[] {
+  const rows: Row[] = [];
+  let wanted: Set<string | undefined> | undefined;
+  let passed = 0;
+  for (const row of newestFirst) {
+    if (!wanted) {
+      const boundary = row.entries.find((entry) => entry.kind === 'boundary');
+      if (boundary) wanted = new Set(boundary.keptRowIds);
+      else rows.push(row);
+    } else if (wanted.delete(row.link?.id)) {
+      // As copies, because their sizes are from before the compaction.
+      rows.push({ place: row.place, entries: row.entries.map((of) => ({ kind: 'copy', of, isRebuilt: false })) });
+    } else passed++;
+    if (wanted?.size === 0 || passed > KEPT_WITHIN) break;
+  }
+  return rows.reverse();
+}
+
+/** What a session's context holds, oldest first. It costs what the context does, however long the session has been. */
+export function heldEntries(storage: SessionStorage, session: SessionRef, lastRow?: string): Entry[] {
+  const branches = new Branches<Entry>();
+  for (const { entries, link } of heldRows(storage.newestFirst?.(session) ?? [])) {
+    branches.enter(link);
+    for (const entry of entries) {
+      const said = uncopied(entry);
+      if (said.kind === 'prompt' && !said.isMidTurn) branches.open();
+      branches.add(entry);
+    }
+  }
+  return branches.current(lastRow);
+}
+
+export const planTrimOf = (storage: SessionStorage, session: SessionRef, lastRow?: string): TrimPlan =>
+  planTrim(heldEntries(storage, session, lastRow));

@@ -1,0 +1,52 @@
+// Reads a session's user messages once. What is stored says where each is, and holds none of their text.
+import type { Cursor, SessionRef, SessionStorage } from '../../agents/common/storage';
+import { serialize } from '../../rules/live/protocol';
+import { type Piece, piecesOf } from '../../rules/recall/pieces';
+import type { RowPlace } from '../../rules/sessions/entry';
+import { sessionPath } from '../../rules/sessions/folder';
+import { Said, type SaidState, type Word } from '../../rules/words/said';
+import { attempt, type Log } from '../../store/files/log';
+import { peekState } from '../../store/files/state';
+import { writeAtomic } from '../../store/files/write';
+
+/** Raise it when readers change their mind about whose words are whose: the sessions are then read again. */
+const READER = 1;
+
+interface Ledger extends SaidState {
+  reader: number;
+  cursor: Cursor;
+}
+
+/** The user's messages on the branch in use, oldest first. `lastRow` is where the agent says that it ends. */
+export function readWords(
+  { home, log }: { home: string; log: Log },
+  storage: SessionStorage,
+  session: SessionRef,
+  lastRow?: string,
+): Word[] {
+  const path = sessionPath(home, session.id, 'words.json');
+  const stored = attempt(log, () => peekState(path)) as Ledger | undefined;
+  const ledger = stored?.reader === READER ? stored : undefined;
+  const reading = storage.read(session, ledger?.cursor);
+  const said = new Said(reading.isRestart ? undefined : ledger, { keepsText: false });
+  for (const row of reading.rows()) said.add(row);
+
+  const next: Ledger = { reader: READER, cursor: reading.cursor, ...said.state };
+  // On a full disk the words are still carried, and the next reading is only slower.
+  attempt(log, () => writeAtomic(path, serialize(next)));
+
+  // Only the latest can fit, so a text is read when it is asked for.
+  const rows = new Map<RowPlace, Piece[]>();
+  const piecesAt = (place: RowPlace): Piece[] => {
+    const pieces = rows.get(place) ?? storage.entriesAt(session, place).flatMap(piecesOf);
+    rows.set(place, pieces);
+    return pieces;
+  };
+  return said.current(lastRow).map(({ ref, place, rowId }) => ({
+    ref,
+    rowId,
+    get text() {
+      return place === undefined ? undefined : piecesAt(place).find((piece) => piece.ref === ref)?.text;
+    },
+  }));
+}

@@ -1,0 +1,114 @@
+// What a trim leaves out of a context, and about how big the rest is.
+import { type Stubbed, stubFor } from '../for-model/stubs';
+import { byteLength } from '../format';
+import { longTexts, refOf, SHORTEST_STUBBED } from '../recall/pieces';
+import { type Entry, type ToolCall, uncopied } from '../sessions/entry';
+
+/** About 10,000 tokens. */
+const LATEST_BYTES = 35_000;
+const USUAL_TOKENS_PER_BYTE = 0.3;
+/** Above this, a step grew by something that its entries do not show. */
+const MOST_TOKENS_PER_BYTE = 1.5;
+const ENOUGH = 2 / 3;
+
+export interface TrimPlan {
+  /** By `stubKey`. Each stands for a text that was read from the session's own storage, so recall can find it. */
+  stubs: Record<string, string>;
+  /** The last exact size. Undefined until a reply has followed the last compaction. */
+  before?: number;
+  estimate?: number;
+}
+
+export const stubKey = (callId: string, text: string): string => `${callId} ${refOf(text)}`;
+
+/** Whether a trim would make enough room to be the better choice. */
+export const isEnough = (estimate: number | undefined, threshold: number): boolean =>
+  estimate !== undefined && estimate < threshold * ENOUGH;
+
+function sizeOf(entry: Entry): number {
+  switch (entry.kind) {
+    case 'reply':
+      return byteLength(entry.text) + entry.calls.reduce((sum, call) => sum + call.inputLength, entry.thinking ?? 0);
+    case 'tool-result':
+      return entry.length - entry.text.length + byteLength(entry.text);
+    case 'input':
+      return entry.length;
+    default:
+      return 'text' in entry ? byteLength(entry.text ?? '') : 0;
+  }
+}
+
+/** Where the latest work begins. What the model has not answered yet is part of it, however big. */
+function latestFrom(entries: readonly Entry[]): number {
+  const answered = entries.findLastIndex(({ kind }) => kind === 'reply');
+  let index = entries.length - 1;
+  for (let bytes = 0; index >= 0; index--) {
+    const entry = entries[index] as Entry;
+    bytes += sizeOf(entry) - (entry.kind === 'reply' ? (entry.thinking ?? 0) : 0);
+    if (bytes > LATEST_BYTES && index <= answered) break;
+  }
+  return index + 1;
+}
+
+/** The user's words in the middle of a turn travel with the results around them, and would go if those were rebuilt. */
+function besideWords(entries: readonly Entry[]): Set<string> {
+  const callIds = new Set<string>();
+  let last: string[] = [];
+  for (const entry of entries) {
+    if (entry.kind === 'reply') last = [];
+    if (entry.kind === 'tool-result') last.push(entry.callId);
+    if (entry.kind === 'prompt' && entry.isMidTurn) for (const id of last) callIds.add(id);
+  }
+  return callIds;
+}
+
+type Cut = Stubbed & { key: string; bytes: number };
+
+function cutsIn(entry: Entry, calls: ReadonlyMap<string, ToolCall>, spared: ReadonlySet<string>): Cut[] {
+  if (entry.kind === 'reply') {
+    return entry.calls.flatMap(({ id, name: tool, input }) =>
+      (spared.has(id) ? [] : longTexts(input)).map((text): Cut => {
+        const { length } = text;
+        return { key: stubKey(id, text), ref: refOf(text), tool, part: 'input', length, bytes: length };
+      }),
+    );
+  }
+  if (entry.kind !== 'tool-result' || entry.length < SHORTEST_STUBBED) return [];
+  const { callId, text, images, isError } = entry;
+  const call = calls.get(callId);
+  if (!call || call.isStanding || spared.has(callId)) return [];
+  const about = { ref: refOf(text, images), tool: call.name, length: text.length, images: images?.length };
+  return [{ ...about, key: stubKey(callId, text), part: isError ? 'error' : 'result', bytes: sizeOf(entry) }];
+}
+
+/** Each step's real growth is shared among its entries, so the estimate needs no tokenizer. */
+function sizesAfter(entries: readonly Entry[], saved: readonly number[]): Omit<TrimPlan, 'stubs'> {
+  let [before, freed, bytes, savedBytes] = [0, 0, 0, 0];
+  for (const [index, entry] of entries.entries()) {
+    if (entry.kind === 'reply' && entry.tokens && entry.tokens !== before) {
+      const rate = before > 0 && entry.tokens > before ? (entry.tokens - before) / bytes : USUAL_TOKENS_PER_BYTE;
+      freed += savedBytes && savedBytes * Math.min(rate, MOST_TOKENS_PER_BYTE);
+      [before, bytes, savedBytes] = [entry.tokens, 0, 0];
+    }
+    bytes += sizeOf(uncopied(entry));
+    savedBytes += saved[index] ?? 0;
+  }
+  return before > 0 ? { before, estimate: Math.max(1, Math.round(before - freed)) } : {};
+}
+
+/** `held` is what the context holds, oldest first. */
+export function planTrim(held: readonly Entry[]): TrimPlan {
+  const entries = held.map(uncopied);
+  const calls = new Map(entries.flatMap((entry) => (entry.kind === 'reply' ? entry.calls : [])).map((c) => [c.id, c]));
+  const [latest, spared, stubs] = [latestFrom(entries), besideWords(entries), new Map<string, string>()];
+  const saved = entries.map((entry, index) => {
+    let bytes = entry.kind === 'reply' ? (entry.thinking ?? 0) : 0;
+    for (const cut of index < latest ? cutsIn(entry, calls, spared) : []) {
+      const stub = stubFor(cut);
+      stubs.set(cut.key, stub);
+      bytes += cut.bytes - stub.length;
+    }
+    return bytes;
+  });
+  return { stubs: Object.fromEntries(stubs), ...sizesAfter(held, saved) };
+}

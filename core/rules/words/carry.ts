@@ -1,0 +1,103 @@
+// Which of the user's messages a session is given again after a summary.
+import { cutMark, refOfStub, stubsIn } from '../for-model/stubs';
+import { readCarried, writeCarried } from '../for-model/words';
+import { byteLength } from '../format';
+import type { Word } from './said';
+
+/** In characters. A message is never shortened to less. */
+const SHORTEST = 1000;
+const HEAD_SHARE = 0.6;
+/** Of the budget, for the refs of messages that had no room. */
+const REFS_SHARE = 0.1;
+const REF_BYTES = 13;
+const ACKNOWLEDGEMENT =
+  /^(?:(?:ok(?:ay)?|y(?:es|ep|eah)?|sure|thanks|thank you|please|continue|go on|go ahead|proceed|do it|good|great|好的?|是的?|对|對|可以|继续|繼續|谢谢|謝謝|はい|続けて|ありがとう|네|계속|ja|weiter|danke|oui|merci|s[ií]|sim|gracias|да|спасибо)[\s,.!，。！]*){1,3}$/i;
+
+export interface Room {
+  bytes: number;
+  /** Where a hook carries them, the most that it may inject. */
+  characters?: number;
+}
+
+type Known = Word & { text: string };
+
+/** Never between the halves of a character. */
+const wholeAt = (text: string, index: number): number =>
+  /[\udc00-\udfff]/.test(text.charAt(index)) ? index + 1 : index;
+
+function shortened({ text, ref }: Known, length: number): string {
+  const [from, to] = [Math.floor(length * HEAD_SHARE), text.length - Math.ceil(length * (1 - HEAD_SHARE))];
+  const [head, tail] = [text.slice(0, wholeAt(text, from)), text.slice(wholeAt(text, to))];
+  const mark = `\n${cutMark(text.length - head.length - tail.length, ref)}\n`;
+  return text.length > length + mark.length ? head + mark + tail : text;
+}
+
+/** The highest number from `low` to `high` that passes, if `low` does. */
+function highest(low: number, high: number, passes: (value: number) => boolean): number {
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (passes(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+/** The latest, as far back as any could fit. The texts of older ones are never asked for. */
+function candidatesIn(words: readonly Word[], room: Room): Known[] {
+  const found: Known[] = [];
+  for (let index = words.length - 1, length = 0; index >= 0 && length <= room.bytes; index--) {
+    const word = words[index];
+    if (word?.text === undefined) continue;
+    found.push(word as Known);
+    if (!ACKNOWLEDGEMENT.test(word.text)) length += Math.min(word.text.length, SHORTEST);
+  }
+  return found.reverse();
+}
+
+/** Over the budget, the middles of long messages go first, then bare acknowledgements, then the oldest. */
+export function carry(words: readonly Word[], room: Room): string {
+  if (room.bytes === 0 || words.length === 0) return '';
+  const { bytes, characters = bytes } = room;
+  const write = (kept: readonly Known[], length: number): string => {
+    const isKept = new Set<Word>(kept);
+    const others = words.filter((word) => !isKept.has(word));
+    const listed = Math.floor((Math.min(bytes, characters) * REFS_SHARE) / REF_BYTES);
+    const refs = [...new Set(others.map(({ ref }) => ref))].slice(-listed);
+    return writeCarried({ messages: kept.map((word) => shortened(word, length)), leftOut: others.length, refs });
+  };
+  const fits = (kept: readonly Known[], length: number): boolean => {
+    const text = write(kept, length);
+    return text.length <= characters && byteLength(text) <= bytes;
+  };
+
+  let kept = candidatesIn(words, room);
+  if (!fits(kept, SHORTEST)) {
+    const telling = kept.filter(({ text }) => !ACKNOWLEDGEMENT.test(text));
+    const latest = (count: number): Known[] => telling.slice(telling.length - count);
+    kept = latest(highest(0, telling.length, (count) => fits(latest(count), SHORTEST)));
+  }
+  if (!fits(kept, SHORTEST)) return '';
+  return write(kept, fits(kept, bytes) ? bytes : highest(SHORTEST, bytes, (length) => fits(kept, length)));
+}
+
+/** Without those that the context still holds, given by their refs. Of two that are the same, it holds the later. */
+export function withoutHeld(words: readonly Word[], held: readonly string[]): Word[] {
+  const rest = [...words];
+  for (const ref of held) {
+    const index = rest.findLastIndex((word) => word.ref === ref);
+    if (index >= 0) rest.splice(index, 1);
+  }
+  return rest;
+}
+
+export type Carriage = 'carried' | 'shortened' | 'left';
+
+/** What became of each message, by the text that was carried. */
+export function carriageIn(carried: string): (word: Word) => Carriage {
+  const { messages } = readCarried(carried);
+  const [whole, cut] = [new Set(messages), new Set(messages.flatMap(stubsIn).map(refOfStub))];
+  return ({ text, ref }) => {
+    if (text !== undefined && whole.has(text)) return 'carried';
+    return cut.has(ref) ? 'shortened' : 'left';
+  };
+}

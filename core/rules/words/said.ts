@@ -1,0 +1,89 @@
+import { readCarried } from '../for-model/words';
+import { refOf } from '../recall/pieces';
+import { Branches, type BranchesState } from '../sessions/branches';
+import { type Entry, type Row, type RowPlace, uncopied } from '../sessions/entry';
+
+/** One message of the user's. */
+export interface Word {
+  ref: string;
+  /** Undefined if only its ref is known, as in a fork that was given no more. */
+  text?: string;
+  at?: number;
+  rowId?: string;
+  place?: RowPlace;
+  /** The turn that it opened. */
+  turn?: number;
+}
+
+export interface SaidState {
+  branches: BranchesState<Word>;
+  inherited?: Word[];
+  /** It starts at a compaction, as a fork may, and no other has come since. */
+  isInheriting?: boolean;
+}
+
+// A copy has a new id, and the time of its original.
+const identityOf = ({ at, ref }: Word): string => `${at} ${ref}`;
+
+/** All that the user has said in a session: each message once, without the branches that were rewound. */
+export class Said {
+  private readonly branches: Branches<Word>;
+  private readonly known: Map<string, Word>;
+  private inherited?: Word[];
+  private isInheriting?: boolean;
+
+  /** Without texts, it needs little memory however much was pasted. */
+  constructor(
+    { branches, inherited, isInheriting }: Partial<SaidState> = {},
+    private readonly options = { keepsText: true },
+  ) {
+    this.branches = new Branches(branches);
+    this.known = new Map(branches?.turns.flatMap(({ items }) => items.map((word) => [identityOf(word), word])));
+    this.inherited = inherited;
+    this.isInheriting = isInheriting;
+  }
+
+  get state(): SaidState {
+    return { branches: this.branches.state, inherited: this.inherited, isInheriting: this.isInheriting };
+  }
+
+  add({ entries, link, place }: Row): void {
+    this.branches.enter(link);
+    for (const given of entries) {
+      const entry = uncopied(given);
+      if (entry.kind === 'boundary') this.isInheriting = this.known.size === 0 && !this.inherited;
+      if (entry.kind === 'carried' && this.isInheriting) this.inherit(entry.text, place);
+      if (entry.kind === 'prompt' && !(given.kind === 'copy' && given.isRebuilt)) this.addPrompt(given, entry, place);
+    }
+  }
+
+  /** Oldest first. `lastRow` is where the agent says that its conversation ends. */
+  current(lastRow?: string): Word[] {
+    return [...(this.inherited ?? []), ...this.branches.current(lastRow)];
+  }
+
+  rewound(): Word[] {
+    const current = new Set(this.current());
+    return this.branches.state.turns.flatMap(({ items }) => items.filter((word) => !current.has(word)));
+  }
+
+  private wordOf(text: string, place: RowPlace): Word {
+    return { ref: refOf(text), text: this.options.keepsText ? text : undefined, place };
+  }
+
+  private addPrompt(given: Entry, { text, isMidTurn }: Extract<Entry, { kind: 'prompt' }>, place: RowPlace): void {
+    const word: Word = { ...this.wordOf(text, place), at: given.at, rowId: given.rowId };
+    const original = given.kind === 'copy' ? this.known.get(identityOf(word)) : undefined;
+    if (original?.turn !== undefined) this.branches.reopen(original.turn);
+    if (original) return;
+    if (!isMidTurn) word.turn = this.branches.open();
+    this.branches.add(word);
+    this.known.set(identityOf(word), word);
+  }
+
+  private inherit(carried: string, place: RowPlace): void {
+    const { messages, refs } = readCarried(carried);
+    this.inherited = [...refs.map((ref) => ({ ref })), ...messages.map((text) => this.wordOf(text, place))];
+    this.isInheriting = false;
+  }
+}
