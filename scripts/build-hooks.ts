@@ -4,7 +4,7 @@ import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } fro
 import { basename, dirname } from 'node:path';
 import { build } from 'vite';
 import { hookFiles, NEWER_HOOKS_FILE, REMEMBER_SKILL, withRememberHook } from '../core/agents/claude-code/manifest';
-import { builtWorker } from '../core/agents/common/agent';
+import { builtTools, builtWorker } from '../core/agents/common/agent';
 import { hashOf } from '../core/rules/hash';
 import manifest from '../package.json';
 
@@ -62,6 +62,8 @@ for (const name of ['event', 'stop', 'session-start', 'capture', 'pre-compact', 
 await bundle(builtWorker('out'), 'hooks/worker.ts');
 // The plugin needs nothing outside its own folder.
 cpSync(builtWorker('out'), `${HOOKS}/worker.cjs`);
+await bundle(builtTools('out'), 'hooks/tools.ts');
+cpSync(builtTools('out'), `${HOOKS}/tools.cjs`);
 await bundle(`${HOOKS}/remember.cjs`, 'hooks/claude-code/remember.ts');
 await bundle(`${HOOKS}/module.js`, 'hooks/claude-code/module.ts');
 await bundle('out/omp/extension.js', 'hooks/omp/extension.ts');

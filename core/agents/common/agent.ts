@@ -80,3 +80,6 @@ export interface Agent extends Source {
 
 /** `out/` has the worker on its own, for any agent's installer to copy. */
 export const builtWorker = (outDir: string): string => join(outDir, 'worker', 'worker.cjs');
+
+/** The script that answers the recall and search tools, likewise. */
+export const builtTools = (outDir: string): string => join(outDir, 'worker', 'tools.cjs');

@@ -1,0 +1,39 @@
+// The agent's two tools. Every request pays for these words, and the plugin module bundles them.
+
+export const TOOLS = [
+  {
+    name: 'recall',
+    description:
+      'Get back the exact text behind a ref, from a [Trimmed … ref=…] stub or a search hit. Use it rather than guessing.',
+    inputSchema: {
+      type: 'object',
+      properties: { ref: { type: 'string' }, page: { type: 'integer', minimum: 1 } },
+      required: ['ref'],
+    },
+  },
+  {
+    name: 'search',
+    description:
+      'Search this project’s conversations, even compacted ones, and its notes. Give a few keywords: all must match. Returns refs for recall.',
+    inputSchema: { type: 'object', properties: { query: { type: 'string' } }, required: ['query'] },
+  },
+] as const;
+
+export type ToolName = (typeof TOOLS)[number]['name'];
+
+/** What `tools.cjs` reads on its standard input. */
+export interface ToolRequest {
+  tool: ToolName;
+  input: unknown;
+  agent?: string;
+  session_id?: string;
+  transcript_path?: string;
+  cwd: string;
+}
+
+/** What it prints. */
+export interface ToolAnswer {
+  text: string;
+  images?: { mediaType: string; data: string }[];
+  isError?: boolean;
+}

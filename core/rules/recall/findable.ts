@@ -1,0 +1,21 @@
+// What recall and search can find, and how a ref may be typed.
+import { type Entry, uncopied } from '../sessions/entry';
+import { type Piece, piecesOf, refOf, SHORTEST_STUBBED } from './pieces';
+
+/** Bare, in brackets or quotes, after `ref=`, or as a whole stub. */
+export function parseRef(typed: string): string | undefined {
+  const text = typed.toLowerCase();
+  return (/\bref\s*[=:]\s*["'`]?([0-9a-z]{8})\b/.exec(text) ?? /^\W*([0-9a-z]{8})\W*$/.exec(text))?.[1];
+}
+
+/** An entry's pieces, and the commands and paths that are too short ever to be stubbed. */
+export function findableIn(given: Entry): Piece[] {
+  const entry = uncopied(given);
+  const targets = entry.kind === 'reply' ? entry.calls.flatMap(({ target }) => target || []) : [];
+  return [
+    ...piecesOf(entry),
+    ...targets
+      .filter((text) => text.length < SHORTEST_STUBBED)
+      .map((text): Piece => ({ ref: refOf(text), kind: 'tool-input', text })),
+  ];
+}
