@@ -22,6 +22,9 @@ export function shapeOf(value, path = '$') {
   return [`${path}: object`, ...Object.entries(value).flatMap(([key, item]) => shapeOf(item, `${path}.${key}`))];
 }
 
+/** Receipts no longer guess at what was lost, so these lists are always empty. */
+const IN_EMPTY_LIST = /^\$\.receipts\[]\.(missing|more)\[]/;
+
 /** Gathers each output's shape over many scenes, since no one scene has every optional field. */
 export function collectShapes(group) {
   const seen = {};
@@ -35,7 +38,7 @@ export function collectShapes(group) {
     expectKept() {
       const breaks = Object.entries(RELEASED.shapes[group]).flatMap(([name, released]) => {
         const [today, paths] = [[...(seen[name] ?? [])], released.map(pathOf)];
-        const lost = released.filter((line) => !today.includes(line));
+        const lost = released.filter((line) => !today.includes(line) && !IN_EMPTY_LIST.test(line));
         const retyped = today.filter((line) => paths.includes(pathOf(line)) && !released.includes(line));
         return [...lost.map((line) => `${name} lost ${line}`), ...retyped.map((line) => `${name} now has ${line}`)];
       });

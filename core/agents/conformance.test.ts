@@ -339,8 +339,8 @@ describe.each(named(EVERY_AGENT))('%s', (_, agent) => {
     expect(await sizes()).toEqual([1000, 300]);
     expect(reader.history.receipts).toMatchObject([
       profile.showsSummary
-        ? { position: 1, summary: 'Work went on.', missing: [{ text: 'Never push to main.' }] }
-        : { position: 1, isSummaryUnreadable: true, missing: [] },
+        ? { position: 1, method: 'summary', before: 1000, after: 300, fates: { left: 1 } }
+        : { position: 1, isSummaryUnreadable: true, fates: { left: 1 } },
     ]);
   });
 

@@ -23,6 +23,7 @@ test.each([
   box.worker();
   const records = () => box.json('notes', 'list', '--type', 'record').notes;
   expect(records()).toEqual([]);
+  expect(box.json('receipts', 'a')).toEqual({ receipts: [] });
 
   // The session's own, straight after, is not counted twice.
   box.hook('PreCompact', 'a', { trigger: 'auto' });

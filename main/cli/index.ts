@@ -20,6 +20,7 @@ import { notes } from './notes';
 import { open } from './open';
 import { pin } from './pin';
 import { reattach } from './reattach';
+import { receipts } from './receipts';
 import { serve } from './serve';
 import { status } from './status';
 import { statusline } from './statusline';
@@ -30,6 +31,7 @@ const COMMANDS: Record<string, Command> = {
   status,
   measure,
   compact,
+  receipts,
   pin,
   memory,
   remember,

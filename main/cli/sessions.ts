@@ -6,6 +6,7 @@ import { runningInstance } from '../service/runtime/instance';
 import { SessionTracker } from '../service/sessions/tracker';
 import type { Invocation } from './command';
 import { misuse } from './command';
+import type { Stored } from './transcript';
 
 /** The sessions as the service sees them, read from the same files, whether or not it is running. */
 export async function readSessions(
@@ -39,4 +40,10 @@ export async function findSession(invocation: Invocation, id: string): Promise<S
       ? `"${id}" could be ${matches.map((match) => match.id).join(' or ')}.`
       : `There is no session "${id}". "tidemark status" lists them.`,
   );
+}
+
+export function storedOf({ agents }: Invocation, { id, agent, transcriptPath: path }: SessionView): Stored {
+  const storage = agents.find(({ profile }) => profile.id === agent)?.storage;
+  if (!storage || !path) throw misuse('That session has no transcript that Tidemark can read.');
+  return { storage, session: { id, path } };
 }

@@ -46,7 +46,6 @@ const modelAnswers = (result) =>
 
 function playLongSession() {
   const transcript = box.transcript('long').title('Refunds').prompt(RULE).reply(10_000);
-  // More files than a receipt's short list holds.
   for (let n = 1; n <= 9; n++) transcript.toolUse(10_000 + n * 1000, 'Edit', { file_path: `src/part${n}.ts` });
   transcript.compact('Work went on.');
   box.hook('PostCompact', 'long', { trigger: 'manual', compact_summary: 'Work went on.' });
@@ -142,9 +141,8 @@ describe.runIf(IS_LINUX)('the HTTP calls of 0.1.0', () => {
       cause: expect.stringContaining('part1.ts'),
     });
     expect(receipts).toMatchObject([
-      { trigger: 'manual', position: 10, summary: 'Work went on.', more: [{ kind: 'file', text: 'src/part1.ts' }] },
+      { trigger: 'manual', position: 10, summary: 'Work went on.', missing: [], more: [] },
     ]);
-    expect(receipts[0].missing[0]).toMatchObject({ kind: 'rule', text: RULE });
     expect(await call('history.sparkline', heavy)).toEqual([450_000]);
   });
 

@@ -36,6 +36,8 @@ const WORDED: { [Name in Query]?: (output: Output<Name>) => object } = {
   'history.read': (history) => ({
     ...history,
     points: history.points.map((point) => ({ ...point, cause: point.largest && explainLargest(point.largest) })),
+    // 0.1.0 guessed at what a summary had lost.
+    receipts: history.receipts.map((receipt) => ({ ...receipt, missing: [], more: [] })),
   }),
   'notes.list': (list) => ({ ...list, notes: list.notes.map(withFault) }),
   'notes.read': (read) => ({ ...read, note: withFault(read.note) }),

@@ -1,14 +1,18 @@
 import type { ReactNode } from 'react';
 import type { Output } from '../../core/rules/api/contract';
+import type { Receipt } from '../../core/rules/receipts/receipt';
 import { localDate, localTime } from '../../core/rules/time';
 import { explainCompaction, explainReminder } from '../../core/rules/wording/history';
 import { Section } from '../ui/layout';
 
-/** Reminders and compactions, newest first. */
-export function SessionLog({ log }: { log: Output<'sessions.log'> }): ReactNode {
+/** Reminders, failures, and any compaction that has no receipt. Newest first. */
+export function SessionLog({ log, receipts }: { log: Output<'sessions.log'>; receipts: Receipt[] }): ReactNode {
+  const told = new Set(receipts.map(({ loggedAt }) => loggedAt));
   const lines = [
     ...log.reminders.map(({ at, about, isDelivered }) => ({ at, text: explainReminder(about), isLost: !isDelivered })),
-    ...log.compactions.map((compaction) => ({ at: compaction.at, text: explainCompaction(compaction), isLost: false })),
+    ...log.compactions
+      .filter(({ at, failure }) => failure || !told.has(at))
+      .map((compaction) => ({ at: compaction.at, text: explainCompaction(compaction), isLost: false })),
   ].sort((a, b) => b.at - a.at);
   if (lines.length === 0) return null;
   return (

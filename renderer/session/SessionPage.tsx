@@ -15,6 +15,7 @@ import { Notice } from '../ui/Notice';
 import { showError } from '../ui/toast';
 import { CHART_ID, Chart } from './Chart';
 import { Breakdown, Jumps, Outlook } from './Figures';
+import { AllMessages } from './Messages';
 import { Receipts } from './Receipts';
 import { SessionLog } from './SessionLog';
 import './session.css';
@@ -23,12 +24,11 @@ function Details({ session }: { session: SessionView }): ReactNode {
   const { id: sessionId, project } = session;
   const { data: history, error } = useAnswer(
     'history.read',
-    { sessionId },
+    { sessionId, isBrief: true },
     {
-      version: [session.repliedAt, session.activity],
+      version: [session.repliedAt, session.activity, session.state, session.hookAt],
       refetchInterval: ({ state }) => (state.data && state.data.progress < 1 ? 100 : MINUTE),
       // A long history is too big to compare with the last.
-
       structuralSharing: false,
     },
   );
@@ -73,12 +73,13 @@ function Details({ session }: { session: SessionView }): ReactNode {
           </>
         )}
       </div>
+      {history && <Receipts session={session} receipts={history.receipts} />}
       <div className="columns">
         {history && <Jumps history={history} onShow={showInChart} />}
         <Breakdown session={session} />
       </div>
-      {history && project && <Receipts history={history} projectId={project.id} sessionId={sessionId} />}
       {project && <Pins projectId={project.id} sessionId={sessionId} />}
+      {project && history?.progress === 1 && <AllMessages session={session} />}
       {project && (
         <div className="card rows">
           <Row
@@ -93,7 +94,7 @@ function Details({ session }: { session: SessionView }): ReactNode {
           </Row>
         </div>
       )}
-      {log && <SessionLog log={log} />}
+      {log && (history?.progress === 1 || error) && <SessionLog log={log} receipts={history?.receipts ?? []} />}
     </>
   );
 }

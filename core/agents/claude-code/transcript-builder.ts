@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { type Clock, toIso } from '../../rules/time';
-import type { Json } from '../../rules/values';
+import { asObject, type Json } from '../../rules/values';
 import { makeFolder } from '../../store/files/write';
 
 interface Place {
@@ -63,5 +63,28 @@ export class TranscriptBuilder {
     return this.row({ type: 'system', subtype: 'compact_boundary', compactMetadata }).prompt(summary, {
       isCompactSummary: true,
     });
+  }
+
+  /** The user's earlier messages, as the plugin module adds them after a summary. */
+  carried(text: string): this {
+    return this.prompt(text, { rowSource: 'hook' });
+  }
+
+  /** A boundary, and then the conversation since the last one again, without its sizes or its tools' output. */
+  trim(): this {
+    const rows: Json[] = readFileSync(this.path, 'utf8')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    const held = rows.slice(rows.findLastIndex(({ subtype }) => subtype === 'compact_boundary') + 1);
+    this.row({ type: 'system', subtype: 'compact_boundary', compactMetadata: { trigger: 'manual' } });
+    for (const { uuid, message, ...row } of held.filter(({ message }) => message)) {
+      const { role, content: whole } = asObject(message);
+      const stubbed = (block: Json): Json =>
+        block.type === 'tool_result' ? { ...block, content: '[Trimmed]' } : block;
+      const content = Array.isArray(whole) ? whole.map(stubbed) : whole;
+      this.row({ ...row, copyOf: uuid, message: { role, content } });
+    }
+    return this;
   }
 }

@@ -96,9 +96,12 @@ test.each([
     { id: 'b2', ...message('user', 'Always use pnpm.') },
     { id: 'c3', type: 'compaction', summary: 'Work went on.', firstKeptEntryId },
   ];
-  for (const entry of rows.flatMap(read)) history.add(entry);
-  expect(history.receipts[0].summary).toBe('Work went on.');
-  expect(history.receipts[0].missing.map((each) => each.text).sort()).toEqual(lost);
+  for (const [place, row] of rows.entries()) history.add({ place, entries: read(row) });
+  const [aftermath] = history.ledger.compactions;
+  expect(aftermath.summary).toBe('Work went on.');
+  expect(aftermath.words.flatMap(({ text }, nth) => (aftermath.eachFate()[nth] === 'held' ? [] : text)).sort()).toEqual(
+    lost,
+  );
 });
 
 test.each([

@@ -1,6 +1,5 @@
 import { statSync, truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import receipts from '../../../testing/fixtures/receipts.json';
 import { sandbox, startService } from '../../../testing/unit';
 import { claudeCodeSource } from '../../agents/claude-code/source';
 import { biggestJumps, growthPerTurn } from '../../rules/history/view';
@@ -11,29 +10,6 @@ function follow(transcript) {
   const reader = new HistoryReader(claudeCodeSource.storage, { id: 'a', path: transcript.path });
   return () => reader.catchUp().then(() => reader.history);
 }
-
-test.each(receipts.cases)(
-  'synthetic receipt: $name',
-  async ({ prompts, edited = [], summary, preservesLastPrompt, missing }) => {
-    const box = sandbox();
-    const transcript = box.transcript('a');
-    for (const [index, prompt] of prompts.entries()) transcript.prompt(prompt, { uuid: `prompt-${index}` }).reply(1000);
-    for (const file of edited) transcript.toolUse(1000, 'Edit', { file_path: `${box.project}/${file}` });
-    transcript.compact(summary, preservesLastPrompt ? [`prompt-${prompts.length - 1}`] : []);
-    expect((await follow(transcript)()).receipts[0].missing.map(({ text }) => text)).toEqual(missing);
-  },
-);
-
-test('a rule that one summary kept is missed when the next drops it', async () => {
-  const transcript = sandbox()
-    .transcript('a')
-    .prompt('Never push to main.')
-    .reply(1)
-    .compact('No pushing to main.')
-    .reply(2)
-    .compact('Work went on.');
-  expect((await follow(transcript)()).receipts.map(({ missing }) => missing.length)).toEqual([0, 1]);
-});
 
 test('a split reply is one point, a jump names its cause, and the rate ignores what was compacted', async () => {
   const box = sandbox();
@@ -112,22 +88,6 @@ test('a huge first prompt is a jump, and says what else its size holds', async (
   const { points } = await follow(sandbox().transcript('a').prompt(`Read this log ${LONG}`).reply(30_000))();
   expect(biggestJumps(points, 1)).toMatchObject([{ growth: 30_000 }]);
   expect(explainLargest(points[0].largest)).toMatch(/^Your prompt: Read this log.*system prompt and tools\)$/);
-});
-
-test('a receipt has the summary’s own words, and no rule out of a tagged block', async () => {
-  const summary = [
-    'This session is being continued from a previous conversation that ran out of context.',
-    '<analysis>Scratch</analysis>',
-    '<summary>It returns Promise<void>.</summary>',
-    'If you need specific details from before compaction, read the full transcript at: /x',
-  ];
-  const transcript = sandbox()
-    .transcript('a')
-    .prompt('<system_instruction>\nNever stop.\n</system_instruction>\nNever push to main.');
-  const { receipts } = await follow(transcript.reply(1).compact(summary.join('\n')))();
-  expect(receipts).toMatchObject([
-    { summary: 'It returns Promise<void>.', missing: [{ text: 'Never push to main.' }] },
-  ]);
 });
 
 test('a first prompt with a large screenshot names its session, and outside git there is no branch', () => {

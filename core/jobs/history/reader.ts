@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Cursor, SessionRef, SessionStorage } from '../../agents/common/storage';
 import { HistoryBuilder } from '../../rules/history/builder';
 import type { History } from '../../rules/history/view';
+import type { ReceiptLedger } from '../../rules/receipts/ledger';
 
 const ROWS_PER_TURN = 200;
 
@@ -26,7 +27,16 @@ export class HistoryReader {
 
   get history(): History {
     if (this.running) return { progress: Math.min(0.99, this.progress), points: [], receipts: [] };
-    return { progress: 1, points: this.builder.points, receipts: this.builder.receipts };
+    return {
+      progress: 1,
+      points: this.builder.points,
+      receipts: this.ledger.compactions.map(({ receipt }) => receipt),
+    };
+  }
+
+  /** Whole once it has caught up. */
+  get ledger(): ReceiptLedger {
+    return this.builder.ledger;
   }
 
   private async readOn(): Promise<void> {
@@ -35,9 +45,9 @@ export class HistoryReader {
     // A reading that fails halfway has left some of its rows in the builder, so the next one starts afresh.
     this.cursor = undefined;
     let count = 0;
-    for (const { entries, progress } of reading.rows()) {
-      for (const entry of entries) this.builder.add(entry);
-      this.progress = progress;
+    for (const row of reading.rows()) {
+      this.builder.add(row);
+      this.progress = row.progress;
       if (++count % ROWS_PER_TURN === 0) await nextTurn();
     }
     this.cursor = reading.cursor;

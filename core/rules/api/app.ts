@@ -16,6 +16,7 @@ export const APP_COMMANDS = {
     'snapshot',
     'capture.queue',
     'notes.list',
+    'history.messages',
     ...MEMORY,
   ),
   /** An empty secret removes it. */

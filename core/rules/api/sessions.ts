@@ -1,14 +1,19 @@
 import * as v from 'valibot';
 import type { History } from '../history/view';
+import type { MessagePage } from '../receipts/receipt';
 import type { LoggedCompaction, Reminder } from '../sessions/events';
 import { DAY } from '../time';
-import { command, id, nothing } from './inputs';
+import { command, id, nothing, text } from './inputs';
 
 const session = v.object({ sessionId: id });
+const index = v.optional(v.pipe(v.number(), v.integer(), v.minValue(0)));
 
 export const SESSION_QUERIES = {
   'sessions.log': session,
-  'history.read': session,
+  /** A brief one leaves out the summaries, which `history.messages` gives one at a time. */
+  'history.read': v.object({ ...session.entries, isBrief: v.optional(v.boolean()) }),
+  /** The user's messages: as they are now, or with what became of them at the receipt with this index. */
+  'history.messages': v.object({ ...session.entries, receipt: index, page: index, filter: v.optional(text(200)) }),
   'history.sparkline': session,
 };
 
@@ -36,5 +41,6 @@ export const SESSION_COMMANDS = {
 export interface SessionOutputs {
   'sessions.log': { reminders: Reminder[]; compactions: LoggedCompaction[] };
   'history.read': History;
+  'history.messages': MessagePage;
   'history.sparkline': number[];
 }

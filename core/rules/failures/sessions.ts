@@ -15,6 +15,7 @@ export type Lapse = keyof typeof LAPSES;
 export interface SessionFacts {
   'session-unlisted': Nothing;
   'session-closed': Nothing;
+  'receipt-unknown': Nothing;
   'no-project': Nothing;
   'project-unknown': Nothing;
   'never-on-request': { agent: string };
@@ -47,6 +48,7 @@ function outOfReach({ agent, sinceVersion, reloadCommand }: SessionFacts['out-of
 export const SESSION_WORDS: Words<SessionFacts> = {
   'session-unlisted': 'That session is no longer listed.',
   'session-closed': 'The session is not open.',
+  'receipt-unknown': 'The session has no such compaction.',
   'no-project': 'This session has no project.',
   'project-unknown': 'That project is no longer known.',
   'never-on-request': ({ agent }) => `${agent} cannot be compacted from outside.`,

@@ -1,4 +1,4 @@
-import type { Missing } from '../receipts/receipt';
+import type { Receipt } from '../receipts/receipt';
 import type { InputSource } from '../sessions/entry';
 
 /** Something that entered the context. `text` is the start of a prompt, or a tool and its target. */
@@ -20,19 +20,6 @@ export interface Point {
   growth?: number;
   /** The largest thing that entered the context in that time. */
   largest?: Largest;
-}
-
-export interface Receipt {
-  at?: number;
-  trigger?: string;
-  /** The number of points before it. */
-  position: number;
-  summary: string;
-  /** The agent keeps its summary in a form that cannot be read, so nothing can be said to be missing. */
-  isSummaryUnreadable?: boolean;
-  missing: Missing[];
-  /** What did not make the short list. */
-  more: Missing[];
 }
 
 export interface History {

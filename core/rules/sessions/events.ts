@@ -70,6 +70,7 @@ export interface LoggedCompaction {
   at: number;
   /** `typed`: by the user, in the agent. */
   by?: Asker | 'agent' | 'typed';
+  method?: Method;
   before?: number;
   after?: number;
   failure?: Failure;
@@ -89,7 +90,7 @@ export function compactionsIn(log: readonly SessionEvent[]): LoggedCompaction[] 
     if (entry.event === 'compaction-failed') compactions.push({ at, by: asker, failure: entry.failure });
     if (entry.event === 'compacted') {
       const by = entry.isAutomatic ? 'agent' : (asker ?? (entry.isAutomatic === false ? 'typed' : undefined));
-      compactions.push({ at, by, before: entry.before, after: entry.after });
+      compactions.push({ at, by, method: entry.method, before: entry.before, after: entry.after });
     }
     if (entry.event === 'compacted' || entry.event === 'compaction-failed') asked = undefined;
     const last = entry.event === 'measured' && compactions.findLast(({ failure }) => !failure);

@@ -27,12 +27,16 @@ const STARTERS: Record<NonNullable<LoggedCompaction['by']>, string> = {
   agent: ' by the agent itself',
 };
 
-export function explainCompaction({ by, before, after, failure }: LoggedCompaction): string {
+/** As in "Trimmed at your request". */
+export const explainDeed = ({ method, by }: Pick<LoggedCompaction, 'method' | 'by'>): string =>
+  `${method === 'trim' ? 'Trimmed' : 'Compacted'}${by ? STARTERS[by] : ''}`;
+
+export function explainCompaction({ method, by, before, after, failure }: LoggedCompaction): string {
   if (failure) return explainFailure(failure);
   const sizes = [before && `from ${formatExact(before)}`, after && `to ${formatExact(after)}`]
     .filter(Boolean)
     .join(' ');
-  return `Compacted${by ? STARTERS[by] : ''}${sizes && `, ${sizes} tokens`}`;
+  return `${explainDeed({ method, by })}${sizes && `, ${sizes} tokens`}`;
 }
 
 export function explainReminder(about: ReminderFacts): string {

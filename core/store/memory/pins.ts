@@ -2,6 +2,7 @@
 
 import type { InjectionCap } from '../../rules/agents/profile';
 import { Failed } from '../../rules/failures/failed';
+import { asPin, factOf, MAX_PIN_LENGTH } from '../../rules/memory/pin';
 import type { Pin } from '../../rules/memory/view';
 import { readDocument, saveDocument, withLines } from '../files/document';
 import { keepText } from '../files/kept';
@@ -18,9 +19,6 @@ import { keepingOf } from './earlier';
 import { assertWritable, memoryLock, projectPinsPath, readPinsSection, sessionPinsPaths, textSection } from './files';
 import { previewStart } from './start';
 
-const MAX_PIN_LENGTH = 1000;
-
-const factOf = (line: string): string => line.replace(/^(?:\s*[-*+] )+/, '').trim();
 const factsIn = (text: string): string[] => text.split('\n').map(factOf).filter(Boolean);
 
 const pathsOf = (place: Place, sessionId: string | undefined): string[] =>
@@ -85,7 +83,7 @@ function assertFits(
 
 /** Without a session, the pin is the project's. */
 export function addPin(place: Place, { text, sessionId }: Pin, now: number, cap: InjectionCap | undefined): void {
-  const fact = factOf(text.replace(/\s+/g, ' '));
+  const fact = asPin(text);
   if (!fact) throw new Failed({ code: 'pin-empty' });
   if (fact.length > MAX_PIN_LENGTH) throw new Failed({ code: 'pin-too-long', limit: MAX_PIN_LENGTH });
   if (!sessionId) assertWritable(place);

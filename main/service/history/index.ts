@@ -17,7 +17,10 @@ export class Histories implements Feature {
   }
 
   readonly handlers: Handlers<'history.'> = {
-    'history.read': ({ sessionId }) => this.ask('history', sessionId) ?? { progress: 1, points: [], receipts: [] },
+    'history.read': ({ sessionId, isBrief }) =>
+      this.ask('history', sessionId, isBrief) ?? { progress: 1, points: [], receipts: [] },
+    'history.messages': ({ sessionId, ...asked }) =>
+      this.ask('messages', sessionId, asked) ?? { total: 0, matching: 0, messages: [] },
     'history.sparkline': ({ sessionId }) => this.ask('sparkline', sessionId) ?? [],
   };
 
@@ -28,8 +31,11 @@ export class Histories implements Feature {
   private ask<Name extends keyof HistoryTasks>(
     task: Name,
     id: string,
+    detail?: Parameters<HistoryTasks[Name]>[3],
   ): Promise<Awaited<ReturnType<HistoryTasks[Name]>>> | undefined {
     const { transcriptPath: path, agent } = this.sessions.byId(id);
-    return path && agent ? this.thread.runner<HistoryTasks>()(task, ...([agent, { id, path }] as never)) : undefined;
+    return path && agent
+      ? this.thread.runner<HistoryTasks>()(task, ...([agent, { id, path }, detail] as never))
+      : undefined;
   }
 }

@@ -4,7 +4,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { agentById } from '../../../core/agents';
 import type { SessionRef } from '../../../core/agents/common/storage';
 import { HistoryReader } from '../../../core/jobs/history/reader';
+import { Failed } from '../../../core/rules/failures/failed';
 import type { History } from '../../../core/rules/history/view';
+import { redactor } from '../../../core/rules/notes/redact';
+import { type Paging, pageOfMessages } from '../../../core/rules/receipts/messages';
+import { withStarters } from '../../../core/rules/receipts/starters';
+import { compactionsIn } from '../../../core/rules/sessions/events';
+import { readEvents } from '../../../core/store/sessions/log';
 import type { Tasks } from '../runtime/tasks';
 import { serveTasks } from '../runtime/tasks';
 
@@ -14,15 +20,34 @@ const SPARKLINE_POINTS = 60;
 
 const readers = new Map<string, HistoryReader>();
 
+function readerOf(agent: string, session: SessionRef): HistoryReader {
+  const key = JSON.stringify(session);
+  const reader = readers.get(key) ?? new HistoryReader(agentById(agent).storage, session);
+  readers.delete(key);
+  readers.set(key, reader);
+  for (const old of [...readers.keys()].slice(0, -KEPT_READERS)) readers.delete(old);
+  return reader;
+}
+
 const historyTasks = {
-  async history(_, agent: string, session: SessionRef): Promise<History> {
-    const key = JSON.stringify(session);
-    const reader = readers.get(key) ?? new HistoryReader(agentById(agent).storage, session);
-    readers.delete(key);
-    readers.set(key, reader);
-    for (const old of [...readers.keys()].slice(0, -KEPT_READERS)) readers.delete(old);
+  async history({ home, settings }, agent: string, session: SessionRef, isBrief?: boolean): Promise<History> {
+    const reader = readerOf(agent, session);
     await Promise.race([reader.catchUp(), sleep(PATIENCE_MS)]);
-    return reader.history;
+    const { history, ledger } = reader;
+    const redact = redactor(settings['notes.redact_patterns']);
+    const receipts = withStarters(history.receipts, compactionsIn(readEvents(home, session.id))).map(
+      (receipt, index) =>
+        isBrief ? receipt : { ...receipt, summary: redact(ledger.compactions[index]?.summary ?? '') },
+    );
+    return { ...history, receipts };
+  },
+  async messages({ settings }, agent: string, session: SessionRef, asked: Paging & { receipt?: number }) {
+    const reader = readerOf(agent, session);
+    await reader.catchUp();
+    const { words, compactions } = reader.ledger;
+    const aftermath = asked.receipt === undefined ? undefined : compactions[asked.receipt];
+    if (asked.receipt !== undefined && !aftermath) throw new Failed({ code: 'receipt-unknown' });
+    return pageOfMessages(words, aftermath, asked, redactor(settings['notes.redact_patterns']));
   },
   sparkline: (_, agent: string, session: SessionRef) => agentById(agent).storage.recentSizes(session, SPARKLINE_POINTS),
 } satisfies Tasks;

@@ -41,6 +41,7 @@ test('no query changes a file or the snapshot, or asks for a tick', async () => 
     snapshot: undefined,
     'sessions.log': { sessionId: 'a' },
     'history.read': { sessionId: 'a' },
+    'history.messages': { sessionId: 'a' },
     'history.sparkline': { sessionId: 'a' },
     projects: undefined,
     'pins.list': { projectId },

@@ -1,0 +1,135 @@
+import { expect, test } from 'vitest';
+import { sandbox, startService } from '../../../testing/unit';
+import { claudeCodeSource } from '../../agents/claude-code/source';
+import { refOf } from '../../rules/recall/pieces';
+import { quotedIn } from '../../rules/receipts/quotes';
+import { withStarters } from '../../rules/receipts/starters';
+import { HOUR } from '../../rules/time';
+import { explainLeft } from '../../rules/wording/receipts';
+import { carry } from '../../rules/words/carry';
+import { appendEvent } from '../../store/sessions/log';
+import { HistoryReader } from './reader';
+
+const carried = (texts, bytes = 40_000) =>
+  carry(
+    texts.map((text) => ({ text, ref: refOf(text) })),
+    { bytes },
+  );
+
+async function read(transcript) {
+  const reader = new HistoryReader(claudeCodeSource.storage, { id: 'a', path: transcript.path });
+  await reader.catchUp();
+  return { reader, ...reader.history, compactions: reader.ledger.compactions };
+}
+
+test('each message was held, carried, shortened or left, by what the session was really given', async () => {
+  const texts = [`Oldest. ${'a'.repeat(900)}`, `A paste. ${'b'.repeat(9000)}`, 'Use pine.'];
+  const transcript = sandbox().transcript('a');
+  for (const text of texts) transcript.prompt(text).reply(1000);
+  transcript.prompt('Latest.', { uuid: 'latest' }).reply(90_000);
+  transcript.compact('Work went on.', ['latest']).carried(carried(texts, 2000)).prompt('Next.').reply(20_000);
+  const { receipts, compactions } = await read(transcript.reply(30_000));
+  expect(receipts).toMatchObject([{ method: 'summary', before: 90_000, after: 20_000, wasCarried: true }]);
+  expect(compactions[0].eachFate()).toEqual(['left', 'shortened', 'carried', 'held']);
+  expect(compactions[0].carriedText(40_000)).toBe(carried(texts, 2000));
+});
+
+test('messages count as carried only once they have been, which may be after the next prompt', async () => {
+  const transcript = sandbox().transcript('a').prompt('Use pine.').reply(1000).compact('Work went on.');
+  const { reader, receipts, compactions } = await read(transcript);
+  expect(receipts).toMatchObject([{ wasCarried: false, fates: { carried: 0, left: 1 } }]);
+  expect(explainLeft(receipts[0], true)).toContain('not been carried');
+  expect([40_000, 0].map((bytes) => compactions[0].carriedText(bytes))).toEqual([carried(['Use pine.']), '']);
+
+  const attachment = { type: 'hook_additional_context', content: [carried(['Use pine.'])] };
+  transcript.prompt('Next.').row({ type: 'attachment', attachment });
+  await reader.catchUp();
+  expect(reader.history.receipts).toMatchObject([{ wasCarried: true, fates: { carried: 1, left: 0 } }]);
+});
+
+test('a trim holds every message, and its copies are not counted in the chart, the turns or the blame', async () => {
+  const transcript = sandbox().transcript('a').prompt('Use pine.').reply(1000).compact('Work went on.');
+  transcript
+    .carried(carried(['Use pine.']))
+    .prompt('Again.')
+    .reply(2000);
+  transcript.prompt('Again.').toolUse(3000, 'Read', {}, 'x'.repeat(9000)).reply(90_000);
+  transcript.trim().prompt('After.').reply(5000).trim().trim().prompt('Last.').reply(6000);
+  const { receipts, points, compactions, reader } = await read(transcript);
+  expect(receipts.slice(1)).toMatchObject([
+    { method: 'trim', before: 90_000, after: 5000, fates: { held: 2, carried: 1, left: 0 } },
+    { method: 'trim', before: 5000, after: undefined, fates: { held: 3, carried: 1, left: 0 } },
+    { method: 'trim', before: undefined, after: 6000, fates: { held: 3, carried: 1, left: 0 } },
+  ]);
+  expect(compactions[1].carriedText(40_000)).toBe('');
+  expect(points.map(({ turn }) => turn)).toEqual([1, 2, 3, 3, 4, 5]);
+  expect(points[4].largest).toMatchObject({ kind: 'prompt', text: 'After.' });
+  expect(reader.ledger.words.map(({ text }) => text)).toEqual(['Use pine.', 'Again.', 'Again.', 'After.', 'Last.']);
+});
+
+test('a summary that is followed by a copy of a row it kept is still a summary, and holds that row once', async () => {
+  const timestamp = new Date().toISOString();
+  const transcript = sandbox().transcript('a').prompt('Again.').reply(1).prompt('Again.', { uuid: 'kept', timestamp });
+  transcript.reply(2).compact('Work went on.', ['kept']).prompt('Again.', { copyOf: 'kept', timestamp });
+  const { receipts, compactions } = await read(transcript);
+  expect(receipts[0].method).toBe('summary');
+  expect(compactions[0].eachFate()).toEqual(['left', 'held']);
+});
+
+test('the size of a branch that was rewound is not the size before', async () => {
+  const transcript = sandbox().transcript('a').prompt('One.').reply(1000, 'Done.', { uuid: 'first' });
+  transcript
+    .prompt('Two.')
+    .reply(90_000)
+    .row({ type: 'system', subtype: 'compact_boundary', logicalParentUuid: 'first' });
+  expect((await read(transcript)).receipts).toMatchObject([{ before: undefined, fates: { left: 1 } }]);
+});
+
+test.each([
+  ['Please use metric\nunits throughout.', 'They said: Please use  metric units\n  throughout. Then', true],
+  ['Please use metric units throughout.', 'They said: Please use metric units.', false],
+  ['yes', 'Its eyes were shut, yes, since yesterday.', false],
+  ['yes', 'They answered “yes”.', true],
+  ['yes', 'Messages:\n  2. yes\n', true],
+  ['每次改完都先跑測試。', '用户说每次改完都先跑測試。', true],
+])('%j in the summary %j is quoted: %s', (message, summary, isQuoted) => {
+  expect(quotedIn(summary)(message)).toBe(isQuoted);
+});
+
+test('each logged compaction is joined to one receipt, the nearest', () => {
+  const receipts = [{ at: 1000 }, { at: 9000 }, { at: HOUR, trigger: 'auto' }];
+  const log = [
+    { at: 1001, by: 'countdown', failure: { code: 'mid-turn' } },
+    { at: 8900, by: 'user' },
+  ];
+  expect(withStarters(receipts, log).map(({ by }) => by)).toEqual([undefined, 'user', 'agent']);
+});
+
+test('the window gets counts in the list, and one receipt’s messages in pages, redacted', async () => {
+  const box = sandbox();
+  box.configure({ notes: { redact_patterns: ['hunter\\d'] } });
+  const transcript = box.transcript('a').prompt('The door code is hunter2, as ever.');
+  for (let turn = 2; turn < 20; turn++) transcript.prompt(`Message ${turn}.`).reply(turn);
+  transcript.prompt('z'.repeat(12_000)).compact('<summary>The door code is hunter2, as ever.</summary>');
+  appendEvent(box.home, 'a', { event: 'compacted', at: Date.now(), method: 'summary', isAutomatic: false });
+  transcript.prompt('Afterwards.');
+  const { call } = await startService(box);
+  const ask = (input) => call('history.messages', { sessionId: 'a', ...input });
+
+  const first = await ask({ receipt: 0 });
+  expect(first).toMatchObject({ total: 20, summary: { text: 'The door code is [redacted], as ever.', quoted: 1 } });
+  expect(first.messages.map(({ number }) => number)).toEqual([20, 19, 18, 17, 16, 15, 14, 13]);
+  expect(first.messages[0].cutLength).toBe(2000);
+  expect((await ask({ receipt: 0, page: 2 })).messages.at(-1)).toMatchObject({
+    text: 'The door code is [redacted], as ever.',
+    fate: 'left',
+    isQuoted: true,
+  });
+  expect(await ask({ filter: 'AFTER' })).toMatchObject({ total: 21, matching: 1, messages: [{ text: 'Afterwards.' }] });
+  await expect(ask({ receipt: 1 })).rejects.toThrow('no such compaction');
+
+  const brief = await call('history.read', { sessionId: 'a', isBrief: true });
+  expect(brief.receipts).toMatchObject([{ by: 'typed', fates: { left: 20 } }]);
+  expect(JSON.stringify(brief.receipts)).not.toMatch(/door|Message/);
+  expect((await call('history.read', { sessionId: 'a' })).receipts[0].summary).toBe(first.summary.text);
+});

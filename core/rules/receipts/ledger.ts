@@ -1,0 +1,52 @@
+import { refOf } from '../recall/pieces';
+import { type Entry, type Row, uncopied } from '../sessions/entry';
+import { Said, type Word } from '../words/said';
+import { Aftermath } from './aftermath';
+
+/** A compaction keeps only some of the latest rows where they are. */
+const KEEPABLE_ROWS = 2000;
+
+/** Follows the user's messages through a session's compactions. */
+export class ReceiptLedger {
+  readonly compactions: Aftermath[] = [];
+  private readonly said = new Said();
+  private latest: { rowId: string; ref?: string }[] = [];
+  private lastPromptRow?: string;
+
+  get words(): Word[] {
+    return this.said.current();
+  }
+
+  /** `chart` is where the row stands: how many points precede it, and the last size since the last compaction. */
+  add(row: Row, chart: { position: number; tokens?: number }): void {
+    this.said.add(row);
+    for (const entry of row.entries) {
+      if (entry.kind === 'boundary') this.open(entry, chart);
+      else this.compactions.at(-1)?.add(entry);
+      this.remember(entry);
+    }
+  }
+
+  private remember(given: Entry): void {
+    const [entry, { rowId }] = [uncopied(given), given];
+    if (given.kind === 'prompt') this.lastPromptRow = rowId;
+    if (rowId) this.latest.push({ rowId, ref: entry.kind === 'prompt' ? refOf(entry.text) : undefined });
+    if (this.latest.length > 2 * KEEPABLE_ROWS) this.latest = this.latest.slice(-KEEPABLE_ROWS);
+  }
+
+  private open(
+    { at, trigger, keptRowIds, keptFrom }: Extract<Entry, { kind: 'boundary' }>,
+    { position, tokens }: { position: number; tokens?: number },
+  ): void {
+    const { words, latest, lastPromptRow } = this;
+    const from = keptFrom ? latest.findIndex(({ rowId }) => rowId.startsWith(keptFrom)) : -1;
+    const kept = latest.flatMap(({ rowId, ref }, index) =>
+      ref && (keptRowIds.includes(rowId) || (from >= 0 && index >= from)) ? ref : [],
+    );
+    // After a rewind, the last size is that of a branch which was not compacted.
+    const wasRewound = lastPromptRow !== undefined && !words.some(({ rowId }) => rowId === lastPromptRow);
+    this.compactions.push(
+      new Aftermath({ at, trigger, position, before: wasRewound ? undefined : tokens }, words, kept),
+    );
+  }
+}

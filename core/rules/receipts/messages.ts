@@ -1,0 +1,53 @@
+import type { Redact } from '../notes/redact';
+import type { Word } from '../words/said';
+import type { Aftermath } from './aftermath';
+import { quotedIn } from './quotes';
+import { MESSAGES_PER_PAGE, type MessagePage, type ShownMessage } from './receipt';
+
+const LONGEST_SHOWN = 10_000;
+
+export interface Paging {
+  /** From 0, which has the newest. */
+  page?: number;
+  /** Only those that have this text. */
+  filter?: string;
+  size?: number;
+}
+
+function shown(raw: string | undefined, redact: Redact): Pick<ShownMessage, 'text' | 'cutLength'> {
+  const text = raw && redact(raw);
+  if (!text || text.length <= LONGEST_SHOWN) return { text };
+  const head = text.slice(0, LONGEST_SHOWN).replace(/[\ud800-\udbff]$/, '');
+  return { text: head, cutLength: text.length - head.length };
+}
+
+/** Some of the user's messages: of the session as it is now, or as they stood at one compaction. */
+export function pageOfMessages(
+  current: readonly Word[],
+  aftermath: Aftermath | undefined,
+  { page = 0, filter = '', size = MESSAGES_PER_PAGE }: Paging,
+  redact: Redact,
+): MessagePage {
+  const [words, fates, summary] = [aftermath?.words ?? current, aftermath?.eachFate(), aftermath?.summary];
+  const quotes = summary === undefined ? undefined : quotedIn(summary);
+  const quoted = quotes && words.map(({ text = '' }) => quotes(text));
+  const [wanted, inUse] = [filter.trim().toLowerCase(), new Set(current)];
+  const matching = [...words.entries()].filter(([, { text = '' }]) => !wanted || text.toLowerCase().includes(wanted));
+  return {
+    total: words.length,
+    matching: matching.length,
+    messages: matching
+      .reverse()
+      .slice(page * size, (page + 1) * size)
+      .map(([index, word]) => ({
+        number: index + 1,
+        ref: word.ref,
+        at: word.at,
+        ...shown(word.text, redact),
+        fate: fates?.[index],
+        isQuoted: quoted?.[index],
+        isRewound: !inUse.has(word) || undefined,
+      })),
+    summary: quoted && { text: redact(summary ?? ''), quoted: quoted.filter(Boolean).length },
+  };
+}

@@ -1,0 +1,91 @@
+import { HistoryReader } from '../../core/jobs/history/reader';
+import { formatExact, oneLine } from '../../core/rules/format';
+import { redactor } from '../../core/rules/notes/redact';
+import type { Aftermath } from '../../core/rules/receipts/aftermath';
+import { pageOfMessages } from '../../core/rules/receipts/messages';
+import type { MessagePage, Receipt } from '../../core/rules/receipts/receipt';
+import { withStarters } from '../../core/rules/receipts/starters';
+import { compactionsIn } from '../../core/rules/sessions/events';
+import { isSessionId } from '../../core/rules/sessions/record';
+import { localDate, localTime, toIso } from '../../core/rules/time';
+import { explainDeed } from '../../core/rules/wording/history';
+import { explainFates, explainLeft, explainQuoted, explainSizes, FATE_LABELS } from '../../core/rules/wording/receipts';
+import { statIfExists } from '../../core/store/files/read';
+import { readEvents } from '../../core/store/sessions/log';
+import { type Command, type Invocation, misuse, table } from './command';
+import { findSession, storedOf } from './sessions';
+import { readingsOf, type Stored } from './transcript';
+
+/** Of the latest compaction's messages. */
+const LISTED = 20;
+
+async function locate(invocation: Invocation, name: string): Promise<Stored[]> {
+  const isPath = !isSessionId(name) || name.includes('.jsonl') || statIfExists(name)?.isFile();
+  return isPath ? readingsOf(name) : [storedOf(invocation, await findSession(invocation, name))];
+}
+
+/** No row means something in two formats, so the first agent that finds a compaction wrote the file. */
+async function readCompactions(home: string, candidates: Stored[]): Promise<[Receipt, Aftermath][]> {
+  for (const { storage, session } of candidates) {
+    const reader = new HistoryReader(storage, session);
+    await reader.catchUp();
+    const found = withStarters(reader.history.receipts, compactionsIn(readEvents(home, session.id)));
+    if (found.length > 0) return found.map((receipt, nth) => [receipt, reader.ledger.compactions[nth] as Aftermath]);
+  }
+  return [];
+}
+
+function describe(receipt: Receipt, page: MessagePage, isLatest: boolean): string {
+  const { at } = receipt;
+  const rows = page.messages
+    .toReversed()
+    .map(({ fate = 'left', isQuoted, text, ref }) => [
+      `${FATE_LABELS[fate]}${isQuoted ? ', quoted' : ''}`,
+      text === undefined ? `ref=${ref}` : oneLine(text, 80),
+    ]);
+  const details = [
+    `${explainFates(receipt)}.`,
+    explainQuoted(page),
+    explainLeft(receipt, isLatest),
+    isLatest && page.total > LISTED && `The last ${formatExact(LISTED)}:`,
+    ...table(rows).split('\n'),
+  ];
+  const heading = [at && `${localDate(at)} ${localTime(at)}`, explainDeed(receipt), explainSizes(receipt)];
+  return [heading.filter(Boolean).join(' · '), ...details.filter(Boolean)].join('\n  ');
+}
+
+export const receipts: Command = {
+  usage: 'ID|FILE',
+  summary: 'Show what each compaction did with your messages',
+  takesWords: true,
+  async run(invocation) {
+    const { home, settings, flags } = invocation;
+    const [name, ...rest] = invocation.words;
+    if (!name || rest.length > 0) throw misuse('Name one session, by its id or its transcript.');
+    const redact = redactor(settings['notes.redact_patterns']);
+    const found = (await readCompactions(home, await locate(invocation, name))).map(
+      ([receipt, aftermath], nth, all) => {
+        const isLatest = nth === all.length - 1;
+        const page = pageOfMessages(aftermath.words, aftermath, { size: isLatest ? LISTED : 0 }, redact);
+        return { receipt, aftermath, page, isLatest };
+      },
+    );
+    const asJson = ({ receipt, aftermath, page }: (typeof found)[number]): object => ({
+      at: receipt.at ? toIso(receipt.at) : null,
+      before: receipt.before ?? null,
+      after: receipt.after ?? null,
+      method: receipt.method ?? null,
+      by: receipt.by ?? null,
+      summary: page.summary?.text ?? null,
+      messages: { total: page.total, ...receipt.fates, quoted: page.summary?.quoted ?? 0 },
+      wasCarried: receipt.wasCarried,
+      carried: aftermath.carriedText(settings['compact.words_max_bytes']),
+    });
+    return {
+      text:
+        found.map(({ receipt, page, isLatest }) => describe(receipt, page, isLatest)).join('\n\n') ||
+        'It has not been compacted.',
+      json: flags.json ? { receipts: found.map(asJson) } : undefined,
+    };
+  },
+};

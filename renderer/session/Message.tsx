@@ -1,0 +1,128 @@
+import { Check, Pin as PinIcon } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { formatExact, plural } from '../../core/rules/format';
+import { asPin, MAX_PIN_LENGTH } from '../../core/rules/memory/pin';
+import type { Pin } from '../../core/rules/memory/view';
+import type { ShownMessage } from '../../core/rules/receipts/receipt';
+import { FATE_LABELS } from '../../core/rules/wording/receipts';
+import { call } from '../bridge';
+import { Button } from '../ui/Button';
+import { showToast } from '../ui/toast';
+import styles from './receipts.module.css';
+
+const FOLDED_LENGTH = 240;
+const FOLDED_LINES = 3;
+
+interface Pinning {
+  projectId: string;
+  sessionId: string;
+  pins: Pin[];
+}
+
+function Text({ message: { text, ref, cutLength } }: { message: ShownMessage }): ReactNode {
+  const [isWhole, setWhole] = useState(false);
+  if (text === undefined) return <p className="muted">From the session that this one was forked from (ref={ref})</p>;
+  const start = [...text.split('\n', FOLDED_LINES).join('\n')].slice(0, FOLDED_LENGTH).join('');
+  return (
+    <p className={styles.text}>
+      {isWhole ? text : start}
+      {isWhole && cutLength && <span className="muted">… and {plural(cutLength, 'more character')}</span>}
+      {start !== text && (
+        <>
+          {isWhole ? ' ' : '… '}
+          <button type="button" className={styles.more} aria-expanded={isWhole} onClick={() => setWhole(!isWhole)}>
+            {isWhole ? 'Less' : 'More'}
+          </button>
+        </>
+      )}
+    </p>
+  );
+}
+
+/** A message that is too long for a pin is cut down here first. */
+function Excerpt({
+  text,
+  onPin,
+  onCancel,
+}: {
+  text: string;
+  onPin(part: string): unknown;
+  onCancel(): void;
+}): ReactNode {
+  const [part, setPart] = useState(text);
+  const { length } = asPin(part);
+  return (
+    <div className={`stack ${styles.excerpt}`}>
+      <textarea
+        // biome-ignore lint/a11y/noAutofocus: it takes the place of the button that was just pressed
+        autoFocus
+        rows={6}
+        aria-label="The part to pin"
+        value={part}
+        onChange={({ target }) => setPart(target.value)}
+      />
+      <div className="actions">
+        <span className="small grow">
+          A pin holds {formatExact(MAX_PIN_LENGTH)} characters, so keep the part that matters. This has{' '}
+          {formatExact(length)}.
+        </span>
+        <Button look="quiet" onPress={onCancel}>
+          Cancel
+        </Button>
+        <Button icon={PinIcon} isDisabled={length === 0 || length > MAX_PIN_LENGTH} onPress={() => onPin(part)}>
+          Pin this part
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+function PinButtons({ text, pinning: { projectId, sessionId, pins } }: { text: string; pinning: Pinning }): ReactNode {
+  const [excerptFor, setExcerptFor] = useState<{ sessionId?: string }>();
+  const fact = asPin(text);
+  const pinned = pins.find((pin) => pin.text === fact);
+  if (excerptFor) {
+    const pinPart = async (part: string): Promise<void> => {
+      await call('pins.add', { projectId, ...excerptFor, text: part });
+      setExcerptFor(undefined);
+      showToast({ message: `Pinned for this ${excerptFor.sessionId ? 'session' : 'project'}.` });
+    };
+    return <Excerpt text={text} onPin={pinPart} onCancel={() => setExcerptFor(undefined)} />;
+  }
+  if (pinned) {
+    return (
+      <span className="check small">
+        <Check size={14} aria-hidden /> {pinned.sessionId ? 'Pinned' : 'Pinned for the project'}
+      </span>
+    );
+  }
+  const pin = (owner: { sessionId?: string }): unknown =>
+    fact.length > MAX_PIN_LENGTH ? setExcerptFor(owner) : call('pins.add', { projectId, ...owner, text });
+  return (
+    <span className={styles.buttons}>
+      <Button look="quiet" icon={PinIcon} hint="Keep it for this session" onPress={() => pin({ sessionId })}>
+        Pin
+      </Button>
+      <Button look="quiet" hint="Keep it for every session in this project" onPress={() => pin({})}>
+        For project
+      </Button>
+    </span>
+  );
+}
+
+export function Message({ message, pinning }: { message: ShownMessage; pinning?: Pinning }): ReactNode {
+  const { text, fate, isQuoted, isRewound } = message;
+  return (
+    <li>
+      <Text message={message} />
+      {isQuoted && <span className="badge">Quoted</span>}
+      {fate && (
+        <span className={fate === 'left' || fate === 'shortened' ? 'badge warning' : 'badge accent'}>
+          {FATE_LABELS[fate]}
+        </span>
+      )}
+      {isRewound && <span className="small">Rewound since</span>}
+      {pinning && text && !isRewound && <PinButtons text={text} pinning={pinning} />}
+    </li>
+  );
+}

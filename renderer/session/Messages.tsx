@@ -1,0 +1,127 @@
+import { ChevronLeft, ChevronRight, type LucideIcon } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { SessionView } from '../../core/rules/api/snapshot';
+import { formatExact } from '../../core/rules/format';
+import { MESSAGES_PER_PAGE, type MessagePage } from '../../core/rules/receipts/receipt';
+import { MINUTE } from '../../core/rules/time';
+import { useAnswer } from '../queries';
+import { SearchBox, Section } from '../ui/layout';
+import { Message } from './Message';
+import styles from './receipts.module.css';
+
+interface Asked {
+  page: number;
+  filter: string;
+}
+
+interface Listing extends Asked {
+  data?: MessagePage;
+  error?: string;
+  ask(asked: Asked): void;
+}
+
+export function useMessages(
+  { id: sessionId, repliedAt, activity }: SessionView,
+  { receipt, version }: { receipt?: number; version?: unknown } = {},
+): Listing {
+  const [asked, ask] = useState<Asked>({ page: 0, filter: '' });
+  const options = { version: [version, repliedAt, activity], refetchInterval: MINUTE };
+  return { ...useAnswer('history.messages', { sessionId, receipt, ...asked }, options), ...asked, ask };
+}
+
+/** What it holds is neither drawn nor asked for while it is closed. */
+export function Fold(props: { heading: ReactNode; opensItself?: boolean; children: ReactNode }): ReactNode {
+  const [choice, setChoice] = useState<boolean>();
+  const isOpen = choice ?? props.opensItself ?? false;
+  return (
+    <details
+      className={`card ${styles.fold}`}
+      open={isOpen}
+      onToggle={({ currentTarget: { open } }) => open !== isOpen && setChoice(open)}
+    >
+      <summary>{props.heading}</summary>
+      {isOpen && <div className="stack">{props.children}</div>}
+    </details>
+  );
+}
+
+function Pager({ listing: { page, filter, ask }, count }: { listing: Listing; count: number }): ReactNode {
+  const pages = Math.ceil(count / MESSAGES_PER_PAGE);
+  if (pages <= 1 && page === 0) return null;
+  // Not a Button, which would ignore the second of two quick presses.
+  const arrow = (label: string, Icon: LucideIcon, to: number): ReactNode => {
+    const isEnd = to < 0 || (to > page && to >= pages);
+    return (
+      <button
+        type="button"
+        className="button icon"
+        aria-label={label}
+        title={label}
+        aria-disabled={isEnd}
+        data-unavailable={isEnd || undefined}
+        onClick={() => isEnd || ask({ filter, page: to })}
+      >
+        <Icon size={14} aria-hidden />
+      </button>
+    );
+  };
+  return (
+    <span className="actions">
+      {arrow('Newer messages', ChevronLeft, page - 1)}
+      <span className="small">
+        {formatExact(page + 1)} of {formatExact(Math.max(pages, page + 1))}
+      </span>
+      {arrow('Older messages', ChevronRight, page + 1)}
+    </span>
+  );
+}
+
+function Rows({ session, projectId, data }: { session: SessionView; projectId: string; data: MessagePage }): ReactNode {
+  const owner = { projectId, sessionId: session.id };
+  const { data: pins = [] } = useAnswer('pins.list', owner);
+  return data.messages.map((message) => (
+    <Message key={`${message.number} ${message.ref}`} message={message} pinning={{ ...owner, pins }} />
+  ));
+}
+
+export function MessageList(props: { session: SessionView; listing: Listing; title: string }): ReactNode {
+  const { session, listing, title } = props;
+  const { data, error, filter, ask } = listing;
+  if (error) return <p className="error-text">{error}</p>;
+  if (!data) return <p className="muted">Reading…</p>;
+  return (
+    <div className="stack">
+      <div className={styles.heading}>
+        <h3 className="small">{title}</h3>
+        {data.total > MESSAGES_PER_PAGE && (
+          <SearchBox label="Find a message" value={filter} onChange={(text) => ask({ filter: text, page: 0 })} />
+        )}
+        <Pager listing={listing} count={data.matching} />
+      </div>
+      {data.matching === 0 && (
+        <p className="muted">{data.total > 0 ? 'No message has those words.' : 'There are none.'}</p>
+      )}
+      <ul className={styles.messages}>
+        {session.project ? (
+          <Rows session={session} projectId={session.project.id} data={data} />
+        ) : (
+          data.messages.map((message) => <Message key={message.number} message={message} />)
+        )}
+      </ul>
+    </div>
+  );
+}
+
+function Current({ session }: { session: SessionView }): ReactNode {
+  return <MessageList session={session} listing={useMessages(session)} title="Newest first" />;
+}
+
+export function AllMessages({ session }: { session: SessionView }): ReactNode {
+  return (
+    <Section title="Your messages">
+      <Fold heading="Pin something that you have said in this session">
+        <Current session={session} />
+      </Fold>
+    </Section>
+  );
+}
