@@ -1,33 +1,49 @@
 // The real OMP, with a throwaway home, an empty environment and a loopback mock of an OpenAI-style API.
-import { spawn } from 'node:child_process';
+import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
+import { promisify } from 'node:util';
 import { expect } from '@playwright/test';
 import { program } from './programs';
 
 const textOf = ({ content }) =>
   typeof content === 'string' ? content : (content ?? []).map(({ text }) => text).join('\n');
 
-function kindOf(system) {
+function kindOf(system, last) {
   if (system.includes('engineering notebook')) return 'writer';
-  return system.startsWith('Summarize') ? 'compact' : 'text';
+  return system.startsWith('Summarize') || /handoff document/i.test(last) ? 'compact' : 'text';
 }
 
-/** `[[ctx=N]]` in a prompt sets the size that its reply reports. */
+/**
+ * `[[ctx=N]]` in a prompt sets the size that its reply reports. Each reply takes the next of `steps`, if there is one:
+ * `{tool, input}` calls a tool, `tokens` is its size, and it waits for `before()`.
+ */
 async function startModel() {
-  const model = { requests: [], write: (_input) => ({ insights: [], notes: [] }) };
+  const model = { requests: [], steps: [], write: (_input) => ({ insights: [], notes: [] }) };
   const server = createServer(async (request, response) => {
-    const [system, ...rest] = (await json(request)).messages.map(textOf);
-    const [kind, text] = [kindOf(system), rest.join('\n')];
-    const id = model.requests.push({ kind, text });
+    const { messages, tools = [] } = await json(request);
+    const [system, ...rest] = messages.map(textOf);
+    const [kind, text] = [kindOf(system, rest.at(-1)), rest.join('\n')];
+    const id = model.requests.push({ kind, text, messages, tools: tools.map((tool) => tool.function) });
+    const step = (kind === 'text' && model.steps.shift()) || {};
+    await step.before?.();
+    const tool_calls = step.tool && [
+      {
+        index: 0,
+        id: `call_${id}`,
+        type: 'function',
+        function: { name: step.tool, arguments: JSON.stringify(step.input) },
+      },
+    ];
     // OMP's loop detector rejects a reply that repeats.
     const content =
       kind === 'writer' ? `\`\`\`json\n${JSON.stringify(model.write(text))}\n\`\`\`` : `Mock ${kind} number ${id}.`;
-    const prompt_tokens = Number(/\[\[ctx=(\d+)]]/.exec(text.split(/Mock text number/).at(-1))?.[1] ?? 2000);
+    const prompt_tokens =
+      step.tokens ?? Number(/\[\[ctx=(\d+)]]/.exec(text.split(/Mock text number/).at(-1))?.[1] ?? 2000);
     const usage = {
       prompt_tokens,
       completion_tokens: 5,
@@ -35,8 +51,8 @@ async function startModel() {
       prompt_tokens_details: { cached_tokens: 1000 },
     };
     const chunks = [
-      { choices: [{ index: 0, delta: { role: 'assistant', content } }] },
-      { choices: [{ index: 0, delta: {}, finish_reason: 'stop' }] },
+      { choices: [{ index: 0, delta: { role: 'assistant', content, tool_calls } }] },
+      { choices: [{ index: 0, delta: {}, finish_reason: tool_calls ? 'tool_calls' : 'stop' }] },
       { choices: [], usage },
     ];
     response.writeHead(200, { 'content-type': 'text/event-stream' });
@@ -46,7 +62,7 @@ async function startModel() {
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const ofKind = (kind) => model.requests.filter((request) => request.kind === kind).map(({ text }) => text);
-  return Object.assign(model, { server, ofKind });
+  return Object.assign(model, { server, ofKind, last: () => model.requests.findLast(({ kind }) => kind === 'text') });
 }
 
 export async function ompClient(box) {
@@ -54,11 +70,12 @@ export async function ompClient(box) {
   const folder = join(box.user, '.omp', 'agent');
   // JSON is YAML too.
   const m1 = { id: 'm1', name: 'm1', input: ['text'], contextWindow: 200_000, maxTokens: 8000 };
+  const seeing = { ...m1, id: 'seeing', name: 'seeing', input: ['text', 'image'] };
   const baseUrl = `http://127.0.0.1:${model.server.address().port}/v1`;
   box.write(join(folder, 'models.yml'), {
-    providers: { mock: { baseUrl, api: 'openai-completions', auth: 'none', models: [m1] } },
+    providers: { mock: { baseUrl, api: 'openai-completions', auth: 'none', models: [m1, seeing] } },
   });
-  box.write(join(folder, 'config.yml'), {
+  const config = {
     startup: { checkUpdate: false, setupWizard: false },
     marketplace: { autoUpdate: 'off' },
     dev: { autoqa: false },
@@ -68,7 +85,10 @@ export async function ompClient(box) {
     disabledProviders: readFileSync(new URL('omp-providers.txt', import.meta.url), 'utf8')
       .trim()
       .split('\n'),
-  });
+  };
+  const configure = ({ compaction, ...more }) =>
+    box.write(join(folder, 'config.yml'), { ...config, ...more, compaction: { ...config.compaction, ...compaction } });
+  configure({});
   Object.assign(box.env, { AWS_EC2_METADATA_DISABLED: 'true', DO_NOT_TRACK: '1' });
   const [bun, cli] = ['@oven/bun-linux-x64/bin/bun', '@oh-my-pi/pi-coding-agent/dist/cli.js'].map((path) =>
     program('omp/node_modules', path),
@@ -85,24 +105,57 @@ export async function ompClient(box) {
     child.stdin.write(`${JSON.stringify(command)}\n`);
     return sees(wanted);
   };
+  const options = { env: box.env, cwd: box.project, encoding: 'utf8' };
+  /** It has no tools or skills but those that the flags name. */
+  const argumentsWith = (flags) => [
+    ...['--model', 'mock/m1', '--no-lsp', '--no-rules', '--no-title'],
+    ...['tools', 'skills'].flatMap((name) => (flags.includes(`--${name}`) ? [] : `--no-${name}`)),
+    ...flags,
+  ];
+  const tmux = (...args) => execFileSync('tmux', ['-u', '-S', join(box.root, 'tmux'), ...args], options);
+  let hasTerminal = false;
+  const terminal = {
+    screen: () => tmux('capture-pane', '-p'),
+    sees: (text) => expect.poll(terminal.screen, { timeout: 25_000, intervals: [100] }).toContain(text),
+    async start(...flags) {
+      tmux('new-session', '-d', '-x', '160', '-y', '60', binary, ...argumentsWith(flags));
+      hasTerminal = true;
+      await expect.poll(() => box.json('status').sessions, { timeout: 25_000 }).not.toEqual([]);
+    },
+    async send(text) {
+      tmux('send-keys', '-l', '--', text);
+      await terminal.sees(text.slice(0, 40));
+      tmux('send-keys', 'Enter');
+    },
+  };
   const client = {
     model,
+    folder,
+    configure,
+    terminal,
     send,
+    /** Waits for an event since the last command, and returns it. */
+    event: (wanted) =>
+      sees(wanted).then(() => events.find((event) => expect.objectContaining(wanted).asymmetricMatch(event))),
+    post: (command) => child.stdin.write(`${JSON.stringify(command)}\n`),
     start(...flags) {
-      const isolated = ['--no-tools', '--no-lsp', '--no-skills', '--no-rules', '--no-title'];
       events = [];
-      child = spawn(binary, ['--mode', 'rpc', '--model', 'mock/m1', ...isolated, ...flags], {
-        env: box.env,
-        cwd: box.project,
-      });
+      child = spawn(binary, ['--mode', 'rpc', ...argumentsWith(flags)], options);
       createInterface(child.stdout).on('line', (line) => events.push(JSON.parse(line)));
       return sees({ type: 'ready' });
+    },
+    print(...flags) {
+      const run = promisify(execFile)(binary, ['-p', ...argumentsWith(flags)], options);
+      run.child.stdin.end();
+      return run;
     },
     async turn(message) {
       await send({ type: 'prompt', message }, { type: 'agent_end' });
       await expect.poll(() => box.json('status').sessions[0].activity).not.toBe('working');
     },
     async exit() {
+      if (hasTerminal) tmux('kill-server');
+      hasTerminal = false;
       if (child.exitCode !== null) return;
       child.stdin.end();
       await once(child, 'exit');

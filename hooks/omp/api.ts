@@ -5,11 +5,18 @@ export interface OmpContext {
   cwd: string;
   hasUI: boolean;
   model?: { provider: string; id: string; contextWindow?: number };
-  sessionManager: { getSessionId(): string; getSessionFile(): string | undefined; getBranch(): Json[] };
+  sessionManager: {
+    getSessionId(): string;
+    getSessionFile(): string | undefined;
+    getBranch(): Json[];
+    getLeafEntry(): Json | undefined;
+    getEntry(id: string): Json | undefined;
+  };
   getAsyncJobSnapshot(): { running: { type: string }[] } | null;
   isIdle(): boolean;
   compact(options: { mode?: 'soft'; onError(error: Error): void }): Promise<void>;
   setInterval(run: () => void, ms: number): unknown;
+  setTimeout(run: () => void, ms: number): unknown;
   ui: { notify(message: string, level: 'info' | 'error'): void };
 }
 
@@ -18,5 +25,7 @@ export interface OmpApi {
     name: string,
     command: { description: string; handler(args: string, context: OmpContext): void },
   ): void;
+  /** Adds a row to the session that the model is not given. */
+  appendEntry(type: string, data: Json): void;
   on(event: string, handler: (payload: Json, context: OmpContext) => unknown): void;
 }

@@ -10,11 +10,21 @@ import { readPinsSection } from '../../core/store/memory/files';
 import { pinFromCommand } from '../pin-command';
 import type { OmpApi, OmpContext } from './api';
 import { OmpSession } from './session';
+import { carriedWords, withWords } from './words';
 
 /** The installer writes it above the bundle. */
 declare const TIDEMARK_INSTALL: OmpInstall;
 
+/** OMP draws the conversation anew after a compaction, which would wipe a line that came sooner. */
+const REDRAW_MS = 500;
+
 const memoryMessage = (content: string): Json => ({ customType: 'tidemark-memory', content, display: false });
+
+/** A run that goes on after compacting has no prompt to carry its pins, and sending a message would cost a request. */
+function pinsMessage(session: OmpSession): Json[] {
+  const pins = session.pendingStart === 'compact' && readPinsSection(session.place, session.id).text?.trim();
+  return pins ? [{ ...memoryMessage(sectionBlock('pins', pins).trim()), role: 'custom', timestamp: Date.now() }] : [];
+}
 
 export default function tidemark(api: OmpApi): void {
   if (process.env.TIDEMARK_NOTE_WRITER) return;
@@ -51,20 +61,30 @@ export default function tidemark(api: OmpApi): void {
 
   api.on('session_start', (_, context) => {
     quietly(() => begin(context));
-    if (current) context.setInterval(() => current?.answerRequest().catch(host.log.caught), SECOND);
+    if (!current) return;
+    context.setInterval(() => {
+      quietly(() => current?.noticeRoomMade());
+      current?.answerRequest().catch(host.log.caught);
+    }, SECOND);
   });
   api.on('session_branch', (_, context) => quietly(() => begin(context, 'fork')));
   api.on('session_switch', ({ reason }, context) =>
     quietly(() => begin(context, reason === 'new' ? 'clear' : reason === 'fork' ? 'fork' : 'resume')),
   );
   on('session_tree', (session) => session.restate());
-  on('session_shutdown', end);
+  on('session_shutdown', (session) => {
+    quietly(() => session.noticeRoomMade());
+    end(session);
+  });
 
   on('before_agent_start', (session) => {
     const content = session.takeMemory();
     return content ? { message: memoryMessage(content) } : undefined;
   });
-  on('agent_start', (session) => session.record({ activity: 'working' }));
+  on('agent_start', (session) => {
+    session.noticeRoomMade();
+    session.record({ activity: 'working' });
+  });
   on('tool_approval_requested', (session) => session.record({ activity: 'waiting' }));
   on('tool_approval_resolved', (session) => session.record({ activity: 'working' }));
   on('turn_end', (session, { message }) => {
@@ -91,19 +111,31 @@ export default function tidemark(api: OmpApi): void {
       ),
   });
 
+  function tellSoon(session: OmpSession): void {
+    session.context.setTimeout(() => {
+      if (!session.pendingLine || session.isAutoCompacting) return;
+      session.context.ui.notify(session.pendingLine, 'info');
+      session.pendingLine = undefined;
+    }, REDRAW_MS);
+  }
+
   on('auto_compaction_start', (session) => void Object.assign(session, { isAutoCompacting: true }));
-  on('auto_compaction_end', (session) => void Object.assign(session, { isAutoCompacting: false }));
+  on('auto_compaction_end', (session) => {
+    quietly(() => session.noticeRoomMade());
+    session.isAutoCompacting = false;
+    tellSoon(session);
+  });
   on('session.compacting', (session) => ({ context: session.summariserContext() }));
   on('session_compact', (session, { compactionEntry }) => {
     session.pendingStart = 'compact';
+    quietly(() => carriedWords(api, session));
     quietly(() => session.capture('compact', asText(asObject(compactionEntry).summary)));
     session.record({ hasCompacted: true, isAutomatic: session.isAutoCompacting });
+    tellSoon(session);
   });
-  // A run that goes on after compacting has no prompt to carry its pins, and sending a message would cost a request.
-  on('context', (session, { messages }) => {
-    const pins = session.pendingStart === 'compact' && readPinsSection(session.place, session.id).text?.trim();
-    if (!pins) return undefined;
-    const message = { ...memoryMessage(sectionBlock('pins', pins).trim()), role: 'custom', timestamp: Date.now() };
-    return { messages: [...asList(messages), message] };
+  on('context', (session, payload) => {
+    const given = asList(payload.messages).map(asObject);
+    const messages = quietly(() => withWords(api, session, given)) ?? given;
+    return { messages: [...messages, ...(quietly(() => pinsMessage(session)) ?? [])] };
   });
 }

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { sizesOf } from '../../core/agents/jsonl/measure';
-import { ompFormat, sessionIdOf } from '../../core/agents/omp/format';
+import { isFreshStart, shakenFrom } from '../../core/agents/omp/branch';
+import { contextTokens, ompFormat, sessionIdOf } from '../../core/agents/omp/format';
 import type { OmpInstall } from '../../core/agents/omp/install';
 import { OMP } from '../../core/agents/omp/profile';
 import { ompSource } from '../../core/agents/omp/source';
@@ -10,6 +11,7 @@ import { newPinsNotice, summariserNotes } from '../../core/rules/for-model/pins'
 import { answerRequest } from '../../core/rules/live/protocol';
 import type { StartSource } from '../../core/rules/memory/sections';
 import type { Observation } from '../../core/rules/sessions/record';
+import type { Json } from '../../core/rules/values';
 import { startDetached } from '../../core/store/files/detach';
 import type { Log } from '../../core/store/files/log';
 import { processStart } from '../../core/store/files/process';
@@ -29,6 +31,9 @@ export class OmpSession {
   /** The start whose memory has not been given yet. Only a prompt can carry it to the model. */
   pendingStart?: StartSource;
   isAutoCompacting = false;
+  /** What the user has yet to be told of the last compaction. */
+  pendingLine?: string;
+  private seen?: { id: unknown; shaken: number };
 
   private constructor(
     readonly host: OmpInstall & { log: Log },
@@ -64,17 +69,35 @@ export class OmpSession {
     recordObservation(this.host.home, this.id, () => observation, this.host.log.warn);
   }
 
-  /** Of the branch that is in use, which need not be the one that the file ends with. */
-  size(): number | null {
-    for (const row of this.context.sessionManager.getBranch().toReversed()) {
-      const [entry] = ompFormat.entries(row);
-      if (entry?.kind === 'boundary') break;
-      if (entry?.kind === 'reply' && entry.tokens) return entry.tokens;
+  /** The latest row that settles the size, on the branch in use, which need not be the one that the file ends with. */
+  private sizeRow(): Json {
+    const rows = this.context.sessionManager;
+    const seen = new Set<Json>();
+    for (let row = rows.getLeafEntry(); row && !seen.has(row); row = rows.getEntry(String(row.parentId))) {
+      if (isFreshStart(row) || contextTokens(row.message)) return row;
+      seen.add(row);
     }
-    return null;
+    return {};
+  }
+
+  size(): number | null {
+    const row = this.sizeRow();
+    return shakenFrom(row) ? null : (contextTokens(row.message) ?? null);
+  }
+
+  /** No event tells of /shake or /clear, and after either the last reply's size is wrong. */
+  noticeRoomMade(): void {
+    const row = this.sizeRow();
+    const [before, now] = [this.seen, { id: row.id, shaken: shakenFrom(row) }];
+    this.seen = now;
+    if (before?.id === now.id && before?.shaken === now.shaken) return;
+    if (row.type === 'reset_boundary') this.restate();
+    else if (now.shaken) this.record({ hasCompacted: true, isTrim: true, isAutomatic: this.isAutoCompacting });
   }
 
   restate(): void {
+    const row = this.sizeRow();
+    this.seen = { id: row.id, shaken: shakenFrom(row) };
     this.record({ restated: { at: Date.now(), tokens: this.size() } });
   }
 

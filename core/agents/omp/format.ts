@@ -3,8 +3,14 @@ import { parseTime } from '../../rules/time';
 import { asCount, asObject, asText, type Json } from '../../rules/values';
 import { blocksOf, imageLength, textOf, thinkingLength, toolCall, toolResult } from '../common/content';
 import type { TranscriptFormat } from '../jsonl/format';
+import { typedIn } from './typed';
 
-const EDITING_TOOLS = ['edit', 'write', 'ast_edit', 'notebook'];
+export const EDITING_TOOLS = ['edit', 'write', 'ast_edit', 'notebook'];
+/** The type of the row in which the extension keeps the words that it carries. */
+export const CARRIED_ROW = 'tidemark-words';
+
+export const carriedIn = ({ customType, data }: Json): string | undefined =>
+  customType === CARRIED_ROW ? asText(asObject(data).text) : undefined;
 
 export function contextTokens(message: unknown): number | undefined {
   const { input, cacheRead, cacheWrite } = asObject(asObject(message).usage);
@@ -14,16 +20,14 @@ export function contextTokens(message: unknown): number | undefined {
 const inputOf = (source: InputSource, length: number): Entry[] =>
   length > 0 ? [{ kind: 'input', source, length }] : [];
 
-function userEntries({ synthetic, attribution }: Json, text: string): Entry[] {
-  if (synthetic || attribution === 'agent') return inputOf('attachment', text.length);
-  return text.trim() ? [{ kind: 'prompt', text: text.trim() }] : [];
-}
-
-function messageEntries(message: Json): Entry[] {
+function messageEntries(message: Json, typedLength: number): Entry[] {
   const text = textOf(message.content);
   switch (message.role) {
     case 'user':
-      return [...userEntries(message, text), ...inputOf('image', imageLength(message.content))];
+      return [
+        ...inputOf('attachment', text.trim().length - typedLength),
+        ...inputOf('image', imageLength(message.content)),
+      ];
     case 'bashExecution':
       return inputOf('shell-output', message.excludeFromContext ? 0 : (asText(message.output)?.length ?? 0));
     case 'assistant': {
@@ -52,12 +56,18 @@ function messageEntries(message: Json): Entry[] {
   }
 }
 
-function bareEntries(row: Json): Entry[] {
+function otherEntries(row: Json, typedLength: number): Entry[] {
   switch (row.type) {
     case 'session':
       return [{ kind: 'start' }];
     case 'message':
-      return messageEntries(asObject(row.message));
+      return messageEntries(asObject(row.message), typedLength);
+    case 'custom_message':
+      return row.customType === 'skill-prompt' ? inputOf('skill', textOf(row.content).length - typedLength) : [];
+    case 'custom': {
+      const text = carriedIn(row);
+      return text ? [{ kind: 'carried', text }] : [];
+    }
     case 'compaction':
       return [
         { kind: 'boundary', keptRowIds: [], keptFrom: asText(row.firstKeptEntryId) },
@@ -73,6 +83,14 @@ function bareEntries(row: Json): Entry[] {
   }
 }
 
+function bareEntries(row: Json): Entry[] {
+  const typed = typedIn(row);
+  const others = otherEntries(row, typed?.text.length ?? 0);
+  if (!typed) return others;
+  const prompt: Entry = { kind: 'prompt', ...typed };
+  return others[0]?.kind === 'tool-result' ? [...others, prompt] : [prompt, ...others];
+}
+
 export const ompFormat: TranscriptFormat = {
   sizeMarks: ['"usage"', '"compaction"'],
   entries: (row) =>
@@ -83,9 +101,9 @@ export const ompFormat: TranscriptFormat = {
       at: parseTime(row.timestamp),
       cwd: asText(row.cwd),
     })),
-  link: ({ id, parentId }) =>
+  link: ({ type, id, parentId }) =>
     typeof id === 'string' && parentId !== undefined
-      ? { id, parent: asText(parentId) ?? null, isAside: false }
+      ? { id, parent: asText(parentId) ?? null, isAside: type === 'model_usage' }
       : undefined,
 };
 

@@ -5,8 +5,9 @@ export const OMP: AgentProfile = {
   label: 'OMP',
   accountName: 'OMP',
   compactsOnRequest: {},
+  // An extension cannot start its /shake.
   trims: false,
   showsSummary: true,
-  commands: { compact: '/compact', clear: '/new' },
+  commands: { compact: '/compact', trim: '/shake', clear: '/new' },
   settings: [],
 };

@@ -14,7 +14,7 @@ export interface AgentProfile {
   /** The most characters that a hook may give its model at once. */
   injectionCap?: number;
   /** What its user types. */
-  commands: { compact: string; clear?: string; reload?: string; remember?: string };
+  commands: { compact: string; trim?: string; clear?: string; reload?: string; remember?: string };
   /** The settings that concern it alone. */
   settings: SettingKey[];
 }

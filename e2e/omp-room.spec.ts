@@ -1,0 +1,146 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readCarried } from '../core/rules/for-model/words';
+import { expect, test } from './rig/fixtures';
+
+const RULE = 'let’s keep British spelling';
+const HEADING = '# The user’s earlier messages';
+const filler = 'It explains a decision at some length. '.repeat(6);
+const count = (text, part) => text.split(part).length - 1;
+const carried = ({ text }) => readCarried(text.slice(text.indexOf(HEADING))).messages;
+const session = (box) => box.json('status').sessions[0];
+const transcript = (box) => Object.values(box.sidecar())[0].transcript_path;
+
+function expectRuleOnce(omp) {
+  const { text } = omp.model.last();
+  expect([count(text, RULE), count(text, HEADING)]).toEqual([1, 1]);
+}
+
+test.beforeEach(({ box }) => void expect(box.cli(['install', '--omp']).status).toBe(0));
+
+test('words said once are in every request once, through three summaries, a restart and a fork', async ({ omp }) => {
+  omp.configure({ compaction: { keepRecentTokens: 100 } });
+  await omp.start();
+  // Memory names a session by its first message.
+  await omp.turn('Write the guide.');
+  await omp.turn(RULE);
+  for (const round of [1, 2, 3]) {
+    await omp.turn(`Old ${round}. ${filler.repeat(3)}`);
+    await omp.turn(`Kept ${round}. [[ctx=1001]]`);
+    await omp.send({ type: 'compact' });
+    if (round === 2) await omp.exit().then(() => omp.start('--continue'));
+    await omp.turn(`After ${round}.`);
+    expectRuleOnce(omp);
+    for (const said of [`Old ${round}.`, `Kept ${round}.`]) expect(count(omp.model.last().text, said)).toBe(1);
+    expect(carried(omp.model.last()).join()).not.toContain(`Kept ${round}.`);
+  }
+  const earlier = omp.model.last().messages;
+  await omp.turn('Later.');
+  expect(omp.model.last().messages.slice(0, earlier.length)).toEqual(earlier);
+  expect(omp.model.ofKind('compact').join()).not.toContain(HEADING);
+
+  await omp.turn('A wrong turning.');
+  const { data } = await omp.send({ type: 'get_branch_messages' }).then(() => omp.event({ type: 'response' }));
+  await omp.send({ type: 'branch', entryId: data.messages.at(-1).entryId });
+  await omp.turn(`In the fork. ${filler.repeat(3)}`);
+  expectRuleOnce(omp);
+  await omp.turn('Again.');
+  await omp.send({ type: 'compact' });
+  await omp.turn('Last.');
+  expectRuleOnce(omp);
+  expect(omp.model.last().text).not.toContain('A wrong turning.');
+});
+
+for (const method of ['soft', 'handoff', 'snapcompact']) {
+  test(`words come through an automatic ${method} in the middle of a headless turn`, async ({ box, omp }) => {
+    omp.configure({ compaction: { methodOrder: [method] } });
+    const read = (name) => ({ tool: 'read', input: { path: box.write(join(box.project, name), filler.repeat(40)) } });
+    omp.model.steps.push({}, read('a.txt'), { ...read('b.txt'), tokens: 199_000 }, read('c.txt'));
+    await omp.print('--model', 'mock/seeing', '--tools', 'read', RULE, 'Read them.');
+    expect(readFileSync(transcript(box), 'utf8')).toContain(`"method":"${method}"`);
+    const requests = omp.model.requests.filter(({ kind }) => kind === 'text');
+    expect(requests.map(({ text }) => count(text, HEADING))).toEqual([0, 0, 0, 1, 1]);
+    expect(carried(requests[3])).toEqual([RULE, 'Read them.']);
+  });
+}
+
+test('all that the user typed is carried, and nothing else, with OMP’s secrets still hidden', async ({ box, omp }) => {
+  omp.configure({ secrets: { enabled: true } });
+  box.env.SHOP_API_TOKEN = 'made-up-8f3a1c9d2e7b';
+  box.write(
+    join(omp.folder, 'skills/tidy/SKILL.md'),
+    '---\nname: tidy\ndescription: Tidies\n---\nThe skill’s own text.',
+  );
+  await omp.start('--mode', 'rpc-ui', '--tools', 'ask', '--skills', 'tidy');
+  const question = { id: 'db', question: 'Which database?', options: [{ label: 'Postgres' }, { label: 'SQLite' }] };
+  omp.model.steps.push({ tool: 'ask', input: { questions: [question] } });
+  await omp.send({ type: 'prompt', message: `Use ${box.env.SHOP_API_TOKEN}.` });
+  const { id } = await omp.event({ method: 'select' });
+  await omp.send({ type: 'steer', message: 'Steer left.' });
+  await omp.send({ type: 'follow_up', message: 'Then test it.' });
+  await omp.send({ type: 'extension_ui_response', id, value: 'SQLite' }, { type: 'agent_end' });
+  await omp.turn('/skill:tidy only the cart');
+  await omp.send({ type: 'bash', command: 'echo from the shell' });
+  await omp.turn(filler);
+  await omp.turn(filler);
+  await omp.send({ type: 'compact' });
+  await omp.turn('Next.');
+  expect(carried(omp.model.last()).slice(0, 6)).toEqual([
+    expect.stringMatching(/^Use \S+\.$/),
+    '"Which database?"="SQLite"',
+    'Steer left.',
+    'Then test it.',
+    '/skill:tidy only the cart',
+    filler.trim(),
+  ]);
+  expect(omp.model.last().text).not.toContain(box.env.SHOP_API_TOKEN);
+});
+
+test('the terminal says what was carried, and what /clear dropped stays dropped', async ({ box, omp }) => {
+  const { terminal, model } = omp;
+  const turn = async (text) => {
+    const number = model.requests.length + 1;
+    await terminal.send(text);
+    await terminal.sees(`Mock text number ${number}.`);
+    await expect.poll(() => session(box).activity).toBe('idle');
+  };
+  await terminal.start();
+  await turn('Forget this.');
+  await terminal.send('/clear');
+  await expect.poll(() => session(box).contextTokens).toBe(null);
+  for (const text of [RULE, filler]) await turn(text);
+  await terminal.send('/compact');
+  await terminal.sees('Carried 2 messages of yours');
+  await turn('Next.');
+  expect(carried(model.last())).toEqual([RULE, filler.trim()]);
+});
+
+test('after /shake the old size is not shown, nothing is captured twice, and words are still carried', async ({
+  box,
+  omp,
+}) => {
+  box.cli(['install', '--omp', '--model-notes']);
+  await omp.start('--tools', 'read');
+  await omp.turn(`${RULE}. ${filler}`);
+  await omp.turn(`Second. ${filler}`);
+  await omp.send({ type: 'compact' });
+  const lines = Array.from({ length: 250 }, (_, line) => `Line ${line}. ${filler}`).join('\n');
+  for (const name of ['a.txt', 'b.txt'])
+    omp.model.steps.push({ tool: 'read', input: { path: box.write(join(box.project, name), lines) } });
+  omp.model.steps.push({ tokens: 60_000 });
+  await omp.turn(`Third. ${filler}`);
+  await expect.poll(() => omp.model.ofKind('writer').length).toBe(1);
+  await omp.send({ type: 'prompt', message: '/shake' });
+  await expect.poll(() => session(box)).toMatchObject({ state: 'compacted', contextTokens: null });
+  expect(readFileSync(transcript(box), 'utf8')).toContain('[shaken ~');
+
+  await omp.turn(`Fourth. ${filler}[[ctx=30000]]`);
+  expectRuleOnce(omp);
+  expect(session(box)).toMatchObject({ state: 'measured', contextTokens: 30_000 });
+  await omp.send({ type: 'compact' });
+  await omp.turn('Fifth.');
+  expectRuleOnce(omp);
+  await expect
+    .poll(() => omp.model.ofKind('writer').map((text) => text.match(/(Second|Third|Fourth)(?=\. It)/g)))
+    .toEqual([['Second'], ['Third', 'Fourth']]);
+});
