@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readCarried } from '../core/rules/for-model/words';
 import { expect, test } from './rig/fixtures';
@@ -143,4 +143,30 @@ test('after /shake the old size is not shown, nothing is captured twice, and wor
   await expect
     .poll(() => omp.model.ofKind('writer').map((text) => text.match(/(Second|Third|Fourth)(?=\. It)/g)))
     .toEqual([['Second'], ['Third', 'Fourth']]);
+});
+
+test('a shortened message is recalled exactly, and its stub cannot be written to a file', async ({ box, omp }) => {
+  box.configure({ compact: { words_max_bytes: 3000 } });
+  const paste = Array.from({ length: 200 }, (_, line) => `第${line}行 "quoted"\tand tabbed`).join('\n');
+  await omp.start('--tools', 'write');
+  for (const text of [paste, filler]) await omp.turn(text);
+  await omp.send({ type: 'compact' });
+  await omp.turn('Next.');
+  const [stub, ref] = /\[Shortened .* ref=(\w+)]/.exec(omp.model.last().text);
+  const call = async (tool, input) => {
+    omp.model.steps.push({ tool, input });
+    await omp.turn('Go on.');
+    return omp.model.last().messages.at(-1).content;
+  };
+  expect(await call('tidemark_recall', { ref })).toBe(paste);
+  expect(await call('tidemark_recall', { ref: 'zzzzzzzz' })).toContain('zzzzzzzz');
+
+  const path = join(box.project, 'paste.txt');
+  expect(await call('write', { path, content: `Start\n${stub}\n` })).toContain('Nothing was written');
+  expect(existsSync(path)).toBe(false);
+  await call('write', { path, content: stub.replace(ref, 'zzzzzzzz') });
+  expect(existsSync(path)).toBe(true);
+
+  rmSync(join(box.home, 'agents/omp/tools.cjs'));
+  expect(await call('tidemark_recall', { ref })).toContain('Tidemark did not answer');
 });

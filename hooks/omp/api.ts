@@ -20,7 +20,26 @@ export interface OmpContext {
   ui: { notify(message: string, level: 'info' | 'error'): void };
 }
 
+interface OmpTool {
+  name: string;
+  label: string;
+  description: string;
+  /** A JSON schema. */
+  parameters: object;
+  /** Any other tool has to be discovered first. */
+  loadMode: 'essential';
+  approval: 'read';
+  execute(
+    id: string,
+    input: Json,
+    signal: AbortSignal | undefined,
+    onUpdate: unknown,
+    context: OmpContext,
+  ): Promise<Json>;
+}
+
 export interface OmpApi {
+  registerTool(tool: OmpTool): void;
   registerCommand(
     name: string,
     command: { description: string; handler(args: string, context: OmpContext): void },

@@ -10,6 +10,7 @@ import { readPinsSection } from '../../core/store/memory/files';
 import { pinFromCommand } from '../pin-command';
 import type { OmpApi, OmpContext } from './api';
 import { OmpSession } from './session';
+import { refuseStubs, registerTools } from './tools';
 import { carriedWords, withWords } from './words';
 
 /** The installer writes it above the bundle. */
@@ -98,6 +99,9 @@ export default function tidemark(api: OmpApi): void {
     if (!willContinue) session.record({ activity: 'idle', hasBackgroundTask });
     host.log.endRun();
   });
+
+  quietly(() => registerTools(api, host));
+  on('tool_call', (session, call) => refuseStubs(call, session.context));
 
   // OMP has a /pin of its own.
   api.registerCommand('tidemark-pin', {

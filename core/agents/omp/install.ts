@@ -7,7 +7,7 @@ import type { Surroundings } from '../../store/files/home';
 import { pathIn } from '../../store/files/home';
 import { readText, statIfExists } from '../../store/files/read';
 import type { Installation, Installer } from '../common/agent';
-import { builtWorker } from '../common/agent';
+import { builtTools, builtWorker } from '../common/agent';
 import { agentDirs } from './folders';
 
 const HEADER = '// Installed by Tidemark, which keeps it up to date. "tidemark uninstall" removes it.';
@@ -16,9 +16,11 @@ const HEADER = '// Installed by Tidemark, which keeps it up to date. "tidemark u
 export interface OmpInstall {
   home: string;
   worker: string[];
+  tools: string[];
 }
 
 const workerPath = (home: string): string => pathIn(home, 'agents', 'omp', 'worker.cjs');
+const toolsPath = (home: string): string => pathIn(home, 'agents', 'omp', 'tools.cjs');
 const isOurs = (path: string): boolean => readText(path)?.startsWith(HEADER) ?? false;
 
 /** One path, as 0.1.0 stored it, or several. */
@@ -33,7 +35,7 @@ function extensionPaths({ env }: Surroundings, undo?: unknown): string[] {
 }
 
 function extension(home: string, { outDir, runtime }: Installation): string {
-  const install: OmpInstall = { home, worker: [...runtime, workerPath(home)] };
+  const install: OmpInstall = { home, worker: [...runtime, workerPath(home)], tools: [...runtime, toolsPath(home)] };
   const bundle = readFileSync(join(outDir, 'omp', 'extension.js'), 'utf8');
   return `${HEADER}\nconst TIDEMARK_INSTALL = ${JSON.stringify(install)};\n${bundle}`;
 }
@@ -43,6 +45,7 @@ export const installer: Installer = {
 
   copyFiles({ home }, { outDir }) {
     writeIfChanged(workerPath(home), readFileSync(builtWorker(outDir)));
+    writeIfChanged(toolsPath(home), readFileSync(builtTools(outDir)));
   },
 
   register(where, installation, undo, changes) {
