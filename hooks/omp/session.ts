@@ -69,15 +69,23 @@ export class OmpSession {
     recordObservation(this.host.home, this.id, () => observation, this.host.log.warn);
   }
 
-  /** The latest row that settles the size, on the branch in use, which need not be the one that the file ends with. */
-  private sizeRow(): Json {
+  /**
+   * The end of the branch in use, newest first, back to the first row that passes. It need not be the branch that the
+   * file ends with.
+   */
+  rowsBackTo(isWanted: (row: Json) => unknown): { row: Json; since: Json[] } {
     const rows = this.context.sessionManager;
-    const seen = new Set<Json>();
-    for (let row = rows.getLeafEntry(); row && !seen.has(row); row = rows.getEntry(String(row.parentId))) {
-      if (isFreshStart(row) || contextTokens(row.message)) return row;
-      seen.add(row);
+    // A damaged file may link in a circle.
+    const since = new Set<Json>();
+    for (let row = rows.getLeafEntry(); row && !since.has(row); row = rows.getEntry(String(row.parentId))) {
+      if (isWanted(row)) return { row, since: [...since] };
+      since.add(row);
     }
-    return {};
+    return { row: {}, since: [...since] };
+  }
+
+  private sizeRow(): Json {
+    return this.rowsBackTo((row) => isFreshStart(row) || contextTokens(row.message)).row;
   }
 
   size(): number | null {

@@ -15,17 +15,16 @@ const BYTES_PER_WINDOW_TOKEN = 0.4;
 /** What is carried over the latest compaction. It is settled once, and stored in the session. */
 export function carriedWords(api: OmpApi, session: OmpSession): string | undefined {
   const { sessionManager, model } = session.context;
-  const branch = sessionManager.getBranch();
-  const index = branch.findLastIndex(isFreshStart);
-  if (branch[index]?.type !== 'compaction') return undefined;
-  const since = branch.slice(index + 1);
+  const { row: compaction, since } = session.rowsBackTo(isFreshStart);
+  if (compaction.type !== 'compaction') return undefined;
   const stored = since.map(carriedIn).find(Boolean);
   // Once the model has replied, a new message this far up would cost the session its prompt cache.
   if (stored || since.some(({ message }) => contextTokens(message))) return stored;
 
   const budget = loadSettings(session.host.home, process.env).values['compact.words_max_bytes'];
   const bytes = Math.min(budget, Math.floor((model?.contextWindow || Infinity) * BYTES_PER_WINDOW_TOKEN));
-  const text = carry(wordsLostAt(branch, index), { bytes });
+  const branch = sessionManager.getBranch();
+  const text = carry(wordsLostAt(branch, branch.length - since.length - 1), { bytes });
   if (!text) return undefined;
   api.appendEntry(CARRIED_ROW, { text });
   session.pendingLine = carriedLine(text);
@@ -44,7 +43,7 @@ export function withWords(api: OmpApi, session: OmpSession, messages: Json[]): J
   const summary = messages.findIndex(({ role }) => role === 'compactionSummary');
   const text = summary >= 0 && carriedWords(api, session);
   if (!text) return messages;
-  const timestamp = Date.parse(String(session.context.sessionManager.getBranch().findLast(isFreshStart)?.timestamp));
+  const timestamp = Date.parse(String(session.rowsBackTo(isFreshStart).row.timestamp));
   // As a user's message, because OMP hides secrets in those and not in an extension's.
   const message = { role: 'user', content: [{ type: 'text', text }], attribution: 'agent', synthetic: true, timestamp };
   return messages.toSpliced(placeAfter(messages, summary, timestamp), 0, message);
