@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readCarried } from '../core/rules/for-model/words';
+import { readText } from '../core/store/files/read';
 import { expect, test } from './rig/fixtures';
 
 const RULE = 'let’s keep British spelling';
@@ -18,7 +19,7 @@ function expectRuleOnce(omp) {
 
 test.beforeEach(({ box }) => void expect(box.cli(['install', '--omp']).status).toBe(0));
 
-test('words said once are in every request once, through three summaries, a restart and a fork', async ({ omp }) => {
+test('words said once are in every request once, through three summaries, a restart and a fork', async ({ box, omp }) => {
   omp.configure({ compaction: { keepRecentTokens: 100 } });
   await omp.start();
   // Memory names a session by its first message.
@@ -38,6 +39,10 @@ test('words said once are in every request once, through three summaries, a rest
   await omp.turn('Later.');
   expect(omp.model.last().messages.slice(0, earlier.length)).toEqual(earlier);
   expect(omp.model.ofKind('compact').join()).not.toContain(HEADING);
+
+  const { receipts } = box.json('receipts', transcript(box));
+  expect(receipts.map(({ method }) => method)).toEqual(['summary', 'summary', 'summary']);
+  expect(readCarried(receipts[2].carried).messages).toEqual(carried(omp.model.last()));
 
   await omp.turn('A wrong turning.');
   const { data } = await omp.send({ type: 'get_branch_messages' }).then(() => omp.event({ type: 'response' }));
@@ -63,6 +68,30 @@ for (const method of ['soft', 'handoff', 'snapcompact']) {
     expect(carried(requests[3])).toEqual([RULE, 'Read them.']);
   });
 }
+
+test('a context rollover keeps the latest request itself, so that is not carried too', async ({ omp }) => {
+  omp.configure({ compaction: { experimentalContextManagement: true } });
+  omp.model.steps.push({}, { tool: 'context_notes', input: { text: filler } }, { tool: 'new_context', input: {} });
+  await omp.print('--tools', 'read,grep,context_notes,new_context', RULE, 'Start afresh.');
+  expectRuleOnce(omp);
+  expect(count(omp.model.last().text, 'Start afresh.')).toBe(1);
+});
+
+test('after a provider’s own compaction that Tidemark never heard of, the words follow the kept messages', async ({ box, omp }) => {
+  await omp.print(RULE, 'Kept.');
+  const rows = readFileSync(transcript(box), 'utf8').trim().split('\n').map((line) => JSON.parse(line));
+  const compaction = {
+    ...{ type: 'compaction', id: 'c0ffee00', parentId: rows.at(-1).id, timestamp: new Date().toISOString() },
+    summary: 'Work went on.',
+    firstKeptEntryId: rows.findLast(({ message }) => message?.role === 'user').id,
+    preserveData: { anthropicCompaction: { provider: 'anthropic', content: 'Work went on.' } },
+  };
+  appendFileSync(transcript(box), `${JSON.stringify(compaction)}\n`);
+  await omp.print('--continue', 'Next.', 'Later.');
+  const [first, second] = omp.model.requests.slice(-2);
+  expect(first.text).toMatch(/Work went on.+Kept\.\nMock text number 2\.\n# The user’s.+British.+Next\./s);
+  expect(second.messages.slice(0, first.messages.length)).toEqual(first.messages);
+});
 
 test('all that the user typed is carried, and nothing else, with OMP’s secrets still hidden', async ({ box, omp }) => {
   omp.configure({ secrets: { enabled: true } });
@@ -130,6 +159,11 @@ test('after /shake the old size is not shown, nothing is captured twice, and wor
   omp.model.steps.push({ tokens: 60_000 });
   await omp.turn(`Third. ${filler}`);
   await expect.poll(() => omp.model.ofKind('writer').length).toBe(1);
+  const mailbox = join(box.home, 'sessions', session(box).sessionId);
+  box.write(join(mailbox, 'compact.json'), { id: 'trim', method: 'trim', expiresAt: Date.now() + 20_000 });
+  await expect.poll(() => readText(join(mailbox, 'outcome.json'))).toContain('trim-unsafe');
+  expect(session(box).contextTokens).toBe(60_000);
+
   await omp.send({ type: 'prompt', message: '/shake' });
   await expect.poll(() => session(box)).toMatchObject({ state: 'compacted', contextTokens: null });
   expect(readFileSync(transcript(box), 'utf8')).toContain('[shaken ~');

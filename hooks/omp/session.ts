@@ -10,6 +10,7 @@ import { causeOf, Failed } from '../../core/rules/failures/failed';
 import { newPinsNotice, summariserNotes } from '../../core/rules/for-model/pins';
 import { answerRequest } from '../../core/rules/live/protocol';
 import type { StartSource } from '../../core/rules/memory/sections';
+import type { Method } from '../../core/rules/sessions/events';
 import type { Observation } from '../../core/rules/sessions/record';
 import type { Json } from '../../core/rules/values';
 import { startDetached } from '../../core/store/files/detach';
@@ -120,8 +121,9 @@ export class OmpSession {
 
   answerRequest(): Promise<void> {
     // Only the text summariser reads pins, so it is chosen when there are any.
-    const compact = (): Promise<void> =>
+    const compact = (method: Method): Promise<void> =>
       new Promise((resolve, reject) => {
+        if (method === 'trim') throw new Failed({ code: 'trim-unsafe' });
         const mode = pinsForSummariser(this.place, this.id) ? 'soft' : undefined;
         const refused = (error: unknown): void =>
           reject(new Failed({ code: 'agent-refused', agent: OMP.label, detail: causeOf(error) }));

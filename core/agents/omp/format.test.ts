@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { HistoryBuilder } from '../../rules/history/builder';
+import { Said } from '../../rules/words/said';
 import { contextTokens, ompFormat, sessionIdOf } from './format';
 
 const timestamp = '2026-01-02T03:04:05.678Z';
@@ -46,6 +47,38 @@ test.each([
   ['a prompt from an agent', message('user', 'Look around.', { attribution: 'agent' })],
 ])('%s takes room, and is not the user’s', (_, row) => {
   expect(read(row)).toMatchObject([{ kind: 'input', source: 'attachment' }]);
+});
+
+const asked = (details) => message('toolResult', [text('User selected: …')], { toolName: 'ask', details });
+const skill = (details, attribution = 'user') => ({ type: 'custom_message', customType: 'skill-prompt', content: 'The whole skill.', attribution, details });
+
+test.each([
+  ['steering', message('user', 'Left.', { steering: true }), [{ text: 'Left.', isMidTurn: true }]],
+  ['an attached file', message('user', '<file name="/a.md">\nBody\n</file>\nSum up.'), [{ text: 'Sum up.' }]],
+  ['a typed answer', asked({ question: 'Port?', customInput: '81' }), [{ text: '"Port?"="81"', isMidTurn: true }]],
+  [
+    'several answers, one of which timed out',
+    asked({ results: [{ question: 'A?', selectedOptions: ['x'], note: 'for now' }, { question: 'B?', selectedOptions: ['y'], timedOut: true }] }),
+    [{ text: '"A?"="x; for now"' }],
+  ],
+  ['a question that was cancelled', asked(undefined), []],
+  ['a skill with words', skill({ name: 'tidy', args: 'the cart' }), [{ text: '/skill:tidy the cart' }]],
+  ['a bare skill', skill({ name: 'tidy', prompt: '/skill:tidy' }), []],
+  ['a skill that an agent loaded', skill({ name: 'tidy', args: 'the cart' }, 'agent'), []],
+])('the user’s words in %s', (_, row, words) => {
+  expect(read(row).filter(({ kind }) => kind === 'prompt')).toMatchObject(words);
+});
+
+test('a message that /tree left behind is rewound, though its cost is written later', () => {
+  const said = new Said();
+  const rows = [
+    { id: 'a', parentId: null, ...message('user', 'First.') },
+    { id: 'b', parentId: 'a', ...message('user', 'Wrong.') },
+    { id: 'c', parentId: 'a', ...message('user', 'Right.') },
+    { id: 'd', parentId: 'b', type: 'model_usage' },
+  ];
+  for (const row of rows) said.add({ entries: read(row), link: ompFormat.link(row), place: 0 });
+  expect(said.current().map((word) => word.text)).toEqual(['First.', 'Right.']);
 });
 
 test('the output of a ! command takes room', () => {
