@@ -19,7 +19,10 @@ function expectRuleOnce(omp) {
 
 test.beforeEach(({ box }) => void expect(box.cli(['install', '--omp']).status).toBe(0));
 
-test('words said once are in every request once, through three summaries, a restart and a fork', async ({ box, omp }) => {
+test('words said once are in every request once, through three summaries, a restart and a fork', async ({
+  box,
+  omp,
+}) => {
   omp.configure({ compaction: { keepRecentTokens: 100 } });
   await omp.start();
   // Memory names a session by its first message.
@@ -77,9 +80,15 @@ test('a context rollover keeps the latest request itself, so that is not carried
   expect(count(omp.model.last().text, 'Start afresh.')).toBe(1);
 });
 
-test('after a provider’s own compaction that Tidemark never heard of, the words follow the kept messages', async ({ box, omp }) => {
+test('after a provider’s own compaction that Tidemark never heard of, the words follow the kept messages', async ({
+  box,
+  omp,
+}) => {
   await omp.print(RULE, 'Kept.');
-  const rows = readFileSync(transcript(box), 'utf8').trim().split('\n').map((line) => JSON.parse(line));
+  const rows = readFileSync(transcript(box), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
   const compaction = {
     ...{ type: 'compaction', id: 'c0ffee00', parentId: rows.at(-1).id, timestamp: new Date().toISOString() },
     summary: 'Work went on.',
@@ -159,7 +168,7 @@ test('after /shake the old size is not shown, nothing is captured twice, and wor
   omp.model.steps.push({ tokens: 60_000 });
   await omp.turn(`Third. ${filler}`);
   await expect.poll(() => omp.model.ofKind('writer').length).toBe(1);
-  const mailbox = join(box.home, 'sessions', session(box).sessionId);
+  const mailbox = join(box.home, 'sessions', Object.keys(box.sidecar())[0]);
   box.write(join(mailbox, 'compact.json'), { id: 'trim', method: 'trim', expiresAt: Date.now() + 20_000 });
   await expect.poll(() => readText(join(mailbox, 'outcome.json'))).toContain('trim-unsafe');
   expect(session(box).contextTokens).toBe(60_000);

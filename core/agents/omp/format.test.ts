@@ -50,7 +50,13 @@ test.each([
 });
 
 const asked = (details) => message('toolResult', [text('User selected: …')], { toolName: 'ask', details });
-const skill = (details, attribution = 'user') => ({ type: 'custom_message', customType: 'skill-prompt', content: 'The whole skill.', attribution, details });
+const skill = (details, attribution = 'user') => ({
+  type: 'custom_message',
+  customType: 'skill-prompt',
+  content: 'The whole skill.',
+  attribution,
+  details,
+});
 
 test.each([
   ['steering', message('user', 'Left.', { steering: true }), [{ text: 'Left.', isMidTurn: true }]],
@@ -58,7 +64,12 @@ test.each([
   ['a typed answer', asked({ question: 'Port?', customInput: '81' }), [{ text: '"Port?"="81"', isMidTurn: true }]],
   [
     'several answers, one of which timed out',
-    asked({ results: [{ question: 'A?', selectedOptions: ['x'], note: 'for now' }, { question: 'B?', selectedOptions: ['y'], timedOut: true }] }),
+    asked({
+      results: [
+        { question: 'A?', selectedOptions: ['x'], note: 'for now' },
+        { question: 'B?', selectedOptions: ['y'], timedOut: true },
+      ],
+    }),
     [{ text: '"A?"="x; for now"' }],
   ],
   ['a question that was cancelled', asked(undefined), []],
