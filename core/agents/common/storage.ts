@@ -67,6 +67,8 @@ export interface SessionStorage {
   end(session: SessionRef): unknown;
   /** An `end` that lies before the cursor gives no rows, and leaves the cursor where it is. */
   read(session: SessionRef, after?: Cursor, end?: unknown): Reading;
+  /** An `end` a little past a cursor, so that a long session can be read in steps. Undefined when one step is left. */
+  stepAfter?(session: SessionRef, after?: Cursor): { end: unknown; progress: number } | undefined;
   /** Of a row that a reading gave. If the session has been rewritten since, it may be another row, or none. */
   entriesAt(session: SessionRef, place: RowPlace): Entry[];
   /** For an agent that trims: its rows from the end, read only as far as they are asked for. */

@@ -62,3 +62,10 @@ export function readRows(path: string, format: TranscriptFormat, after: Cursor |
     closeSync(file);
   }
 }
+
+/** The end of the first whole row that begins a chunk or more past a cursor. */
+export function stepAfter(path: string, after: Cursor | undefined): { end: number; progress: number } | undefined {
+  const { size } = statSync(path);
+  const [line] = rowsForward(path, { from: (asCount(asObject(after).bytes) ?? 0) + CHUNK_BYTES });
+  return line && line.end < size ? { end: line.end, progress: line.end / size } : undefined;
+}

@@ -10,7 +10,7 @@ import type { SessionStorage } from '../common/storage';
 import { describe } from './describe';
 import { rowOf, type TranscriptFormat } from './format';
 import { measure, recentSizes } from './measure';
-import { readRows } from './read';
+import { readRows, stepAfter } from './read';
 
 interface Layout extends Pick<SessionStorage, 'roots' | 'rootOf'> {
   format: TranscriptFormat;
@@ -81,6 +81,7 @@ export const jsonlStorage = ({ format, sessionIdOf, roots, rootOf }: Layout): Se
   recentSizes: ({ path }, count) => recentSizes(path, format, count),
   end: ({ path }) => statIfExists(path)?.size || undefined,
   read: ({ path }, after, end) => readRows(path, format, after, asCount(end)),
+  stepAfter: ({ path }, after) => stepAfter(path, after),
   entriesAt({ path }, place) {
     const [line] = rowsForward(path, { from: Number(place), chunkBytes: 16 * 1024 });
     return line ? format.entries(line.row) : [];
