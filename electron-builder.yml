@@ -13,6 +13,7 @@ asarUnpack:
   - node_modules/node-notifier/**
   - node_modules/{growly,is-wsl,is-inside-container,is-docker}/**
   - node_modules/@napi-rs/**
+  - node_modules/@libsql/**
 
 electronFuses:
   # Hooks run on the app's own binary for users who have no Node.

@@ -21,6 +21,7 @@ import { open } from './open';
 import { pin } from './pin';
 import { reattach } from './reattach';
 import { receipts } from './receipts';
+import { mcp, recall, search } from './search';
 import { serve } from './serve';
 import { status } from './status';
 import { statusline } from './statusline';
@@ -36,6 +37,9 @@ const COMMANDS: Record<string, Command> = {
   memory,
   remember,
   notes,
+  search,
+  recall,
+  mcp,
   reattach,
   install,
   uninstall,

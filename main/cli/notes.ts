@@ -1,11 +1,11 @@
 import { drafterIn, waitingJobs } from '../../core/jobs/capture/waiting';
+import { listNotes } from '../../core/jobs/search/list-notes';
 import { draftingObstacle } from '../../core/rules/capture/schedule';
 import { explainFailure } from '../../core/rules/failures/explain';
 import type { Failure } from '../../core/rules/failures/failure';
 import { formatExact, plural } from '../../core/rules/format';
-import { belongsTo, NOTE_TYPES, type Note } from '../../core/rules/notes/note';
-import { notesDir } from '../../core/store/notes/library';
-import { NoteShelf } from '../../core/store/notes/search';
+import { NOTE_TYPES } from '../../core/rules/notes/note';
+import { listLibrary, notesDir } from '../../core/store/notes/library';
 import { spentOn } from '../../core/store/queue/spend';
 import { type Command, currentPlace, type Invocation, misuse } from './command';
 
@@ -49,11 +49,8 @@ export const notes: Command = {
     if (type && !wantedType) throw misuse(`--type must be one of ${NOTE_TYPES.join(', ')}.`);
 
     const { project } = currentPlace(invocation);
-    const shelf = new NoteShelf(notesDir(invocation));
-    await shelf.refresh();
-    const isWanted = (note: Note): boolean =>
-      Boolean(all || belongsTo(note, project)) && (!wantedType || note.type === wantedType);
-    const found = shelf.search(words.join(' '), isWanted).notes;
+    const question = { query: words.join(' '), project: all ? undefined : project, type: wantedType };
+    const { notes: found } = await listNotes(invocation.home, listLibrary(notesDir(invocation)), question);
     for (const { path, failure } of found)
       if (failure) invocation.problems.report({ code: 'about-file', path, cause: failure });
     const lines = found.map((note) => `${note.type.padEnd(8)}${note.title}\n        ${note.path}`);

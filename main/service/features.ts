@@ -19,6 +19,7 @@ import { Projects } from './projects';
 import { Reminders } from './reminders';
 import type { TickOutcome } from './reminders/monitor';
 import type { Context, Feature, Round } from './runtime/context';
+import { Search } from './search';
 import { Sessions } from './sessions';
 import { type LiveSettings, settingHandlers } from './settings';
 import { Upkeep } from './upkeep';
@@ -45,10 +46,11 @@ export function assembleProduct(context: Context, settings: LiveSettings): Produ
   const channels = new Channels([desktopChannel(context), larkChannel(context, larkSecret)], problems);
   const reminders = new Reminders(context, sessions, channels, compactions);
   const health = new Health(context, agents, reminders, larkSecret);
+  const search = new Search(context, sessions, projects);
   const upkeep = new Upkeep(context, sessions);
 
   return {
-    features: [settings, sessions, agents, compactions, reminders, larkSecret, histories, health],
+    features: [settings, sessions, agents, compactions, reminders, larkSecret, histories, search, health],
     handlers: {
       'problems.dismiss': ({ id }) => problems.dismiss(id),
       'problems.log': ({ message, stack }) => log.error({ code: 'unexpected', message }, stack),
@@ -61,7 +63,8 @@ export function assembleProduct(context: Context, settings: LiveSettings): Produ
       ...larkSecret.handlers,
       ...reminders.handlers,
       ...memoryHandlers(context, projects),
-      ...new Notes(context, projects).handlers,
+      ...new Notes(context, projects, search).handlers,
+      ...search.handlers,
       ...captureHandlers(context),
     },
     show: () => ({

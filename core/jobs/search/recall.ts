@@ -1,49 +1,171 @@
-import { redactor } from '../../rules/notes/redact';
+// Finds the text behind a ref. The index only makes it quicker: without one, sessions and notes are read.
+import { Failed } from '../../rules/failures/failed';
+import { belongsTo } from '../../rules/notes/note';
 import { findableIn } from '../../rules/recall/findable';
-import type { Piece } from '../../rules/recall/pieces';
-import type { Row, RowPlace } from '../../rules/sessions/entry';
-import { attempt } from '../../store/files/log';
+import { refOf } from '../../rules/recall/pieces';
+import type { Origin } from '../../rules/search/hit';
+import type { Entry, Image, Row, RowPlace } from '../../rules/sessions/entry';
+import type { Project } from '../../rules/sessions/session';
+import {
+  findNoteFiles,
+  listLibrary,
+  listProjectLibrary,
+  notesDir,
+  readNote,
+  wholeText,
+} from '../../store/notes/library';
 import { projectOf } from '../../store/projects/identify';
-import { folderTest, listSessions, type Searcher, type Stored } from './sessions';
+import { indexedSessions, type Mark, placesOf } from '../../store/search/conversations';
+import { hasIndex, withIndex } from '../../store/search/database';
+import { notesWithRef } from '../../store/search/notes';
+import { loadRedactor } from '../../store/settings/redactor';
+import {
+  type Asker,
+  folderTest,
+  isAskers,
+  keyOf,
+  listSessions,
+  type Searcher,
+  type Stored,
+  unlessUnreadable,
+} from './sessions';
 
-export interface Asker {
-  cwd: string;
-  agent?: string;
-  sessionId?: string;
-  path?: string;
+export interface Recalled extends Origin {
+  text: string;
+  images?: Image[];
 }
 
-const rowsOf = (session: Stored): Iterable<Row> =>
+type Found = Recalled & { from?: { session: Stored; place: RowPlace } };
+
+/** What the index says of a session, and of the ref in it. */
+interface Hint {
+  agent: string;
+  path: string;
+  cwd?: string;
+  title?: string;
+  readAt?: number;
+  cursor?: object;
+  place?: RowPlace;
+}
+
+interface Hints {
+  sessions: Map<string, Hint>;
+  /** Undefined without an index. */
+  noteIds?: string[];
+}
+
+async function hintsFor(home: string, ref: string): Promise<Hints> {
+  const none = { sessions: new Map() };
+  if (!hasIndex(home)) return none;
+  return withIndex(home, (index) => {
+    // In this order, a piece that is indexed meanwhile is either known or past the cursor.
+    const sessions = indexedSessions(index);
+    const places = new Map(placesOf(index, ref).map(({ session, place }) => [session, place]));
+    const hints = sessions.map(({ mark, ...session }): [string, Hint] => [
+      keyOf(session),
+      { ...session, cursor: mark ? index.parse<Mark>(mark).cursor : undefined, place: places.get(session.key) },
+    ]);
+    const isNew = sessions.length === 0;
+    return { sessions: new Map(hints), noteIds: isNew ? undefined : notesWithRef(index, ref) };
+  }).catch((error) => {
+    if (error instanceof Failed) return none;
+    throw error;
+  });
+}
+
+const newestRows = (session: Stored): Iterable<Row> =>
   session.storage.newestFirst?.(session) ?? session.storage.read(session).rows();
 
-function findIn(session: Stored, ref: string): { piece: Piece; place: RowPlace } | undefined {
-  for (const { entries, place } of rowsOf(session)) {
-    const piece = entries.flatMap(findableIn).find((each) => each.ref === ref);
-    if (piece) return { piece, place };
+/** The rows that may hold the ref, the likeliest first. */
+function* likelyRows(session: Stored, hint: Hint | undefined): Generator<{ entries: Entry[]; place: RowPlace }> {
+  const { storage } = session;
+  if (hint?.place !== undefined) yield { entries: storage.entriesAt(session, hint.place), place: hint.place };
+  if (hint?.readAt === undefined || hint.place !== undefined) yield* newestRows(session);
+  else if (hint.readAt !== session.modifiedAt) yield* storage.read(session, hint.cursor).rows();
+}
+
+function findIn(given: Searcher, session: Stored, ref: string, { sessions }: Hints): Found | undefined {
+  const hint = sessions.get(keyOf(session));
+  return unlessUnreadable(given, () => {
+    for (const { entries, place } of likelyRows(session, hint)) {
+      const piece = entries.flatMap(findableIn).find((each) => each.ref === ref);
+      const origin = { sessionId: session.id, agent: session.agent, title: hint?.title, at: entries[0]?.at };
+      if (piece) return { ...piece, ...origin, from: { session, place } };
+    }
+    return undefined;
+  });
+}
+
+function findInNotes(given: Searcher, ref: string, ids: string[] | undefined, project?: Project): Found | undefined {
+  const dir = notesDir(given);
+  const list = () => (ids ? findNoteFiles(dir, ids) : project ? listProjectLibrary(dir, project) : listLibrary(dir));
+  for (const file of unlessUnreadable(given, list) ?? []) {
+    const { note, body } = readNote(file);
+    const text = wholeText({ note, body });
+    if (refOf(text) === ref && (!project || belongsTo(note, project)))
+      return { ref, text, kind: note.type, noteId: note.id, at: note.modifiedAt, sessionId: note.session };
   }
   return undefined;
 }
 
-function isInherited(own: Stored[], other: Stored): boolean {
-  const ids = new Set<string | undefined>();
-  for (const session of own) for (const { entries } of rowsOf(session)) ids.add(entries[0]?.rowId);
-  ids.delete(undefined);
-  for (const { entries } of rowsOf(other)) if (ids.has(entries[0]?.rowId)) return true;
+/** Where the index says it is, then the asker's session, then the others from the newest. */
+function find(given: Searcher, ref: string, hints: Hints, stored: Stored[], asker?: Asker): Found | undefined {
+  const project = asker && projectOf(given.home, asker.cwd);
+  const isHere = project && folderTest(given.home, project.id);
+  const cwdOf = (session: Stored): string | undefined =>
+    hints.sessions.get(keyOf(session))?.cwd ?? unlessUnreadable(given, () => session.storage.overview(session))?.cwd;
+  const firstIn = (sessions: Stored[]): Found | undefined => {
+    for (const session of sessions) {
+      const found =
+        (!isHere || isAskers(session, asker) || isHere(cwdOf(session))) && findIn(given, session, ref, hints);
+      if (found) return found;
+    }
+    return undefined;
+  };
+  const ownFirst = stored.toSorted((a, b) => Number(isAskers(b, asker)) - Number(isAskers(a, asker)));
+  const isHolder = (session: Stored): boolean => hints.sessions.get(keyOf(session))?.place !== undefined;
+  return (
+    firstIn(ownFirst.filter(isHolder)) ??
+    (hints.noteIds && findInNotes(given, ref, hints.noteIds, project)) ??
+    firstIn(ownFirst.filter((session) => !isHolder(session))) ??
+    (hints.noteIds ? undefined : findInNotes(given, ref, undefined, project))
+  );
+}
+
+/** A fork begins with rows of its parent's. Whatever lies before those in the parent is the fork's own past. */
+function isInherited(fork: Stored, { session, place }: NonNullable<Found['from']>): boolean {
+  const { storage } = fork;
+  if (fork.agent !== session.agent) return false;
+  const beginning = storage.read(fork, undefined, storage.stepAfter?.(fork)?.end);
+  const ids = new Set([...beginning.rows()].flatMap(({ entries }) => entries[0]?.rowId ?? []));
+  const rows = storage.newestFirst?.(session) ?? [...storage.read(session).rows()].reverse();
+  for (const row of rows) {
+    if (ids.has(row.entries[0]?.rowId ?? '')) return true;
+    if (row.place === place) break;
+  }
   return false;
 }
 
-export function recallFor(given: Searcher, asker: Asker, ref: string): Piece | undefined {
-  const sessions = listSessions(given, [asker]);
-  const own = sessions.filter(({ id, path }) => id === asker.sessionId || path === asker.path);
-  const isHere = folderTest(given.home, projectOf(given.home, asker.cwd).id);
-  for (const session of new Set([...own, ...sessions])) {
-    const isOwn = own.includes(session);
-    const found = attempt(given.log, () =>
-      isOwn || isHere(session.storage.overview(session)?.cwd) ? findIn(session, ref) : undefined,
-    );
-    if (!found) continue;
-    const text = isOwn ? found.piece.text : redactor(given.settings['notes.redact_patterns'])(found.piece.text);
-    return text === found.piece.text || isInherited(own, session) ? found.piece : { ...found.piece, text };
-  }
-  return undefined;
+const withoutSource = ({ from, ...recalled }: Found): Recalled => recalled;
+
+/** For the user: from any project, and exact. */
+export async function recallAnywhere(given: Searcher, ref: string): Promise<Recalled> {
+  const hints = await hintsFor(given.home, ref);
+  const found = find(given, ref, hints, listSessions(given, [...hints.sessions.values()]));
+  if (!found) throw new Failed({ code: 'ref-unknown', ref });
+  return withoutSource(found);
+}
+
+/** For a session: from its project, and redacted unless the session has been given that text before. */
+export async function recallFor(given: Searcher, asker: Asker, ref: string): Promise<Recalled | undefined> {
+  const hints = await hintsFor(given.home, ref);
+  const stored = listSessions(given, [...hints.sessions.values()], asker);
+  const found = find(given, ref, hints, stored, asker);
+  if (!found) return undefined;
+  const { from } = found;
+  const text = from && isAskers(from.session, asker) ? found.text : loadRedactor(given.home)(found.text);
+  const hasSeen = (own: Stored): unknown =>
+    isAskers(own, asker) &&
+    ((from && unlessUnreadable(given, () => isInherited(own, from))) || findIn(given, own, ref, hints));
+  return withoutSource(text === found.text || stored.some(hasSeen) ? found : { ...found, text });
 }

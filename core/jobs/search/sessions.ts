@@ -1,13 +1,28 @@
 // The sessions that search and recall look in.
 import type { Source } from '../../agents/common/agent';
 import type { SessionRef, SessionStorage } from '../../agents/common/storage';
+import { failureOf, stackOf } from '../../rules/failures/failed';
+import { errorCode } from '../../rules/values';
 import type { Surroundings } from '../../store/files/home';
-import { attempt, type Log } from '../../store/files/log';
+import type { Log } from '../../store/files/log';
 import { projectOf } from '../../store/projects/identify';
 
 export interface Searcher extends Surroundings {
   agents: readonly Source[];
   log: Log;
+  /** Sessions that hooks have named. */
+  named?: readonly Named[];
+}
+
+interface Named {
+  agent?: string;
+  path?: string;
+}
+
+/** The session that is calling a tool. */
+export interface Asker extends Named {
+  cwd: string;
+  sessionId?: string;
 }
 
 export interface Stored extends SessionRef {
@@ -16,14 +31,36 @@ export interface Stored extends SessionRef {
   modifiedAt: number;
 }
 
+export const keyOf = ({ id, path }: SessionRef): string => `${path} ${id}`;
+
+export const isAskers = ({ id }: SessionRef, asker: Asker | undefined): boolean => id === asker?.sessionId;
+
+/** One file that is gone or closed to us must not hide the others. */
+export function unlessUnreadable<Result>({ log }: Searcher, read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (errorCode(error) !== 'ENOENT') log.warn(failureOf(error), stackOf(error));
+    return undefined;
+  }
+}
+
 /** Newest first. `seen` are sessions known otherwise, whose roots this process may lack the variables to find. */
-export function listSessions(given: Searcher, seen: readonly { agent?: string; path?: string }[]): Stored[] {
+export function listSessions(given: Searcher, seen: readonly Named[], asker?: Asker): Stored[] {
+  const named = [...seen, ...(given.named ?? []), asker ?? {}];
   return given.agents
     .flatMap(({ profile: { id: agent }, storage }) => {
-      const named = seen.flatMap((one) => (one.agent === agent && one.path && storage.rootOf(one.path)) || []);
-      return [...new Set([...storage.roots(given), ...named])]
-        .flatMap((root) => attempt(given.log, () => [...storage.list(root)]) ?? [])
-        .map((session) => ({ ...session, agent, storage }));
+      const roots = named.flatMap((one) => (one.agent === agent && one.path && storage.rootOf(one.path)) || []);
+      const listed = [...new Set([...storage.roots(given), ...roots])].flatMap(
+        (root) => unlessUnreadable(given, () => [...storage.list(root)]) ?? [],
+      );
+      // An agent can be told to keep a session anywhere.
+      const own = asker?.agent === agent && asker.path && asker.sessionId && { id: asker.sessionId, path: asker.path };
+      if (own && !listed.some((session) => keyOf(session) === keyOf(own))) {
+        const modifiedAt = unlessUnreadable(given, () => storage.overview(own))?.modifiedAt;
+        if (modifiedAt) listed.push({ ...own, modifiedAt });
+      }
+      return listed.map((session) => ({ ...session, agent, storage }));
     })
     .sort((a, b) => b.modifiedAt - a.modifiedAt);
 }

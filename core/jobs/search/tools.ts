@@ -1,17 +1,45 @@
 // Answers the agent's tools, for the script that a module runs and for the MCP server.
-import { causeOf } from '../../rules/failures/failed';
+import { causeOf, hasFailed, stackOf } from '../../rules/failures/failed';
 import { NOT_A_REF, recalledPage, refusal, unknownRef } from '../../rules/for-model/recall';
+import { listHits, NO_WORDS } from '../../rules/for-model/search';
 import type { ToolAnswer } from '../../rules/for-model/tools';
 import { parseRef } from '../../rules/recall/findable';
+import { wordsOf } from '../../rules/search/terms';
+import { SECOND } from '../../rules/time';
 import { asObject, asText, type Json } from '../../rules/values';
-import { type Asker, recallFor } from './recall';
-import type { Searcher } from './sessions';
+import { projectOf } from '../../store/projects/identify';
+import { withIndex } from '../../store/search/database';
+import { findHits } from './find';
+import { recallFor } from './recall';
+import type { Asker, Searcher } from './sessions';
+import { updateIndex } from './update';
 
-function recall(given: Searcher, asker: Asker, input: Json): ToolAnswer {
+const HITS = 8;
+/** A module's hook has ten seconds. */
+const INDEXING_MS = 4 * SECOND;
+
+async function recall(given: Searcher, asker: Asker, input: Json): Promise<ToolAnswer> {
   const ref = parseRef(String(input.ref));
   if (!ref) return NOT_A_REF;
-  const piece = recallFor(given, asker, ref);
+  const piece = await recallFor(given, asker, ref);
   return piece ? recalledPage(piece, Number(input.page ?? 1)) : unknownRef(ref);
+}
+
+async function search(given: Searcher, asker: Asker, input: Json): Promise<ToolAnswer> {
+  const query = asText(input.query) ?? '';
+  if (wordsOf(query).length === 0) return refusal(NO_WORDS);
+  const project = projectOf(given.home, asker.cwd);
+  const until = performance.now() + INDEXING_MS;
+  return withIndex(given.home, async (index) => {
+    const budgetMs = until - performance.now();
+    const progress = await updateIndex(given, index, { project, asker, budgetMs }).catch((error) => {
+      if (hasFailed(error, 'index-busy')) return 0;
+      throw error;
+    });
+    return {
+      text: listHits(findHits(given, index, { query, project, asker, limit: HITS }), progress, asker.sessionId),
+    };
+  });
 }
 
 /** Takes a `ToolRequest` as it came, and never throws. */
@@ -25,10 +53,11 @@ export async function answerTool(given: Searcher, request: Json): Promise<ToolAn
     path: asText(request.transcript_path),
   };
   try {
-    if (request.tool === 'recall') return recall(given, asker, asObject(request.input));
+    if (request.tool === 'recall') return await recall(given, asker, asObject(request.input));
+    if (request.tool === 'search') return await search(given, asker, asObject(request.input));
     return refusal('Tidemark has no such tool.');
   } catch (error) {
-    given.log.caught(error);
+    if (stackOf(error)) given.log.caught(error);
     return refusal(causeOf(error));
   }
 }

@@ -12,6 +12,8 @@ import type { NoteOutputs } from './notes';
 import { NOTE_COMMANDS, NOTE_QUERIES } from './notes';
 import type { ProjectOutputs } from './projects';
 import { PROJECT_COMMANDS, PROJECT_QUERIES } from './projects';
+import type { SearchOutputs } from './search';
+import { SEARCH_COMMANDS, SEARCH_QUERIES } from './search';
 import type { SessionOutputs } from './sessions';
 import { SESSION_COMMANDS, SESSION_QUERIES } from './sessions';
 import type { Snapshot } from './snapshot';
@@ -22,6 +24,7 @@ export const QUERIES = {
   ...SESSION_QUERIES,
   ...MEMORY_QUERIES,
   ...NOTE_QUERIES,
+  ...SEARCH_QUERIES,
   ...CAPTURE_QUERIES,
   ...PROJECT_QUERIES,
 };
@@ -34,6 +37,7 @@ export const COMMANDS = {
   ...SESSION_COMMANDS,
   ...MEMORY_COMMANDS,
   ...NOTE_COMMANDS,
+  ...SEARCH_COMMANDS,
   ...CAPTURE_COMMANDS,
   ...PROJECT_COMMANDS,
 } satisfies Record<string, { input: unknown; stale: readonly Query[] }>;
@@ -41,7 +45,13 @@ export const COMMANDS = {
 export type Command = keyof typeof COMMANDS;
 
 /** Methods that are not listed give nothing back. */
-type Outputs = AppOutputs & SessionOutputs & MemoryOutputs & NoteOutputs & CaptureOutputs & ProjectOutputs;
+type Outputs = AppOutputs &
+  SessionOutputs &
+  MemoryOutputs &
+  NoteOutputs &
+  SearchOutputs &
+  CaptureOutputs &
+  ProjectOutputs;
 
 type Inputs = typeof QUERIES & { [Name in Command]: (typeof COMMANDS)[Name]['input'] };
 

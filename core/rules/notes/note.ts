@@ -25,15 +25,24 @@ export interface Note {
   failure?: Failure;
 }
 
-/** A folder made by hand may have just the project's name, and a note outside any is everyone's. */
-export const belongsTo = (
-  note: Pick<Note, 'project'>,
-  project: { id: string; name: string; formerNames?: string[] },
-): boolean =>
-  !note.project ||
-  [project.id, project.name, ...(project.formerNames ?? [])].some(
-    (name) => name.toLowerCase() === note.project?.toLowerCase(),
-  );
+interface Named {
+  id: string;
+  name: string;
+  formerNames?: string[];
+}
+
+/** In lower case. A folder made by hand may have just the project's name. */
+export const folderNamesOf = ({ id, name, formerNames = [] }: Named): string[] =>
+  [id, name, ...formerNames].map((each) => each.toLowerCase());
+
+/** A note outside any project's folder is everyone's. */
+export const belongsTo = (note: Pick<Note, 'project'>, project: Named): boolean =>
+  !note.project || folderNamesOf(project).includes(note.project.toLowerCase());
+
+export interface NoteFilter {
+  project?: Named;
+  type?: NoteType;
+}
 
 export interface NoteList {
   dir: string;

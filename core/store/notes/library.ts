@@ -1,10 +1,11 @@
 // The notes folder: notes/<project>, docs/<project>, docs/<project>/adr and records/<project>.
 
-import { closeSync, type Dirent, openSync, readdirSync, readSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { closeSync, type Dirent, lstatSync, openSync, readdirSync, readSync } from 'node:fs';
+import { basename, join, sep } from 'node:path';
 import { failureOf } from '../../rules/failures/failed';
 import { oneLine } from '../../rules/format';
-import { NOTE_TYPES, type Note, type NoteType } from '../../rules/notes/note';
+import { belongsTo, NOTE_TYPES, type Note, type NoteType } from '../../rules/notes/note';
+import type { Project } from '../../rules/sessions/session';
 import { asText } from '../../rules/values';
 import { normalizeText } from '../files/document';
 import { decodeText, statIfExists } from '../files/read';
@@ -43,11 +44,36 @@ export function listNoteFiles(dir: string, inside: string, isWanted = isMarkdown
   });
 }
 
+const listTop = (dir: string): NoteFile[] =>
+  entriesOf(dir).flatMap(({ name }) => (isMarkdown(name) ? fileAt(dir, name) : []));
+
 /** The notes at the top of the folder, and what is on its shelves. Its other folders are not Tidemark's business. */
 export const listLibrary = (dir: string, isWanted = isMarkdown): NoteFile[] => [
-  ...entriesOf(dir).flatMap(({ name }) => (isMarkdown(name) ? fileAt(dir, name) : [])),
+  ...listTop(dir),
   ...SHELVES.flatMap((shelf) => listNoteFiles(dir, shelf, isWanted)),
 ];
+
+/** The same for one project, without looking into the others' folders. */
+export function listProjectLibrary(dir: string, project: Project): NoteFile[] {
+  const onShelf = (shelf: string): NoteFile[] =>
+    entriesOf(join(dir, shelf)).flatMap((entry) => {
+      const id = `${shelf}/${entry.name}`;
+      if (!entry.isDirectory()) return isMarkdown(id) ? fileAt(dir, id) : [];
+      return belongsTo({ project: entry.name }, project) ? listNoteFiles(dir, id) : [];
+    });
+  return [...listTop(dir), ...SHELVES.flatMap(onShelf)];
+}
+
+/** Those that `listLibrary` would give. An id may come from a page, so no other is followed. */
+export const findNoteFiles = (dir: string, ids: readonly string[]): NoteFile[] =>
+  ids.flatMap((id) => {
+    const names = id.split('/');
+    const isPlain = names.every((name) => /^[^.\0][^\0]*$/.test(name) && !name.includes(sep));
+    if (!isPlain || !isMarkdown(id) || (names.length > 1 && !SHELVES.some((shelf) => shelf === names[0]))) return [];
+    for (let depth = 2; depth < names.length; depth++)
+      if (!lstatSync(join(dir, ...names.slice(0, depth)), { throwIfNoEntry: false })?.isDirectory()) return [];
+    return fileAt(dir, id);
+  });
 
 export const newestFirst = (a: { modifiedAt: number }, b: { modifiedAt: number }): number =>
   b.modifiedAt - a.modifiedAt;
@@ -103,6 +129,13 @@ export function readNote(file: NoteFile): { note: Note; body: string } {
       .trim(),
   };
 }
+
+/** What a note's ref stands for. */
+export const wholeText = ({ note, body }: { note: Note; body: string }): string => `# ${note.title}\n\n${body}`.trim();
+
+/** Without Markdown's marks. A record quotes the user, whose stars are not emphasis. */
+export const proseOf = (type: NoteType, body: string): string =>
+  body.replace(type === 'record' ? /^#+ .*$|^[>-] /gm : /^#+ .*$|^[>-] |[*`]/gm, '');
 
 /** A project's latest notes and docs, without the records. */
 export function recentNotes(

@@ -1,4 +1,5 @@
 import type { Agent, Installation } from '../../../core/agents/common/agent';
+import { failureOf } from '../../../core/rules/failures/failed';
 import type { ReportFailure } from '../../../core/rules/failures/failure';
 import type { Runtime } from '../../../core/store/connections/connection';
 import { readConnection, recoverConnection, writeConnection } from '../../../core/store/connections/connection';
@@ -6,6 +7,7 @@ import { allOrNothing } from '../../../core/store/files/changes';
 import type { Surroundings } from '../../../core/store/files/home';
 import { withLock } from '../../../core/store/files/lock';
 import { statIfExists } from '../../../core/store/files/read';
+import { installSqlite } from '../../../core/store/search/sqlite';
 import { findRuntime } from './runtime';
 import { withStandIns } from './stand-ins';
 
@@ -14,6 +16,12 @@ export type Installing = Surroundings & { outDir: string; now: number; report: R
 function copyFiles(agent: Agent, given: Installing, runtime: Runtime, undo: unknown): Installation {
   const installation = { outDir: given.outDir, runtime: withStandIns(given.home, agent.profile.id, runtime) };
   agent.installer.copyFiles(given, installation, undo);
+  try {
+    installSqlite(given.home);
+  } catch (error) {
+    // Only the agent's search needs it.
+    given.report(failureOf(error));
+  }
   return installation;
 }
 

@@ -1,92 +1,62 @@
 import type { Handlers } from '../../../core/rules/api/contract';
-import { Failed, failureOf, stackOf } from '../../../core/rules/failures/failed';
-import { belongsTo, isInTrash, type Note } from '../../../core/rules/notes/note';
-import { MINUTE, SECOND } from '../../../core/rules/time';
-import { notesDir } from '../../../core/store/notes/library';
-import { NoteShelf } from '../../../core/store/notes/search';
+import { Failed } from '../../../core/rules/failures/failed';
+import { isInTrash } from '../../../core/rules/notes/note';
+import { findNoteFiles, type NoteFile, notesDir, readNote } from '../../../core/store/notes/library';
 import { listTrash } from '../../../core/store/notes/trash';
 import type { Projects } from '../projects';
 import type { Context } from '../runtime/context';
 import type { Runner } from '../runtime/thread';
+import type { Search } from '../search';
 import type { NoteTasks } from './tasks';
 
 const SHOWN = 200;
-const FRESH_FOR = 1.5 * SECOND;
 
-/** The Notes screen's view of the library. It is loaded on demand, and let go when nobody has looked for a minute. */
+function present(file: NoteFile | undefined): NoteFile {
+  if (!file) throw new Failed({ code: 'note-gone' });
+  return file;
+}
+
+/** The Notes screen's view of the library. */
 export class Notes {
-  private open?: { shelf: NoteShelf; loading: Promise<unknown>; refreshedAt: number };
-  private release?: NodeJS.Timeout;
   private readonly run: Runner<NoteTasks>;
 
   constructor(
     private readonly context: Context,
     private readonly projects: Projects,
+    private readonly search: Search,
   ) {
     this.run = context.writer.runner();
   }
 
   readonly handlers: Handlers<'notes.'> = {
-    'notes.list': async ({ query, projectId, type, inTrash }) => {
-      const shelf = await (inTrash ? this.trash() : this.shelf());
-      const project = projectId && this.projects.byId(projectId);
-      const isWanted = (note: Note): boolean => (!project || belongsTo(note, project)) && (!type || note.type === type);
-      return { dir: notesDir(this.context), ...shelf.search(query, isWanted, SHOWN) };
+    'notes.list': ({ query, projectId, type, inTrash = false }) => {
+      const project = projectId ? this.projects.byId(projectId) : undefined;
+      return this.search.run('listNotes', { query, project, type, limit: SHOWN }, inTrash);
     },
 
-    'notes.read': async ({ id }) => (await (isInTrash(id) ? this.trash() : this.shelf())).get(id),
+    'notes.read': ({ id }) =>
+      readNote(isInTrash(id) ? present(listTrash(this.context.home).find((file) => file.id === id)) : this.file(id)),
 
     'notes.planMove': ({ folder }) => this.run('planNotesMove', folder),
 
-    'notes.open': async ({ id }) => this.context.host.openFile?.((await this.shelf()).get(id).note.path),
+    'notes.open': ({ id }) => this.context.host.openFile?.(this.file(id).path),
 
-    'notes.delete': async ({ id }) => {
-      const shelf = await this.shelf();
-      const deleted = await this.run('deleteNote', shelf.get(id).note.id);
-      shelf.forget(id);
-      return deleted;
-    },
+    'notes.delete': ({ id }) => this.follow(this.run('deleteNote', this.file(id).id)),
 
-    'notes.undelete': async ({ id }) => {
-      const restored = await this.run('undeleteNote', id);
-      await (await this.shelf()).refresh();
-      return restored;
-    },
+    'notes.undelete': ({ id }) => this.follow(this.run('undeleteNote', id)),
 
     'notes.erase': ({ id }) => this.run('eraseNote', id),
 
-    'notes.move': async ({ folder, fingerprint }) => {
-      await this.run('moveNotes', folder, fingerprint);
-      this.open = undefined;
-    },
+    'notes.move': ({ folder, fingerprint }) => this.follow(this.run('moveNotes', folder, fingerprint)),
   };
 
-  private async trash(): Promise<NoteShelf> {
-    const shelf = new NoteShelf(this.context.home, listTrash);
-    await shelf.refresh();
-    return shelf;
+  private file(id: string): NoteFile {
+    return present(findNoteFiles(notesDir(this.context), [id])[0]);
   }
 
-  /** Only the first load is waited for. After that an answer is immediate, and at most a moment old. */
-  private async shelf(): Promise<NoteShelf> {
-    const dir = notesDir(this.context);
-    if (this.open?.shelf.dir !== dir) {
-      const shelf = new NoteShelf(dir);
-      this.open = { shelf, loading: shelf.refresh(), refreshedAt: performance.now() };
-    }
-    const { open } = this;
-    // The next question then loads it afresh, and so gets the cause.
-    const forget = (): unknown => Object.assign(this, { open: undefined });
-    clearTimeout(this.release);
-    this.release = setTimeout(forget, MINUTE).unref();
-    await open.loading.catch((error) => {
-      forget();
-      throw new Failed({ code: 'notes-unreadable', cause: failureOf(error) }, stackOf(error));
-    });
-    if (performance.now() - open.refreshedAt > FRESH_FOR) {
-      open.refreshedAt = performance.now();
-      setImmediate(() => open.shelf.refresh().catch(forget));
-    }
-    return open.shelf;
+  private async follow<Result>(change: Promise<Result>): Promise<Result> {
+    const result = await change;
+    await this.search.noteChanged();
+    return result;
   }
 }

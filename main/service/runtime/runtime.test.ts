@@ -4,6 +4,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { COMMANDS, QUERIES } from '../../../core/rules/api/contract';
+import { refOf } from '../../../core/rules/recall/pieces';
 import { HOUR } from '../../../core/rules/time';
 import { acquireLock } from '../../../core/store/files/lock';
 import { filesUnder } from '../../../testing/released-home';
@@ -53,6 +54,8 @@ test('no query changes a file or the snapshot, or asks for a tick', async () => 
     'notes.list': { query: '' },
     'notes.read': { id: NOTE },
     'notes.planMove': { folder: join(box.home, 'elsewhere') },
+    'search.find': { query: 'index' },
+    'search.read': { ref: refOf('# Not in the index') },
     'capture.queue': undefined,
     'projects.whereabouts': { projectId },
   };

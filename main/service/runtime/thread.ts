@@ -30,7 +30,7 @@ export class Thread {
   private readonly waiting = new Map<number, { resolve(value: unknown): void; reject(error: unknown): void }>();
 
   constructor(
-    private readonly script: 'tasks' | 'history',
+    private readonly script: 'tasks' | 'history' | 'search',
     private readonly idleMs: number,
     private readonly options: Options,
   ) {}

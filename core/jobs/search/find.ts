@@ -1,0 +1,108 @@
+// One search over conversations, records and notes. It reads the index as it is, and each hit's text from its source.
+import type { NoteType } from '../../rules/notes/note';
+import { findableIn } from '../../rules/recall/findable';
+import { refOf } from '../../rules/recall/pieces';
+import { BONUS, costOf, type Hits, type Origin } from '../../rules/search/hit';
+import { hasPhrase, snippetOf } from '../../rules/search/snippet';
+import { fold, wordsOf } from '../../rules/search/terms';
+import type { Project } from '../../rules/sessions/session';
+import { findNoteFiles, notesDir, proseOf, readNote, wholeText } from '../../store/notes/library';
+import { projectOf } from '../../store/projects/identify';
+import { indexedSession, indexedSessions, matchPieces, type Scope } from '../../store/search/conversations';
+import type { SearchIndex } from '../../store/search/database';
+import { matchNotes } from '../../store/search/notes';
+import { type Asker, folderTest, isAskers, type Searcher, unlessUnreadable } from './sessions';
+
+/** With several words, this many times the hits that are wanted are read, to see which have the words side by side. */
+const SURPLUS = 3;
+
+export interface Question {
+  query: string;
+  limit: number;
+  project?: Project;
+  asker?: Asker;
+  type?: NoteType | 'conversation';
+}
+
+interface Candidate {
+  origin: Origin;
+  cost: number;
+  cwd?: string;
+  /** Redacts what the snippet is cut from. */
+  show(): string;
+}
+
+function scopeOf({ home }: Searcher, index: SearchIndex, project: Project, asker?: Asker): Scope {
+  const sessions = indexedSessions(index);
+  return {
+    folders: [...new Set(sessions.flatMap(({ cwd }) => cwd ?? []))].filter(folderTest(home, project.id)),
+    sessions: sessions.filter((session) => isAskers(session, asker)).map(({ key }) => key),
+  };
+}
+
+function saidCandidates(given: Searcher, index: SearchIndex, words: string[], question: Question): Candidate[] {
+  const { project, asker, limit } = question;
+  const scope = project && scopeOf(given, index, project, asker);
+  const matches = matchPieces(index, words, scope, words.length > 1 ? limit * SURPLUS : limit + 1);
+  return matches.flatMap(({ ref, session: key, place, kind, at, cost }) => {
+    const session = indexedSession(index, key);
+    const storage = given.agents.find(({ profile }) => profile.id === session?.agent)?.storage;
+    const entries = session && unlessUnreadable(given, () => storage?.entriesAt(session, place));
+    const text = entries?.flatMap(findableIn).find((piece) => piece.ref === ref)?.text;
+    if (!session || text === undefined) return [];
+    return {
+      origin: { ref, kind, at, title: session.title, sessionId: session.id, agent: session.agent },
+      cost: cost - (hasPhrase(text, words) ? BONUS : 0),
+      cwd: session.cwd,
+      show: () => index.redact(text),
+    };
+  });
+}
+
+function noteCandidates(given: Searcher, index: SearchIndex, words: string[], question: Question): Candidate[] {
+  const { project, type, limit } = question;
+  if (type === 'conversation') return [];
+  // Records far outnumber notes, and must not crowd them out.
+  const ids = [type ?? ('written' as const), ...(type ? [] : ['record' as const])].flatMap((each) =>
+    matchNotes(index, words, { project, type: each }, limit + 1),
+  );
+  return findNoteFiles(notesDir(given), ids).map((file) => {
+    const { note, body } = readNote(file);
+    const text = wholeText({ note, body });
+    const bonuses = [hasPhrase(text, words), words.every((word) => fold(note.title).includes(word))].filter(Boolean);
+    return {
+      origin: {
+        ref: refOf(text),
+        kind: note.type,
+        at: note.modifiedAt,
+        title: index.redact(note.title),
+        sessionId: note.session,
+        noteId: note.id,
+        project: note.project,
+      },
+      // A record's title is only its session's.
+      cost:
+        costOf(note.type, text.length) -
+        BONUS * (note.type === 'record' ? Number(hasPhrase(text, words)) : bonuses.length),
+      show: () => proseOf(note.type, index.redact(body)).trim() || index.redact(note.title),
+    };
+  });
+}
+
+export function findHits(given: Searcher, index: SearchIndex, question: Question): Hits {
+  const { query, type, limit } = question;
+  const words = wordsOf(query);
+  if (words.length === 0) return { hits: [], hasMore: false };
+  const candidates = [
+    ...noteCandidates(given, index, words, question),
+    ...(!type || type === 'conversation' ? saidCandidates(given, index, words, question) : []),
+  ].sort((a, b) => a.cost - b.cost || (b.origin.at ?? 0) - (a.origin.at ?? 0));
+  return {
+    hasMore: candidates.length > limit,
+    hits: candidates.slice(0, limit).map(({ origin, cwd, show }) => ({
+      ...origin,
+      ...(cwd && { project: projectOf(given.home, cwd).name }),
+      snippet: snippetOf(show(), words),
+    })),
+  };
+}

@@ -1,0 +1,187 @@
+// Brings the index up to date in small steps. Any number of processes may do so at once, and any may be killed.
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { safeName } from '../../rules/notes/redact';
+import { newSieve, sift } from '../../rules/recall/searchable';
+import { costOf } from '../../rules/search/hit';
+import { termsOf } from '../../rules/search/terms';
+import type { Project } from '../../rules/sessions/session';
+import { statIfExists } from '../../store/files/read';
+import { listLibrary, listProjectLibrary, type NoteFile, newestFirst, notesDir } from '../../store/notes/library';
+import {
+  addSession,
+  addStretch,
+  hasPiece,
+  type IndexedPiece,
+  type IndexedSession,
+  indexedSession,
+  indexedSessions,
+  type Mark,
+  moveSession,
+  removeSession,
+} from '../../store/search/conversations';
+import type { SearchIndex } from '../../store/search/database';
+import { addNotes, compareNotes } from '../../store/search/notes';
+import {
+  type Asker,
+  folderTest,
+  isAskers,
+  keyOf,
+  listSessions,
+  type Searcher,
+  type Stored,
+  unlessUnreadable,
+} from './sessions';
+
+const NOTES_A_STEP = 200;
+const NOTE_BYTES_A_STEP = 1_000_000;
+/** Someone is waiting, and tidying can go on next time. */
+const HURRIED_PURGE_MS = 200;
+
+export interface Updating {
+  /** Only this project's conversations and notes. What has been deleted goes, whoever's it was. */
+  project?: Project;
+  /** Its session comes first. */
+  asker?: Asker;
+  budgetMs?: number;
+  onProgress?(progress: number): void;
+}
+
+/** Each step gives how much of `bytes` is done, from 0 to 1. */
+interface Work {
+  bytes: number;
+  steps: Iterable<number>;
+}
+
+function* noteSteps(index: SearchIndex, files: NoteFile[]): Generator<number> {
+  let [start, bytes] = [0, 0];
+  for (const [position, { size }] of files.sort(newestFirst).entries()) {
+    const end = position + 1;
+    bytes += size;
+    if (end < files.length && end - start < NOTES_A_STEP && bytes < NOTE_BYTES_A_STEP) continue;
+    addNotes(index, files.slice(start, end));
+    [start, bytes] = [end, 0];
+    yield end / files.length;
+  }
+}
+
+function noteWork(index: SearchIndex, files: readonly NoteFile[], project?: Project): Work {
+  const changed = compareNotes(index, files, project);
+  return { bytes: changed.reduce((sum, { size }) => sum + size + 1, 0), steps: noteSteps(index, changed) };
+}
+
+function* sessionSteps(given: Searcher, index: SearchIndex, session: Stored, first: IndexedSession): Generator<number> {
+  const { storage, modifiedAt } = session;
+  const overview = unlessUnreadable(given, () => storage.overview(session));
+  if (!overview) return;
+  const name = overview.title ?? overview.opening;
+  const title = name && safeName(name, index.redact);
+
+  for (let known = indexedSession(index, first.key); known && known.readAt !== modifiedAt; ) {
+    const mark: Mark = known.mark ? index.parse(known.mark) : newSieve();
+    const stretch = unlessUnreadable(given, () => {
+      const step = storage.stepAfter?.(session, mark.cursor);
+      return { step, reading: storage.read(session, mark.cursor, step?.end) };
+    });
+    if (!stretch) return;
+    const { step, reading } = stretch;
+    if (reading.isRestart || known.cwd !== overview.cwd) {
+      removeSession(index, known.key);
+      known = addSession(index, { ...session, cwd: overview.cwd });
+      continue;
+    }
+
+    const pieces = new Map<string, IndexedPiece & { terms?: string }>();
+    for (const { entries, place } of reading.rows()) {
+      for (const entry of entries) {
+        for (const { ref, kind, text, isSearchable } of sift(entry, mark)) {
+          if (pieces.has(ref) || (known.mark && hasPiece(index, known.key, ref))) continue;
+          const terms = isSearchable ? termsOf(index.redact(text)) : undefined;
+          pieces.set(ref, { ref, place, kind, at: entry.at ?? modifiedAt, cost: costOf(kind, text.length), terms });
+        }
+      }
+    }
+    const next = {
+      title,
+      readAt: step ? undefined : modifiedAt,
+      mark: JSON.stringify({ ...mark, cursor: reading.cursor }),
+    };
+    addStretch(index, known, { ...known, ...next }, [...pieces.values()]);
+    yield step?.progress ?? 1;
+    known = step && indexedSession(index, known.key);
+  }
+}
+
+/** Follows the sessions that have moved or gone, and returns those that the index has, by `keyOf`. */
+function reconcile(index: SearchIndex, indexed: IndexedSession[], stored: Stored[]): Map<string, IndexedSession> {
+  const known = new Map(indexed.map((session) => [keyOf(session), session]));
+  const present = new Set(stored.map(keyOf));
+  for (const gone of indexed.filter((session) => !present.has(keyOf(session)))) {
+    const moved = stored.find((one) => one.id === gone.id && one.agent === gone.agent && !known.has(keyOf(one)));
+    if (moved) {
+      moveSession(index, gone.key, moved.path);
+      known.set(keyOf(moved), { ...gone, path: moved.path, readAt: undefined });
+    } else removeSession(index, gone.key);
+  }
+  return known;
+}
+
+/** Returns how much of the work is done, which is exactly 1 if all is. */
+async function perform(works: Work[], until: number, onProgress?: (progress: number) => void): Promise<number> {
+  const total = works.reduce((sum, { bytes }) => sum + bytes, 1);
+  let done = 0;
+  for (const [position, { bytes, steps }] of works.entries()) {
+    for (const share of steps) {
+      const progress = (done + share * bytes) / total;
+      onProgress?.(progress);
+      if (performance.now() > until && (share < 1 || position < works.length - 1)) return progress;
+      await nextTurn();
+    }
+    done += bytes;
+  }
+  return 1;
+}
+
+async function purge(index: SearchIndex, until: number): Promise<void> {
+  while (performance.now() < until && index.purgeSome()) await nextTurn();
+}
+
+/** `files` are all of a project's, or else all of the library's. */
+export async function updateNotes(index: SearchIndex, files: readonly NoteFile[], project?: Project): Promise<void> {
+  await perform([noteWork(index, files, project)], Number.POSITIVE_INFINITY);
+  await purge(index, performance.now() + HURRIED_PURGE_MS);
+}
+
+/** Returns how much of what was new has been indexed, which is exactly 1 if all has. */
+export async function updateIndex(given: Searcher, index: SearchIndex, options: Updating = {}): Promise<number> {
+  const { project, asker, budgetMs, onProgress } = options;
+  const until = performance.now() + (budgetMs ?? Number.POSITIVE_INFINITY);
+  const isWanted = project ? folderTest(given.home, project.id) : () => true;
+
+  const indexed = indexedSessions(index);
+  const stored = listSessions(given, indexed, asker);
+  const known = reconcile(index, indexed, stored);
+  const [own, others]: [Work[], Work[]] = [[], []];
+  let isAllPlaced = true;
+  for (const session of stored) {
+    let entry = known.get(keyOf(session));
+    if (entry?.readAt === session.modifiedAt) continue;
+    const isOwn = isAskers(session, asker);
+    if (!entry && !isOwn && performance.now() > until) {
+      isAllPlaced = false;
+      continue;
+    }
+    const cwd = entry?.cwd ?? unlessUnreadable(given, () => session.storage.overview(session))?.cwd;
+    if (!entry) await nextTurn();
+    entry ??= addSession(index, { ...session, cwd });
+    const bytes = statIfExists(session.path)?.size ?? 0;
+    if (isOwn || isWanted(cwd))
+      (isOwn ? own : others).push({ bytes, steps: sessionSteps(given, index, session, entry) });
+  }
+
+  const dir = notesDir(given);
+  const files = unlessUnreadable(given, () => (project ? listProjectLibrary(dir, project) : listLibrary(dir)));
+  const notes = files ? [noteWork(index, files, project)] : [];
+  const progress = await perform([...own, ...notes, ...others], until, onProgress);
+  await purge(index, budgetMs === undefined ? until : performance.now() + HURRIED_PURGE_MS);
+  return isAllPlaced ? progress : 0;
+}

@@ -1,0 +1,41 @@
+// Which pieces of a session search should find. Recall finds them all.
+import { stubsIn } from '../for-model/stubs';
+import { type Entry, type ToolCall, uncopied } from '../sessions/entry';
+import { findableIn } from './findable';
+import type { Piece } from './pieces';
+
+/** What must be remembered from one stretch of a session to the next. */
+export interface Sieve {
+  /** The latest calls of recall and search. */
+  ownCalls: string[];
+  /** Until then, copies are all that a fork has of its parent. */
+  hasOriginals: boolean;
+}
+
+const REMEMBERED_CALLS = 50;
+
+export const newSieve = (): Sieve => ({ ownCalls: [], hasOriginals: false });
+
+function isOwnCall({ name, input = {}, target = '' }: ToolCall): boolean {
+  // An agent may have a search of its own, which takes other arguments.
+  if (name === 'recall' || name === 'search')
+    return Object.keys(input).every((key) => /^(ref|page|query|i|_i)$/.test(key));
+  return /tidemark.*(recall|search)$/i.test(name) || /^tidemark (recall|search) /.test(target);
+}
+
+/** Entries must come in order, because it updates the sieve. */
+export function sift(given: Entry, sieve: Sieve): (Piece & { isSearchable: boolean })[] {
+  const entry = uncopied(given);
+  const isRepeat = given.kind === 'copy' || given.kind === 'carried';
+  sieve.hasOriginals ||= given.kind === 'prompt' || given.kind === 'reply';
+
+  const own = entry.kind === 'reply' ? entry.calls.filter(isOwnCall) : [];
+  if (own.length > 0) sieve.ownCalls = [...sieve.ownCalls, ...own.map(({ id }) => id)].slice(-REMEMBERED_CALLS);
+  const isEcho = entry.kind === 'tool-result' && sieve.ownCalls.includes(entry.callId);
+
+  return findableIn(entry).map((piece) => {
+    const isAsking = piece.kind === 'tool-input' && own.some(({ target }) => target === piece.text);
+    const isSecondHand = isRepeat && (sieve.hasOriginals || stubsIn(piece.text).length > 0);
+    return { ...piece, isSearchable: !isEcho && !isAsking && !isSecondHand };
+  });
+}

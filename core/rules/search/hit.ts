@@ -1,0 +1,46 @@
+import type { NoteType } from '../notes/note';
+
+export type SaidKind = 'prompt' | 'reply' | 'summary' | 'tool-input' | 'tool-result';
+export type HitKind = SaidKind | NoteType;
+
+/** Where a text is: in a conversation, or a note. */
+export interface Origin {
+  ref: string;
+  kind: HitKind;
+  at?: number;
+  /** A note's, or else its session's. */
+  title?: string;
+  sessionId?: string;
+  agent?: string;
+  noteId?: string;
+  /** A conversation's project by name, and a note's by its folder. */
+  project?: string;
+}
+
+export interface Hit extends Origin {
+  snippet: string;
+}
+
+export interface Hits {
+  hits: Hit[];
+  hasMore: boolean;
+}
+
+const KIND_COSTS: Record<HitKind, number> = {
+  note: 0,
+  doc: 0,
+  adr: 0,
+  prompt: 2,
+  reply: 4,
+  summary: 4,
+  record: 6,
+  'tool-input': 9,
+  'tool-result': 8,
+};
+
+/** Hits that cost least come first: what was written or said before what tools did, and a long text, which has every word somewhere, late. */
+export const costOf = (kind: HitKind, length: number): number =>
+  KIND_COSTS[kind] + Math.round(Math.log2(Math.max(length, 256)));
+
+/** Taken off for having the words side by side, and for having them in a note's title. */
+export const BONUS = 8;

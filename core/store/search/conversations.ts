@@ -1,0 +1,113 @@
+// The conversations' half of the index.
+import { hashOf } from '../../rules/hash';
+import type { Sieve } from '../../rules/recall/searchable';
+import type { SaidKind } from '../../rules/search/hit';
+import { matchAll, matchAny, matchWord } from '../../rules/search/terms';
+import type { RowPlace } from '../../rules/sessions/entry';
+import type { SearchIndex } from './database';
+
+/** So many words begin with two given letters that it would be slow, and find everything. */
+const SHORTEST_PREFIX = 3;
+/** Of more matches than this, the newest are ranked. */
+const RANKED = 3000;
+
+export interface IndexedSession {
+  key: number;
+  agent: string;
+  id: string;
+  path: string;
+  cwd?: string;
+  title?: string;
+  /** Its time of change when it was last read to its end. */
+  readAt?: number;
+  /** A `Mark`, as JSON. */
+  mark?: string;
+}
+
+/** How far a session has been indexed. */
+export interface Mark extends Sieve {
+  cursor?: object;
+}
+
+export interface IndexedPiece {
+  ref: string;
+  place: RowPlace;
+  kind: SaidKind;
+  at: number;
+  cost: number;
+}
+
+/** The working folders to look in, and sessions that count wherever they began. */
+export interface Scope {
+  folders: string[];
+  sessions: number[];
+}
+
+// No word has this sign in it.
+const folderTerm = (cwd = ''): string => `§${hashOf(cwd)}`;
+const sessionTerm = (key: number): string => `§s${key}`;
+
+export const indexedSessions = (index: SearchIndex): IndexedSession[] => index.all('SELECT * FROM sessions');
+
+export const indexedSession = (index: SearchIndex, key: number): IndexedSession | undefined =>
+  index.all<IndexedSession>('SELECT * FROM sessions WHERE key = ?', key)[0];
+
+export function addSession(index: SearchIndex, { agent, id, path, cwd }: Omit<IndexedSession, 'key'>): IndexedSession {
+  const sql = `INSERT INTO sessions (agent, id, path, cwd) VALUES (?, ?, ?, ?)
+    ON CONFLICT DO UPDATE SET id = id RETURNING *`;
+  return index.write(() => index.all<IndexedSession>(sql, agent, id, path, cwd)[0] as IndexedSession);
+}
+
+export function moveSession(index: SearchIndex, key: number, path: string): void {
+  index.run('UPDATE OR IGNORE sessions SET path = ?, readAt = NULL WHERE key = ?', path, key);
+}
+
+export function removeSession(index: SearchIndex, key: number): void {
+  index.write(() => {
+    index.remove('pieces', 'session', key);
+    index.run('DELETE FROM sessions WHERE key = ?', key);
+  });
+}
+
+export const hasPiece = (index: SearchIndex, key: number, ref: string): boolean =>
+  index.all('SELECT 1 FROM pieces WHERE ref = ? AND session = ?', ref, key).length > 0;
+
+/** Adds the stretch between two states of a session, unless another process has done so meanwhile. */
+export function addStretch(
+  index: SearchIndex,
+  before: IndexedSession,
+  { key, cwd, title, readAt, mark }: IndexedSession,
+  pieces: readonly (IndexedPiece & { terms?: string })[],
+): void {
+  index.write(() => {
+    const sql = 'UPDATE sessions SET title = ?, readAt = ?, mark = ? WHERE key = ? AND mark IS ?';
+    if (index.run(sql, title, readAt, mark, key, before.mark) === 0) return;
+    const [nextKey, scope] = [index.keyMaker('pieces'), `${folderTerm(cwd)} ${sessionTerm(key)}`];
+    // The terms go in together, because any other statement may make FTS5 write out what it has.
+    const keyed = pieces.map((piece) => ({ ...piece, own: nextKey(piece.at) }));
+    const added = keyed.filter(({ own, ref, place, kind, at, cost }) =>
+      index.run('INSERT OR IGNORE INTO pieces VALUES (?, ?, ?, ?, ?, ?, ?)', own, ref, key, place, kind, at, cost),
+    );
+    for (const { own, terms } of added) if (terms) index.addTerms('pieces', own, `${terms} ${scope}`);
+  });
+}
+
+export const placesOf = (index: SearchIndex, ref: string): { session: number; place: RowPlace }[] =>
+  index.all('SELECT session, place FROM pieces WHERE ref = ?', ref);
+
+/** The pieces that have every word, each text once, the least costly first and then the newest. */
+export function matchPieces(
+  index: SearchIndex,
+  words: readonly string[],
+  scope: Scope | undefined,
+  limit: number,
+): (IndexedPiece & { session: number })[] {
+  const within = scope && [...scope.folders.map(folderTerm), ...scope.sessions.map(sessionTerm)];
+  if (within?.length === 0) return [];
+  const parts = words.map((word) => matchWord(word, SHORTEST_PREFIX));
+  // Of the rows in a group, SQLite takes the one with the minimum.
+  const sql = `SELECT ref, session, place, kind, at, cost, min(cost * 1e13 - at) AS rank FROM pieces WHERE key IN
+    (SELECT rowid FROM pieces_terms WHERE pieces_terms MATCH ? ORDER BY rowid DESC LIMIT ${RANKED})
+    GROUP BY ref ORDER BY rank LIMIT ?`;
+  return index.all(sql, matchAll(within ? [...parts, matchAny(within.map((term) => `"${term}"`))] : parts), limit);
+}

@@ -1,0 +1,188 @@
+// The search index's file. It holds terms and places, and no text: whatever is shown is read from its source.
+
+import { closeSync, openSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import type Libsql from 'libsql';
+import { Failed } from '../../rules/failures/failed';
+import { hashOf } from '../../rules/hash';
+import { type Redact, redactor } from '../../rules/notes/redact';
+import { DAY, SECOND } from '../../rules/time';
+import { errorCode } from '../../rules/values';
+import { pathIn } from '../files/home';
+import { listFolder, statIfExists } from '../files/read';
+import { makeFolder, removeFile } from '../files/write';
+import { loadSettings } from '../settings/load';
+import { loadSqlite } from './sqlite';
+
+/** Raise it when the tables, the terms, the readers or the built-in redaction change: the index is then made anew. */
+const FORMAT = 1;
+const IDS_A_DAY = 2 ** 24;
+const TERMS = `fts5(terms, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '_'")`;
+
+const SCHEMA = `
+  CREATE TABLE IF NOT EXISTS sessions (
+    key INTEGER PRIMARY KEY AUTOINCREMENT, agent TEXT, id TEXT, path TEXT, cwd TEXT, title TEXT, readAt REAL, mark TEXT,
+    UNIQUE (agent, id, path));
+  CREATE TABLE IF NOT EXISTS pieces (
+    key INTEGER PRIMARY KEY, ref TEXT, session INTEGER, place, kind TEXT, at INTEGER, cost INTEGER,
+    UNIQUE (ref, session));
+  CREATE INDEX IF NOT EXISTS pieces_by_session ON pieces (session);
+  CREATE VIRTUAL TABLE IF NOT EXISTS pieces_terms USING ${TERMS};
+  CREATE TABLE IF NOT EXISTS notes (key INTEGER PRIMARY KEY, id TEXT UNIQUE, folder TEXT, ref TEXT, revision TEXT);
+  CREATE INDEX IF NOT EXISTS notes_by_ref ON notes (ref);
+  CREATE INDEX IF NOT EXISTS notes_by_folder ON notes (folder);
+  CREATE VIRTUAL TABLE IF NOT EXISTS notes_terms USING ${TERMS};
+  CREATE TABLE IF NOT EXISTS unpurged (name TEXT PRIMARY KEY);`;
+
+export type Table = 'pieces' | 'notes';
+type Value = string | number | undefined;
+
+/** The file is not as this connection left it: it is damaged, or another process has replaced it. */
+class Unusable extends Failed {}
+
+export class SearchIndex {
+  readonly inode?: number;
+  private readonly database: Libsql.Database;
+  private readonly statements = new Map<string, Libsql.Statement>();
+
+  constructor(
+    Database: typeof Libsql,
+    readonly path: string,
+    /** Whatever goes in has been through it. */
+    readonly redact: Redact,
+  ) {
+    this.inode = statIfExists(path)?.ino;
+    this.database = this.guard(() => new Database(path, { timeout: 3 * SECOND }));
+    // A kill is rolled back from the journal. A power cut may damage it, and then it is made anew.
+    this.execute('PRAGMA synchronous = OFF; PRAGMA secure_delete = ON; PRAGMA cache_size = -8000');
+    if (this.all("SELECT 1 FROM sqlite_schema WHERE name = 'unpurged'").length === 0)
+      this.write(() => this.execute(SCHEMA));
+  }
+
+  get isInPlace(): boolean {
+    return statIfExists(this.path)?.ino === this.inode;
+  }
+
+  all<Row>(sql: string, ...values: Value[]): Row[] {
+    const rows = this.guard(() => this.prepare(sql).all(values)) as Record<string, unknown>[];
+    for (const row of rows) for (const column in row) row[column] ??= undefined;
+    return rows as Row[];
+  }
+
+  /** Returns how many rows it changed. */
+  run(sql: string, ...values: Value[]): number {
+    return this.guard(() => this.prepare(sql).run(values)).changes;
+  }
+
+  /** All or nothing. Other processes wait meanwhile, so slow work comes before it. */
+  write<Result>(work: () => Result): Result {
+    this.execute('BEGIN IMMEDIATE');
+    try {
+      const result = work();
+      this.execute('COMMIT');
+      return result;
+    } finally {
+      if (this.database.inTransaction) this.execute('ROLLBACK');
+    }
+  }
+
+  parse<Stored>(json: string): Stored {
+    return this.guard(() => JSON.parse(json));
+  }
+
+  /** Gives keys that rise with the day, so that a search can stop at the newest, whatever order they were indexed in. */
+  keyMaker(table: Table): (at: number) => number {
+    const last = new Map<number, number>();
+    return (at) => {
+      const first = Math.max(0, Math.floor(at / DAY)) * IDS_A_DAY;
+      const sql = `SELECT max(key) AS key FROM ${table} WHERE key BETWEEN ? AND ?`;
+      const key = last.get(first) ?? this.all<{ key?: number }>(sql, first, first + IDS_A_DAY - 1)[0]?.key ?? first;
+      last.set(first, key + 1);
+      return key + 1;
+    };
+  }
+
+  addTerms(table: Table, key: number, terms: string): void {
+    this.run(`INSERT INTO ${table}_terms (rowid, terms) VALUES (?, ?)`, key, terms);
+  }
+
+  remove(table: Table, column: string, value: Value): void {
+    this.run(`DELETE FROM ${table}_terms WHERE rowid IN (SELECT key FROM ${table} WHERE ${column} = ?)`, value);
+    if (this.run(`DELETE FROM ${table} WHERE ${column} = ?`, value) > 0)
+      this.run('INSERT OR IGNORE INTO unpurged VALUES (?)', table);
+  }
+
+  /** What is removed stops being found at once, but its terms stay in the file until this. Returns whether more is left. */
+  purgeSome(): boolean {
+    const [{ name } = {}] = this.all<{ name?: Table }>('SELECT name FROM unpurged');
+    if (!name) return false;
+    const changes = (): number => this.all<{ count: number }>('SELECT total_changes() AS count')[0]?.count ?? 0;
+    this.write(() => {
+      const before = changes();
+      this.run(`INSERT INTO ${name}_terms (${name}_terms, rank) VALUES ('merge', -200)`);
+      if (changes() - before < 2) this.run('DELETE FROM unpurged WHERE name = ?', name);
+    });
+    return true;
+  }
+
+  private prepare(sql: string): Libsql.Statement {
+    const statement = this.statements.get(sql) ?? this.database.prepare(sql);
+    this.statements.set(sql, statement);
+    return statement;
+  }
+
+  private execute(sql: string): void {
+    this.guard(() => this.database.exec(sql));
+  }
+
+  private guard<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      const code = errorCode(error) ?? '';
+      if (code.startsWith('SQLITE_BUSY')) throw new Failed({ code: 'index-busy' });
+      const failure = { code: 'index-failed', path: this.path, detail: (error as Error).message } as const;
+      const isDisksFault = this.isInPlace && /^SQLITE_(FULL|IOERR(?!_SHORT_READ)|NOMEM)/.test(code);
+      if (isDisksFault) throw new Failed(failure);
+      if (this.isInPlace) for (const ending of ['', '-journal']) removeFile(this.path + ending);
+      throw new Unusable(failure);
+    }
+  }
+}
+
+const folderOf = (home: string): string => pathIn(home, 'cache', 'search');
+
+export const hasIndex = (home: string): boolean => listFolder(folderOf(home)).length > 0;
+
+/** One is kept, because libsql lets go of a file only when its connection is collected. */
+let current: SearchIndex | undefined;
+
+function open(home: string): SearchIndex {
+  // Read afresh, so that a process that started long ago cannot bring back an index that lacks a pattern.
+  const patterns = loadSettings(home, {}).values['notes.redact_patterns'];
+  const path = join(folderOf(home), `${hashOf(JSON.stringify([FORMAT, patterns]))}.sqlite`);
+  if (current?.path === path && current.isInPlace) return current;
+
+  for (const name of listFolder(dirname(path)))
+    if (!name.startsWith(basename(path))) removeFile(join(dirname(path), name));
+  const Database = loadSqlite(home);
+  makeFolder(dirname(path));
+  // SQLite would let everyone read it.
+  if (!statIfExists(path)) closeSync(openSync(path, 'a', 0o600));
+  current = new SearchIndex(Database, path, redactor(patterns));
+  return current;
+}
+
+/** If the index turns out to be damaged or gone, the work starts again on a new one. */
+export async function withIndex<Result>(
+  home: string,
+  work: (index: SearchIndex) => Result | Promise<Result>,
+  triesLeft = 2,
+): Promise<Result> {
+  try {
+    return await work(open(home));
+  } catch (error) {
+    if (!(error instanceof Unusable) || triesLeft === 0) throw error;
+    return withIndex(home, work, triesLeft - 1);
+  }
+}

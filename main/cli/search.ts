@@ -1,0 +1,103 @@
+import { findHits } from '../../core/jobs/search/find';
+import { recallAnywhere } from '../../core/jobs/search/recall';
+import type { Searcher } from '../../core/jobs/search/sessions';
+import { updateIndex } from '../../core/jobs/search/update';
+import { oneLine, plural } from '../../core/rules/format';
+import { parseRef } from '../../core/rules/recall/findable';
+import type { Hit } from '../../core/rules/search/hit';
+import { splitAtWords } from '../../core/rules/search/snippet';
+import { wordsOf } from '../../core/rules/search/terms';
+import { localDate } from '../../core/rules/time';
+import { KIND_LABELS } from '../../core/rules/wording/search';
+import { openLog } from '../../core/store/files/log';
+import { withIndex } from '../../core/store/search/database';
+import { type Command, currentPlace, type Invocation, misuse } from './command';
+
+const HITS = 20;
+const QUIET_FOR_MS = 300;
+const CLEAR_LINE = '\r\x1b[K';
+
+const searcher = (invocation: Invocation): Searcher => ({
+  ...invocation,
+  log: { ...openLog(invocation.home, 'service'), warn: invocation.problems.report },
+});
+
+async function withProgress<Result>(
+  work: (onProgress?: (progress: number) => void) => Promise<Result>,
+): Promise<Result> {
+  const { stderr } = process;
+  if (!stderr.isTTY) return work();
+  const from = performance.now() + QUIET_FOR_MS;
+  try {
+    return await work((progress) => {
+      if (performance.now() > from) stderr.write(`${CLEAR_LINE}Indexing… ${Math.floor(progress * 100)}%`);
+    });
+  } finally {
+    if (performance.now() > from) stderr.write(CLEAR_LINE);
+  }
+}
+
+function describe({ ref, kind, at, title, project, snippet }: Hit, words: string[], isAll: boolean): string {
+  const about = [
+    KIND_LABELS[kind],
+    at && localDate(at),
+    isAll && project && oneLine(project),
+    title && oneLine(title, 50),
+  ];
+  const isStyled = process.stdout.isTTY && process.stdout.hasColors();
+  const parts = splitAtWords(snippet, isStyled ? words : []).map((part, index) =>
+    index % 2 ? `\x1b[1m${part}\x1b[22m` : part,
+  );
+  return `${ref}  ${about.filter(Boolean).join(' · ')}\n          ${parts.join('')}`;
+}
+
+export const search: Command = {
+  usage: 'WORDS [--all]',
+  summary: 'Search this project’s conversations, records and notes',
+  options: { all: { type: 'boolean' } },
+  takesWords: true,
+  async run(invocation) {
+    const query = invocation.words.join(' ');
+    if (!query.trim()) throw misuse('Say what to look for: "tidemark search WORDS".');
+    const project = invocation.flags.all ? undefined : currentPlace(invocation).project;
+    const given = searcher(invocation);
+    const { hits, hasMore } = await withIndex(given.home, async (index) => {
+      await withProgress((onProgress) => updateIndex(given, index, { project, onProgress }));
+      return findHits(given, index, { query, project, limit: HITS });
+    });
+    const nothing = project ? `Nothing found in ${project.name}. --all looks in every project.` : 'Nothing found.';
+    const ending = `${hasMore ? 'There are more: add a word to narrow them down. ' : ''}"tidemark recall REF" shows one whole.`;
+    const lines = hits.map((hit) => describe(hit, wordsOf(query), !project));
+    return {
+      text: hits.length > 0 ? `${lines.join('\n')}\n\n${ending}` : nothing,
+      json: { hits: hits.map((hit) => ({ ...hit, sessionId: hit.sessionId ?? null })), hasMore },
+    };
+  },
+};
+
+export const recall: Command = {
+  usage: 'REF',
+  summary: 'Show the whole text behind a stub or a search hit',
+  takesWords: true,
+  async run(invocation) {
+    const ref = parseRef(invocation.words.join(' '));
+    if (!ref) throw misuse('Give a ref: the 8 letters and digits of a search hit, or after "ref=" in a stub.');
+    const recalled = await recallAnywhere(searcher(invocation), ref);
+    const { text, images = [] } = recalled;
+    if (images.length > 0 && !invocation.flags.json)
+      console.error(`--json gives its ${plural(images.length, 'image')}.`);
+    // A tool's output could otherwise take over the terminal.
+    const shown = process.stdout.isTTY ? text.replace(/(?![\t\n]|\r\n)\p{Cc}/gu, '\ufffd') : text;
+    return { text: shown, json: recalled };
+  },
+};
+
+export const mcp: Command = {
+  summary: 'Give an agent recall and search, as an MCP server on standard input',
+  async run(invocation) {
+    // Its library is large, and no other command needs it.
+    const { serveTools } = await import('../server/mcp');
+    await serveTools(searcher(invocation), process.cwd());
+    return undefined;
+  },
+};

@@ -1,0 +1,68 @@
+import type { Handlers } from '../../../core/rules/api/contract';
+import { failureOf, hasFailed, stackOf } from '../../../core/rules/failures/failed';
+import { HOUR, MINUTE } from '../../../core/rules/time';
+import { hasIndex } from '../../../core/store/search/database';
+import type { Projects } from '../projects';
+import type { Context, Feature, Round } from '../runtime/context';
+import { type Runner, Thread } from '../runtime/thread';
+import type { Sessions } from '../sessions';
+import type { SearchTasks } from './thread';
+
+const SHOWN = 40;
+const PATIENCE_MS = 500;
+
+/** Search, in a thread of its own. Nothing is indexed until someone searches; after that it is kept up hourly. */
+export class Search implements Feature {
+  readonly run: Runner<SearchTasks>;
+  private readonly thread: Thread;
+  private kept: { at: number; patterns?: string };
+
+  constructor(
+    private readonly context: Context,
+    private readonly sessions: Sessions,
+    private readonly projects: Projects,
+  ) {
+    this.thread = new Thread('search', MINUTE, { ...context, report: context.problems.report });
+    this.run = this.thread.runner();
+    this.kept = { at: context.clock() };
+  }
+
+  readonly handlers: Handlers<'search.'> = {
+    'search.find': ({ query, projectId, type }) =>
+      this.run('find', { query, type, project: projectId ? this.projects.byId(projectId) : undefined, limit: SHOWN }),
+    'search.read': ({ ref }) => this.run('read', ref),
+    'search.update': () => {
+      // Asked twice, because the thread lives as long as someone waits for it.
+      this.update().catch(() => {});
+      return this.update(PATIENCE_MS);
+    },
+  };
+
+  read({ isPeriodic }: Round): void {
+    const { home, settings, clock, problems } = this.context;
+    const [at, patterns] = [clock(), JSON.stringify(settings['notes.redact_patterns'])];
+    this.kept.patterns ??= patterns;
+    // What a new pattern matches must leave the index at once.
+    if (patterns === this.kept.patterns && !(isPeriodic && Math.abs(at - this.kept.at) > HOUR)) return;
+    this.kept = { at, patterns };
+    if (problems.guard('search', () => hasIndex(home))) this.update().catch(this.warn);
+  }
+
+  /** The change itself has been made, so this never fails. */
+  async noteChanged(): Promise<void> {
+    await this.run('followNotes').catch(this.warn);
+  }
+
+  stop(): void {
+    void this.thread.stop();
+  }
+
+  private update(patienceMs?: number): Promise<{ progress: number }> {
+    const named = this.sessions.list.map(({ agent, transcriptPath: path }) => ({ agent, path }));
+    return this.run('update', named, patienceMs);
+  }
+
+  private readonly warn = (error: unknown): void => {
+    if (!hasFailed(error, 'stopped')) this.context.log.warn(failureOf(error), stackOf(error));
+  };
+}

@@ -1,0 +1,78 @@
+// Runs in a worker thread, so that indexing and searching never hold up the tray or the window.
+
+import { setTimeout as sleep } from 'node:timers/promises';
+import { AGENTS } from '../../../core/agents';
+import { findHits, type Question } from '../../../core/jobs/search/find';
+import { listNotes, type NoteQuestion, scanNotes } from '../../../core/jobs/search/list-notes';
+import { recallAnywhere } from '../../../core/jobs/search/recall';
+import type { Searcher } from '../../../core/jobs/search/sessions';
+import { updateIndex, updateNotes } from '../../../core/jobs/search/update';
+import { Failed, failureOf, stackOf } from '../../../core/rules/failures/failed';
+import { listLibrary, type NoteFile, notesDir } from '../../../core/store/notes/library';
+import { listTrash } from '../../../core/store/notes/trash';
+import { hasIndex, withIndex } from '../../../core/store/search/database';
+import { loadRedactor } from '../../../core/store/settings/redactor';
+import { serveTasks, type TaskContext, type Tasks } from '../runtime/tasks';
+
+/** A listing is kept for this many times as long as it took, so that a huge library is not looked through at every key. */
+const KEPT_FOR = 20;
+
+let listing: { dir: string; files: NoteFile[]; until: number } | undefined;
+let updating: { done: Promise<number>; progress: number } | undefined;
+
+const searcher = (given: TaskContext): Searcher => ({ ...given, agents: AGENTS });
+
+function library(dir: string): NoteFile[] {
+  const start = performance.now();
+  if (listing?.dir === dir && start < listing.until) return listing.files;
+  try {
+    const files = listLibrary(dir);
+    listing = { dir, files, until: start + (performance.now() - start) * KEPT_FOR };
+    return files;
+  } catch (error) {
+    throw new Failed({ code: 'notes-unreadable', cause: failureOf(error) }, stackOf(error));
+  }
+}
+
+function startUpdate(given: Searcher): NonNullable<typeof updating> {
+  const state = { done: Promise.resolve(0), progress: 0 };
+  const onProgress = (progress: number): unknown => Object.assign(state, { progress });
+  state.done = withIndex(given.home, (index) => updateIndex(given, index, { onProgress })).finally(() => {
+    updating = undefined;
+  });
+  return state;
+}
+
+const searchTasks = {
+  /** Joins the update that is under way, if there is one. */
+  async update(given, named: Searcher['named'], patienceMs: number | undefined) {
+    updating ??= startUpdate({ ...searcher(given), named });
+    const state = updating;
+    const meanwhile = patienceMs === undefined ? [] : [sleep(patienceMs).then(() => state.progress)];
+    return { progress: await Promise.race([state.done, ...meanwhile]) };
+  },
+
+  find: async (given, question: Question) =>
+    hasIndex(given.home)
+      ? withIndex(given.home, (index) => findHits(searcher(given), index, question))
+      : { hits: [], hasMore: false },
+
+  async read(given, ref: string) {
+    const { text, images = [], ...origin } = await recallAnywhere(searcher(given), ref);
+    return { ...origin, text: loadRedactor(given.home)(text), images: images.length };
+  },
+
+  async listNotes(given, question: NoteQuestion, inTrash: boolean) {
+    const [{ home }, dir] = [given, notesDir(given)];
+    return { dir, ...(inTrash ? scanNotes(listTrash(home), question) : await listNotes(home, library(dir), question)) };
+  },
+
+  async followNotes(given) {
+    listing = undefined;
+    if (hasIndex(given.home)) await withIndex(given.home, (index) => updateNotes(index, library(notesDir(given))));
+  },
+} satisfies Tasks;
+
+export type SearchTasks = typeof searchTasks;
+
+serveTasks(searchTasks);
