@@ -33,7 +33,7 @@ test('axe finds nothing serious and nothing overflows, on full screens', async (
   });
   const screens = {
     Sessions: 'Speed up the test suite',
-    'Fix the checkout flow': 'May be missing from it',
+    'Fix the checkout flow': 'The summary quotes',
     Memory: 'The exact text',
     Notes: 'From session',
     Settings: 'App secret',
@@ -79,7 +79,7 @@ test('the keyboard alone filters, mutes, opens, pins and changes a setting', asy
   await expect(page.getByRole('figure')).toContainText('Turn 1 ');
   await activate(page.getByRole('button', { name: 'Pin', exact: true }).first());
   await keyboard.press('Control+2');
-  await expect(page.getByRole('region', { name: 'Pins' })).toContainText('production database');
+  await expect(page.getByRole('region', { name: 'Pins' })).toContainText('gateway times out');
   await keyboard.press('Control+4');
   await activate(page.getByRole('switch', { name: 'Remind me to compact' }), 'Space');
   await expect(page.getByRole('switch', { name: 'Remind me to compact' })).not.toBeChecked();

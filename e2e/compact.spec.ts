@@ -6,7 +6,7 @@ import { expect, test } from './rig/fixtures';
 const RULE = 'Never touch the billing tables.';
 const copies = (text) => text.split(RULE).length - 1;
 
-test('a click compacts, the receipt shows the dropped rule, and a pin carries it through the next compaction', async ({
+test('a click compacts, the receipt shows what was carried, and a pin takes it through the next compaction', async ({
   box,
   api,
   claude,
@@ -28,13 +28,18 @@ test('a click compacts, the receipt shows the dropped rule, and a pin carries it
   await page.getByRole('button', { name: 'Compact now' }).click();
   await expect(page.getByText('Compacted, from 300,000 tokens.')).toBeVisible();
   await claude.sees('a half-typed draft');
-  const line = page.getByRole('region', { name: 'Compaction receipts' }).getByRole('listitem');
-  await expect(line).toContainText([RULE]);
+  const line = page
+    .getByRole('region', { name: 'Compaction receipts' })
+    .getByRole('listitem')
+    .filter({ hasText: RULE });
+  await expect(line).toContainText('Carried');
+  await expect(page.getByText('The summary quotes none of your 2 messages whole.')).toBeVisible();
   await line.getByRole('button', { name: 'Pin', exact: true }).click();
   await expect(line).toContainText('Pinned');
 
   await claude.turn(' that I now send. [[ctx=30000]]');
-  expect(copies(api.ofKind('text').at(-1).text)).toBe(1);
+  // Once as a pin, and once as an earlier message.
+  expect(copies(api.ofKind('text').at(-1).text)).toBe(2);
   await expect(page.getByText('300,000 → 30,000 tokens')).toBeVisible();
   await claude.turn('More. [[ctx=40000]]');
   await promisify(execFile)(process.execPath, [BIN, 'compact', Object.keys(box.sidecar())[0].slice(0, 8)], {
@@ -145,8 +150,9 @@ test('a session’s page says who compacted it, and between which sizes', async 
   await claude.turn('Small again. [[ctx=30000]]');
   await claude.turn('More. [[ctx=40000]]');
   await claude.compact();
-  await expect(page.getByRole('region', { name: 'What happened' }).getByRole('listitem')).toContainText([
-    'Compacted by you, in the session, from 40,000 tokens',
-    'Compacted at your request, from 100,000 to 30,000 tokens',
+  await expect(page.getByRole('region', { name: 'Compaction receipts' }).locator('summary')).toContainText([
+    'From 40,000 tokens Compacted by you, in the session',
+    '100,000 → 30,000 tokens Compacted at your request',
   ]);
+  await expect(page.getByRole('region', { name: 'What happened' })).toBeHidden();
 });

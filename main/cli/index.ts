@@ -25,6 +25,7 @@ import { mcp, recall, search } from './search';
 import { serve } from './serve';
 import { status } from './status';
 import { statusline } from './statusline';
+import { trim } from './trim';
 import { uninstall } from './uninstall';
 
 const COMMANDS: Record<string, Command> = {
@@ -32,6 +33,7 @@ const COMMANDS: Record<string, Command> = {
   status,
   measure,
   compact,
+  trim,
   receipts,
   pin,
   memory,

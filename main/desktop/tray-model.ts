@@ -1,12 +1,16 @@
 // What the tray shows for a snapshot, apart from Electron.
 import type { Intent } from '../../core/rules/api/contract';
 import { sessionRoute } from '../../core/rules/api/routes';
+import { COMPACT_COMMANDS } from '../../core/rules/api/sessions';
 import type { SessionView, Snapshot } from '../../core/rules/api/snapshot';
 import { formatDuration, oneLine } from '../../core/rules/format';
 import { canCompactNow } from '../../core/rules/live/readiness';
+import type { Method } from '../../core/rules/sessions/events';
 import { isOpen, sessionLabel } from '../../core/rules/sessions/session';
 import { DAY, HOUR, localTime } from '../../core/rules/time';
-import { byFullness, fullness, isHeavy, sizeLabel } from '../../core/rules/wording/session';
+import { canTrimNow, firstOffer } from '../../core/rules/trim/offer';
+import { byFullness, fullness, isHeavy, sizeLabel, underWay } from '../../core/rules/wording/session';
+import { trimLabel, UNTRIED } from '../../core/rules/wording/trim';
 
 const TOP_SESSIONS = 5;
 const LEVELS = 16;
@@ -36,20 +40,32 @@ function snoozeItem(snoozedUntil: number | undefined): Item {
   };
 }
 
+function cancelItem(session: SessionView): Item[] {
+  const { id: sessionId, compacting } = session;
+  if (compacting?.phase !== 'countdown') return [];
+  const label = `Cancel ${underWay(compacting.method)} ${nameOf(session)}`;
+  return [{ label, intent: { method: 'compact.cancel', input: { sessionId } } }];
+}
+
+/** The fullest session's first offer comes first. */
 function compactItems(sessions: readonly SessionView[]): Item[] {
-  const cancel = (session: SessionView): Item => ({
-    label: `Cancel compacting ${nameOf(session)}`,
-    intent: { method: 'compact.cancel', input: { sessionId: session.id } },
+  const ready = sessions.filter((session) => canCompactNow(session) && session.compacting?.phase !== 'running');
+  const [fullest] = ready;
+  if (!fullest) return [];
+  const item = (session: SessionView, method: Method, detail: string): Item => ({
+    label: `${nameOf(session)}${detail && `: ${detail}`}`,
+    intent: {
+      method: COMPACT_COMMANDS[method],
+      input: { sessionId: session.id, tokens: session.contextTokens ?? undefined },
+    },
   });
-  const compact = (session: SessionView): Item => ({
-    label: nameOf(session),
-    intent: { method: 'compact.now', input: { sessionId: session.id, tokens: session.contextTokens ?? undefined } },
-  });
-  const counting = sessions.filter(({ compacting }) => compacting?.phase === 'countdown');
-  const ready = sessions
-    .filter((session) => canCompactNow(session) && session.compacting?.phase !== 'running')
-    .map(compact);
-  return [...counting.map(cancel), ...(ready.length > 0 ? [{ label: 'Compact now', submenu: ready }] : [])];
+  const trims = ready.filter(canTrimNow).map((session) => item(session, 'trim', trimLabel(session).toLowerCase()));
+  const cost = (session: SessionView): string =>
+    trims.length > 0 ? `sends ${sizeLabel(session)} to the model once` : '';
+  const compact = { label: 'Compact now', submenu: ready.map((session) => item(session, 'summary', cost(session))) };
+  if (trims.length === 0) return [compact];
+  const trim: Item = { label: 'Trim', submenu: [...trims, 'separator', { label: UNTRIED }] };
+  return firstOffer(fullest) === 'trim' ? [trim, compact] : [compact, trim];
 }
 
 export function trayModel(snapshot: Snapshot): TrayModel {
@@ -71,6 +87,7 @@ export function trayModel(snapshot: Snapshot): TrayModel {
     menu: [
       ...(rows.length > 0 ? rows : [{ label: 'No open sessions' }]),
       'separator',
+      ...top.flatMap(cancelItem),
       ...compactItems(top),
       snoozeItem(snapshot.snoozedUntil),
       'separator',

@@ -27,7 +27,8 @@ export function showTray(service: Service, window: MainWindow): void {
     const reply = await service.call(intent.method, intent.input);
     if (reply.isOk) return;
     // Its page says why, for as long as that is true.
-    if (intent.method === 'compact.now') return window.show(sessionRoute(intent.input.sessionId));
+    if (intent.method === 'compact.now' || intent.method === 'compact.trim')
+      return window.show(sessionRoute(intent.input.sessionId));
     service.problems.report(reply.failure);
     window.show();
   };

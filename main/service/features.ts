@@ -88,6 +88,8 @@ export function assembleProduct(context: Context, settings: LiveSettings): Produ
       const updating = agents.refreshIfDue(round);
       const hasScanned = await sessions.scanIfDue();
       if (hasScanned) refresh();
+      // Before reminders, whose words depend on it.
+      if (await sessions.forecastTrims()) refresh();
       const outcome = await problems.follow('reminders', () => reminders.tick());
       health.checkChannels();
       if (round.isPeriodic) problems.guard('capture', () => resumeCapture(context));

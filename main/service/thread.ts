@@ -5,6 +5,7 @@ import { memoryTasks } from './memory/tasks';
 import { noteTasks } from './notes/tasks';
 import { projectTasks } from './projects/tasks';
 import { serveTasks } from './runtime/tasks';
+import { sessionTasks } from './sessions/tasks';
 import { settingTasks } from './settings/tasks';
 import { upkeepTasks } from './upkeep/tasks';
 
@@ -14,6 +15,7 @@ serveTasks({
   ...memoryTasks,
   ...noteTasks,
   ...projectTasks,
+  ...sessionTasks,
   ...settingTasks,
   ...upkeepTasks,
 });

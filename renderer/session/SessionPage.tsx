@@ -14,6 +14,7 @@ import { useSnapshot } from '../store';
 import { Notice } from '../ui/Notice';
 import { showError } from '../ui/toast';
 import { CHART_ID, Chart } from './Chart';
+import { Choices, hasChoices } from './Choices';
 import { Breakdown, Jumps, Outlook } from './Figures';
 import { AllMessages } from './Messages';
 import { Receipts } from './Receipts';
@@ -46,12 +47,13 @@ function Details({ session }: { session: SessionView }): ReactNode {
     setChosen(index);
     document.getElementById(CHART_ID)?.focus();
   };
-  const blocker = isOpen(session) && session.blocker;
+  const blocker = isOpen(session) && (session.blocker ?? session.trimBlocker);
 
   return (
     <>
       <div className="card padded stack">
-        <SessionCard session={session} />
+        <SessionCard session={session} hasAction={!hasChoices(session)} />
+        {hasChoices(session) && <Choices session={session} />}
         {blocker && <p className="small">{explainFailure(blocker)}</p>}
         {error && <Notice tone="warning">{error}</Notice>}
         {isReading && (

@@ -1,15 +1,57 @@
-import { Copy, FoldVertical } from 'lucide-react';
+import { Copy, FoldVertical, Scissors } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { commandsOf } from '../../core/rules/agents/profile';
+import { COMPACT_COMMANDS } from '../../core/rules/api/sessions';
 import type { SessionView } from '../../core/rules/api/snapshot';
 import { explainFailure } from '../../core/rules/failures/explain';
 import { formatExact } from '../../core/rules/format';
 import { isBetweenTurns } from '../../core/rules/live/readiness';
+import type { Method } from '../../core/rules/sessions/events';
+import { firstOffer } from '../../core/rules/trim/offer';
 import { isHeavy } from '../../core/rules/wording/session';
+import { explainSummary, explainTrim, trimLabel } from '../../core/rules/wording/trim';
 import { call } from '../bridge';
+import { useStore } from '../store';
 import { Button } from '../ui/Button';
 import { copyText, showToast } from '../ui/toast';
 
+interface Props {
+  session: SessionView;
+  method: Method;
+  /** On a `card` it has no words beside it, and stands out only if the session is heavy. */
+  look: 'card' | 'main' | 'plain';
+}
+
+export function MethodButton({ session, method, look }: Props): ReactNode {
+  const { id: sessionId, compacting, trim } = session;
+  const [isTrim, tokens] = [method === 'trim', session.contextTokens ?? 0];
+  const done = isTrim ? 'Trimmed' : 'Compacted';
+  const isFree = isBetweenTurns(session) && compacting?.phase !== 'running';
+  const isReady = isFree && !(isTrim && trim?.isEmpty);
+  const facts = useStore(({ now }) =>
+    look === 'card'
+      ? [isTrim && explainTrim(session), explainSummary(session, now)].filter(Boolean).join(' ')
+      : undefined,
+  );
+  const run = async (): Promise<void> => {
+    await call(COMPACT_COMMANDS[method], { sessionId, tokens });
+    showToast({ message: `${done}, from ${formatExact(tokens)} tokens.` });
+  };
+  const calm = look === 'card' ? 'quiet' : 'plain';
+  return (
+    <Button
+      icon={isTrim ? Scissors : FoldVertical}
+      look={isReady && isHeavy(session) && look !== 'plain' ? 'primary' : calm}
+      isDisabled={!isReady}
+      hint={isFree ? facts : `It can be ${done.toLowerCase()} between turns.`}
+      onPress={run}
+    >
+      {isTrim ? trimLabel(session) : 'Compact now'}
+    </Button>
+  );
+}
+
+/** A card's one main action. */
 export function CompactButton({ session }: { session: SessionView }): ReactNode {
   const { id: sessionId, compacting, contextTokens } = session;
   if (compacting?.phase === 'countdown')
@@ -28,20 +70,5 @@ export function CompactButton({ session }: { session: SessionView }): ReactNode 
       </Button>
     );
   }
-  const isReady = isBetweenTurns(session) && compacting?.phase !== 'running';
-  const compact = (): Promise<void> =>
-    call('compact.now', { sessionId, tokens: contextTokens }).then(() =>
-      showToast({ message: `Compacted, from ${formatExact(contextTokens)} tokens.` }),
-    );
-  return (
-    <Button
-      icon={FoldVertical}
-      look={isReady && isHeavy(session) ? 'primary' : 'quiet'}
-      isDisabled={!isReady}
-      hint={isReady ? undefined : 'It can be compacted between turns.'}
-      onPress={compact}
-    >
-      Compact now
-    </Button>
-  );
+  return <MethodButton session={session} method={firstOffer(session)} look="card" />;
 }

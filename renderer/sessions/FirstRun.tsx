@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { formatTokens } from '../../core/rules/format';
 import { explainEdit } from '../../core/rules/wording/agents';
+import { UNTRIED, WHAT_A_TRIM_IS } from '../../core/rules/wording/trim';
 import { call } from '../bridge';
 import { useSnapshot } from '../store';
 import { Button } from '../ui/Button';
@@ -19,6 +20,7 @@ export function FirstRun(): ReactNode {
   const [addsStatusLine, setAddsStatusLine] = useState(false);
   // Undefined until the user chooses here, so that a choice made elsewhere stands.
   const [draftsNotes, setDraftsNotes] = useState<boolean>();
+  const [trims, setTrims] = useState<boolean>();
   const [agent] = agents;
   if (!agent || isSample) return null;
 
@@ -40,6 +42,8 @@ export function FirstRun(): ReactNode {
     await call('agents.connect', { agent: agent.id, addsStatusLine });
     setFollowing(true);
     if (draftsNotes !== undefined) await call('settings.set', { key: 'notes.use_model', value: draftsNotes });
+    if (trims !== undefined)
+      await call('settings.set', { key: 'compact.automatic_method', value: trims ? 'trim' : 'summary' });
   };
   return (
     <section className="card first-run" aria-label="First run">
@@ -67,6 +71,22 @@ export function FirstRun(): ReactNode {
           </span>
         </span>
       </label>
+      {agent.trims && (
+        <label className="check">
+          <input
+            type="checkbox"
+            checked={trims ?? settings.values['compact.automatic_method'] === 'trim'}
+            onChange={(event) => setTrims(event.target.checked)}
+          />
+          <span>
+            Trim instead of summarising automatically, when that makes enough room
+            <br />
+            <span className="small">
+              {WHAT_A_TRIM_IS} {UNTRIED}
+            </span>
+          </span>
+        </label>
+      )}
       {agent.statusLine === 'nobody' && (
         <label className="check">
           <input

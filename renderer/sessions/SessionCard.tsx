@@ -6,6 +6,7 @@ import { explainFailure } from '../../core/rules/failures/explain';
 import { formatExact } from '../../core/rules/format';
 import { isOpen, sessionLabel } from '../../core/rules/sessions/session';
 import { HOUR } from '../../core/rules/time';
+import { canTrimNow, firstOffer } from '../../core/rules/trim/offer';
 import {
   explainAutoCompact,
   explainSession,
@@ -51,7 +52,26 @@ function Holds({ session }: { session: SessionView }): ReactNode {
   );
 }
 
-export function SessionCard({ session, isLink }: { session: SessionView; isLink?: boolean }): ReactNode {
+/** What the Trim beside it saves. */
+function SummaryCost({ session }: { session: SessionView }): ReactNode {
+  const isOffered = isHeavy(session) && !session.compacting && canTrimNow(session) && firstOffer(session) === 'trim';
+  if (!isOffered) return null;
+  return (
+    <p className="small session-cost">
+      A trim needs no model. <a href={`#/${sessionRoute(session.id)}`}>A summary</a> sends all {sizeLabel(session)} to
+      it once.
+    </p>
+  );
+}
+
+interface Props {
+  session: SessionView;
+  isLink?: boolean;
+  /** Its page may offer both ways to compact instead. */
+  hasAction?: boolean;
+}
+
+export function SessionCard({ session, isLink, hasAction = true }: Props): ReactNode {
   const label = sessionLabel(session);
   const autoCompact = explainAutoCompact(session);
   const warning =
@@ -89,10 +109,11 @@ export function SessionCard({ session, isLink }: { session: SessionView; isLink?
         {isOpen(session) && (
           <div className="actions">
             <Holds session={session} />
-            <CompactButton session={session} />
+            {hasAction && <CompactButton session={session} />}
           </div>
         )}
       </div>
+      {hasAction && <SummaryCost session={session} />}
       {warning && (
         <p className="check small warning-text">
           <TriangleAlert size={13} aria-hidden /> {warning}

@@ -14,6 +14,7 @@ import { FirstRun } from './FirstRun';
 import { applyFilter, ORDERS, SCOPES } from './filter';
 import { LatestReminder } from './LatestReminder';
 import { SessionCard } from './SessionCard';
+import { TrimNotice } from './TrimNotice';
 import { MoreSessions } from './Unlisted';
 import './sessions.css';
 
@@ -60,6 +61,7 @@ function SessionList(): ReactNode {
         </Notice>
       )}
       <Group title="Open" sessions={shown.filter(isOpen)} />
+      <TrimNotice />
       <Group title="Recent" sessions={shown.filter((session) => !isOpen(session))} />
       <MoreSessions />
       {sessions.length === 0 && (

@@ -72,8 +72,6 @@ export function Reminders(): ReactNode {
         <Schedule />
         <TextSetting setting="nudge.quiet_hours" placeholder="None" />
         <SwitchSetting setting="nudge.before_cache_expiry" />
-        <TextSetting setting="compact.auto_projects" size="lines" placeholder="One folder to a line" />
-        <TextSetting setting="compact.countdown_ms" />
         <Row label="Notifications" help="See whether your system lets them through.">
           <Button onPress={sendTest}>Send a test notification</Button>
         </Row>

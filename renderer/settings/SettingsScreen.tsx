@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { useSnapshot } from '../store';
 import { ScreenHeader, Section } from '../ui/layout';
 import { Agents } from './Agents';
+import { Compacting } from './Compacting';
 import { SwitchSetting } from './fields';
 import { Lark } from './Lark';
 import { Memory } from './Memory';
@@ -15,6 +16,7 @@ export function SettingsScreen(): ReactNode {
     <>
       <ScreenHeader title="Settings" />
       <Reminders />
+      <Compacting />
       <Lark />
       <Memory />
       <Notes />

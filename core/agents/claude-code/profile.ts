@@ -10,6 +10,6 @@ export const CLAUDE_CODE = {
   showsSummary: true,
   // It swaps longer hook output for a short preview. It counts UTF-16 units, which never exceed UTF-8 bytes.
   injectionCap: 10_000,
-  commands: { compact: '/compact', clear: '/clear', reload: '/reload-plugins', remember: '/remember' },
+  commands: { compact: '/compact', trim: '/trim', clear: '/clear', reload: '/reload-plugins', remember: '/remember' },
   settings: ['claude_code.config_dirs'],
 } satisfies AgentProfile;

@@ -2,15 +2,24 @@ import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { answerRequest } from '../../rules/live/protocol';
+import { refOf } from '../../rules/recall/pieces';
+import type { Method } from '../../rules/sessions/events';
 import type { Report } from '../../rules/sessions/report';
+import { DEFAULTS } from '../../rules/settings/schema';
 import { HOUR, MINUTE } from '../../rules/time';
 import type { Json } from '../../rules/values';
+import { carry } from '../../rules/words/carry';
+import type { Word } from '../../rules/words/said';
 import { liveFiles, ownMailbox, writeReport } from '../../store/sessions/live';
 import type { PlayedSample, SampleScript, Stage } from '../common/sample';
 import { TranscriptBuilder } from './transcript-builder';
 
 const STEPS = 24;
+const STEPS_TO_A_TURN = 4;
 const BASE_TOKENS = 18_000;
+const SUMMARY = 'The work is going well, and the tests pass.';
+/** To each token that a step adds. */
+const OUTPUT_LINES = 1 / 12;
 const REPLY = 'That is done, and the tests pass.';
 
 const LAST_EVENTS: Record<SampleScript['activity'], string> = {
@@ -27,6 +36,7 @@ const stepWeight = (step: number): number => 1 + ((step * 7) % 5) + (step % 9 ==
 /** Plays the agent for one sample: it writes a transcript, runs the real hooks and answers requests to compact. */
 export class SampleSession implements PlayedSample {
   readonly id = randomUUID();
+  private readonly words: Word[] = [];
   private readonly transcript: TranscriptBuilder;
 
   constructor(
@@ -43,10 +53,12 @@ export class SampleSession implements PlayedSample {
   }
 
   play(): this {
-    const { stretches, summary = '', title, window = 1_000_000, activity } = this.sample;
+    const { stretches, summary, title, window = 1_000_000, activity } = this.sample;
     this.hook({ hook_event_name: 'SessionStart', source: 'startup' }, 'session-start');
     for (const [index, tokens] of stretches.entries()) {
-      if (index > 0) this.transcript.compact(summary);
+      // The hook that tells of it is about to run.
+      if (tokens === 0) this.transcript.place.clock = Date.now;
+      if (index > 0) this.compact(summary ? 'summary' : 'trim');
       if (tokens > 0) this.work(tokens, index === 0 ? this.sample.prompts : []);
     }
     this.transcript.title(title);
@@ -55,6 +67,7 @@ export class SampleSession implements PlayedSample {
       hook_event_name: LAST_EVENTS[activity],
       last_assistant_message: REPLY,
       notification_type: 'permission_prompt',
+      ...(activity === 'compacted' && { trigger: 'manual', compact_summary: summary ?? '' }),
     });
 
     const tokens = stretches.at(-1) ?? 0;
@@ -66,15 +79,17 @@ export class SampleSession implements PlayedSample {
       Messages: Math.max(0, tokens - BASE_TOKENS),
     };
     const breakdown = Object.entries(parts).map(([name, size]) => ({ name, tokens: size }));
-    const report: Report = { breakdown, cacheExpiresAt: Date.now() + 26 * MINUTE, cacheTtlMs: HOUR };
+    const report: Report = { trims: true, breakdown, cacheExpiresAt: Date.now() + 26 * MINUTE, cacheTtlMs: HOUR };
     writeReport(this.stage.home, this.id, report);
     return this;
   }
 
   answer(): Promise<void> {
-    const compact = async (): Promise<void> => {
+    const compact = async (method: Method): Promise<void> => {
       this.transcript.place.clock = Date.now;
-      this.transcript.compact(this.sample.summary ?? '');
+      this.compact(method);
+      const summary = method === 'trim' ? '' : (this.sample.summary ?? SUMMARY);
+      this.hook({ hook_event_name: 'PostCompact', trigger: 'manual', compact_summary: summary });
     };
     return answerRequest(ownMailbox(this.stage.home, this.id), liveFiles, {
       now: Date.now,
@@ -83,6 +98,14 @@ export class SampleSession implements PlayedSample {
       restate() {},
       compact,
     });
+  }
+
+  private compact(method: Method): void {
+    if (method === 'trim') this.transcript.trim();
+    else
+      this.transcript
+        .compact(this.sample.summary ?? SUMMARY)
+        .carried(carry(this.words, { bytes: DEFAULTS['compact.words_max_bytes'] }));
   }
 
   private work(finalTokens: number, prompts: readonly string[]): void {
@@ -94,10 +117,12 @@ export class SampleSession implements PlayedSample {
     let done = 0;
     for (const [step, weight] of weights.entries()) {
       const file_path = join(this.stage.cwd, files[step % files.length] ?? '');
-      this.transcript
-        .prompt(prompts[step] ?? 'Go on.')
-        .toolUse(sizeAt(done + 0.1), weight > 5 ? 'Read' : 'Edit', { file_path })
-        .reply(sizeAt(done + weight), REPLY);
+      const [from, to] = [sizeAt(done + 0.1), sizeAt(done + weight)];
+      const output = 'const sample = "a line of the file";\n'.repeat((to - from) * OUTPUT_LINES);
+      const text = step % STEPS_TO_A_TURN === 0 ? (prompts[step / STEPS_TO_A_TURN] ?? 'Go on.') : undefined;
+      if (text) this.words.push({ text, ref: refOf(text) });
+      if (text) this.transcript.prompt(text);
+      this.transcript.toolUse(from, weight > 5 ? 'Read' : 'Edit', { file_path }, output).reply(to, REPLY);
       done += weight;
     }
   }

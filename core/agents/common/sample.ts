@@ -8,6 +8,7 @@ export interface SampleScript {
   stretches: number[];
   prompts: string[];
   files: string[];
+  /** Without one, its compactions are trims. */
   summary?: string;
   window?: number;
   activity: 'idle' | 'working' | 'waiting' | 'compacted' | 'ended';

@@ -8,6 +8,16 @@ import { command, id, nothing, text } from './inputs';
 const session = v.object({ sessionId: id });
 const index = v.optional(v.pipe(v.number(), v.integer(), v.minValue(0)));
 
+/** Answers when it is over. `tokens` is the size that the user saw: at any other, it is refused. */
+const compaction = command(
+  v.object({ ...session.entries, tokens: v.optional(v.pipe(v.number(), v.minValue(1))) }),
+  'snapshot',
+  'sessions.log',
+  'history.read',
+);
+
+export const COMPACT_COMMANDS = { summary: 'compact.now', trim: 'compact.trim' } as const;
+
 export const SESSION_QUERIES = {
   'sessions.log': session,
   /** A brief one leaves out the summaries, which `history.messages` gives one at a time. */
@@ -26,13 +36,8 @@ export const SESSION_COMMANDS = {
   'nudge.mute': command(v.object({ sessionId: id, isMuted: v.boolean() }), 'snapshot'),
   'nudge.dismiss': command(nothing, 'snapshot'),
   'nudge.test': command(v.object({ channel: id }), 'snapshot'),
-  /** Answers when the compaction is over. `tokens` is the size that the user saw: at any other, it is refused. */
-  'compact.now': command(
-    v.object({ ...session.entries, tokens: v.optional(v.pipe(v.number(), v.minValue(1))) }),
-    'snapshot',
-    'sessions.log',
-    'history.read',
-  ),
+  'compact.now': compaction,
+  'compact.trim': compaction,
   'compact.cancel': command(session, 'snapshot'),
   /** For the session's whole project. */
   'compact.auto': command(v.object({ ...session.entries, isOn: v.boolean() }), 'snapshot'),

@@ -2,13 +2,15 @@
 import type { AgentProfile, Edit } from '../agents/profile';
 import type { Failure } from '../failures/failure';
 import type { NudgeStatus } from '../nudge/decide';
-import type { Reminder } from '../sessions/events';
+import type { Method, Reminder } from '../sessions/events';
 import type { GaugedSession } from '../sessions/session';
 import type { ResolvedSettings } from '../settings/resolve';
 
 /** A compaction that Tidemark is asking for. */
 export type Compacting =
-  { phase: 'countdown'; endsAt: number } | { phase: 'running' } | { phase: 'failed'; failure: Failure };
+  | { phase: 'countdown'; endsAt: number; method: Method }
+  | { phase: 'running'; method: Method }
+  | { phase: 'failed'; failure: Failure };
 
 export interface SessionView extends GaugedSession {
   nudge: NudgeStatus;

@@ -12,6 +12,10 @@ const LAPSES = {
 
 export type Lapse = keyof typeof LAPSES;
 
+type Asked = { isTrim?: boolean };
+
+const deed = ({ isTrim }: Asked): string => (isTrim ? 'trim' : 'compaction');
+
 export interface SessionFacts {
   'session-unlisted': Nothing;
   'session-closed': Nothing;
@@ -23,11 +27,13 @@ export interface SessionFacts {
   headless: { agent: string };
   embedded: { agent: string; host: string };
   'agent-refused': { agent: string; detail: string };
+  'never-trims': { agent: string; command?: string };
+  'trim-not-offered': { reloadCommand?: string };
   'mid-turn': Nothing;
   'size-changed': { shown: number; tokens?: number };
   'reminder-lapsed': { lapse: Lapse };
   'compaction-cancelled': Nothing;
-  'session-quit': Nothing;
+  'session-quit': Asked;
   'nothing-to-compact': Nothing;
   'nothing-to-trim': Nothing;
   'too-long-to-trim': Nothing;
@@ -35,8 +41,8 @@ export interface SessionFacts {
   'already-compacting': Nothing;
   'request-expired': Nothing;
   'request-withdrawn': { command?: string };
-  'outcome-unknown': Nothing;
-  'not-compacted': Because;
+  'outcome-unknown': Asked;
+  'not-compacted': Because & Asked;
 }
 
 function outOfReach({ agent, sinceVersion, reloadCommand }: SessionFacts['out-of-reach']): string {
@@ -56,12 +62,16 @@ export const SESSION_WORDS: Words<SessionFacts> = {
   headless: ({ agent }) => `${agent} does not compact a headless session on request.`,
   embedded: ({ agent, host }) => `In ${host}, ${agent} does not compact on request.`,
   'agent-refused': ({ agent, detail }) => `${agent} refused: ${detail}`,
+  'never-trims': ({ agent, command }) =>
+    `Tidemark cannot trim ${agent} sessions.${command ? ` The agent has its own ${command}.` : ''}`,
+  'trim-not-offered': ({ reloadCommand }) =>
+    `This session runs a version of Tidemark that cannot trim. ${reloadCommand ? `Type ${reloadCommand} in it, or restart` : 'Restart'} it.`,
   'mid-turn': 'The session is in the middle of a turn.',
   'size-changed': ({ shown, tokens }) =>
     `The session ${tokens ? `now holds ${formatExact(tokens)} tokens, not` : 'no longer holds'} the ${formatExact(shown)} that you were shown.`,
   'reminder-lapsed': ({ lapse }) => `That notification was out of date: ${LAPSES[lapse]}.`,
   'compaction-cancelled': 'The compaction was cancelled in the session.',
-  'session-quit': 'The session was closed before the compaction finished.',
+  'session-quit': (asked) => `The session was closed before the ${deed(asked)} finished.`,
   'nothing-to-compact': 'There is nothing new to compact.',
   'nothing-to-trim': 'There is no old tool output to leave out.',
   'too-long-to-trim': 'It has more messages than the agent shows a plugin, so only a summary can make it smaller.',
@@ -70,6 +80,6 @@ export const SESSION_WORDS: Words<SessionFacts> = {
   'request-expired': 'The request had expired.',
   'request-withdrawn': ({ command }) =>
     `The session did not answer, so the request was withdrawn.${command ? ` Type ${command} in it instead.` : ''}`,
-  'outcome-unknown': 'The compaction began, but the session never said how it ended.',
-  'not-compacted': ({ cause }, explain) => `It was not compacted. ${explain(cause)}`,
+  'outcome-unknown': (asked) => `The ${deed(asked)} began, but the session never said how it ended.`,
+  'not-compacted': ({ cause, isTrim }, explain) => `It was not ${isTrim ? 'trimmed' : 'compacted'}. ${explain(cause)}`,
 };

@@ -1,5 +1,6 @@
 import type { AgentProfile } from '../agents/profile';
 import type { Failure } from '../failures/failure';
+import type { Method } from '../sessions/events';
 import type { Report } from '../sessions/report';
 import { type GaugedSession, isOpen, type Session } from '../sessions/session';
 import { sizeChange } from './protocol';
@@ -17,16 +18,32 @@ export function blockerOf(
   return { code: 'out-of-reach', agent: agent.label, ...agent.compactsOnRequest, reloadCommand: agent.commands.reload };
 }
 
+export const neverTrims = ({ label, commands }: AgentProfile): Failure => ({
+  code: 'never-trims',
+  agent: label,
+  command: commands.trim,
+});
+
+/** A listener that does not say that it trims would answer a trim's request with a summary. */
+export function trimBlockerOf(agent: AgentProfile, report: Report | undefined): Failure | undefined {
+  if (!agent.trims) return neverTrims(agent);
+  return report?.trims ? undefined : { code: 'trim-not-offered', reloadCommand: agent.commands.reload };
+}
+
 export const isBetweenTurns = ({ activity }: GaugedSession): boolean =>
   activity === 'idle' || activity === 'background';
 
 /** `shown` is the size that the user saw. The agent checks it again, but one of format 1 does not. */
-export function whyNotNow(session: GaugedSession, shown?: number): Failure | undefined {
+export function whyNotNow(session: GaugedSession, shown?: number, method: Method = 'summary'): Failure | undefined {
+  const isTrim = method === 'trim' || undefined;
+  const refusal = (cause: Failure | undefined): Failure | undefined =>
+    cause && { code: 'not-compacted', cause, isTrim };
   if (session.blocker) return session.blocker;
-  if (!isBetweenTurns(session)) return { code: 'not-compacted', cause: { code: 'mid-turn' } };
+  if (isTrim && session.trimBlocker) return session.trimBlocker;
+  if (!isBetweenTurns(session)) return refusal({ code: 'mid-turn' });
+  if (isTrim && (session.state !== 'measured' || session.trim?.isEmpty)) return refusal({ code: 'nothing-to-trim' });
   if (session.state !== 'measured') return { code: 'nothing-to-compact' };
-  const cause = sizeChange(shown, session.contextTokens);
-  return cause && { code: 'not-compacted', cause };
+  return refusal(sizeChange(shown, session.contextTokens));
 }
 
 export const canCompactNow = (session: GaugedSession): boolean => !whyNotNow(session);

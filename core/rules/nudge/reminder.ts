@@ -1,8 +1,9 @@
 // What each kind of reminder is about. wording/reminders.ts has the words.
 
 import { canCompactNow } from '../live/readiness';
-import type { Reminder, ReminderSubject } from '../sessions/events';
+import type { Method, Reminder, ReminderSubject } from '../sessions/events';
 import type { GaugedSession } from '../sessions/session';
+import { canTrimNow, firstOffer } from '../trim/offer';
 import { ATTEMPT_SPACING, gapAfter, RUNGS } from './episode';
 
 /** A reminder that is yet to be sent. */
@@ -18,18 +19,34 @@ const subjectOf = ({ contextTokens, title, project, commands }: GaugedSession): 
 
 const offerFor = (session: GaugedSession): Due['offer'] => (canCompactNow(session) ? 'compact' : undefined);
 
+const trimsTo = (session: GaugedSession): number | undefined =>
+  canTrimNow(session) && firstOffer(session) === 'trim' ? session.trim?.estimate : undefined;
+
 export function rungReminder(session: GaugedSession, rung: number, cooldownMs: number, now: number): Due {
   const nextInMs = rung < RUNGS ? Math.max(gapAfter(rung, cooldownMs), ATTEMPT_SPACING) : undefined;
   return {
     key: `${session.id} ${rung} ${session.activeAt}`,
-    offer: offerFor(session),
-    about: { kind: 'rung', ...subjectOf(session), rung, idleMs: now - session.activeAt, nextInMs },
+    offer: trimsTo(session) ? 'trim' : offerFor(session),
+    about: {
+      kind: 'rung',
+      ...subjectOf(session),
+      trimsTo: trimsTo(session),
+      rung,
+      idleMs: now - session.activeAt,
+      nextInMs,
+    },
   };
 }
 
-export const countdownReminder = (session: GaugedSession, countdownMs: number): Due => ({
+/** A trim stands in for the summary only where it is `wanted`, and enough. */
+export const countdownReminder = (session: GaugedSession, countdownMs: number, wanted: Method): Due => ({
   offer: 'cancel',
-  about: { kind: 'countdown', ...subjectOf(session), countdownMs },
+  about: {
+    kind: 'countdown',
+    ...subjectOf(session),
+    countdownMs,
+    trimsTo: wanted === 'trim' ? trimsTo(session) : undefined,
+  },
 });
 
 export const cacheReminder = (session: GaugedSession, now: number): Due => ({

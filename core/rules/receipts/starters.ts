@@ -1,9 +1,5 @@
-import type { LoggedCompaction } from '../sessions/events';
-import { MINUTE } from '../time';
+import { type LoggedCompaction, SAME_COMPACTION } from '../sessions/events';
 import type { Receipt } from './receipt';
-
-/** The agent writes its boundary, and a hook the log, at about the same moment. */
-const SAME_COMPACTION = MINUTE;
 
 /** Adds what only the session's log knows: who started each, and a size that a rewind had changed. */
 export function withStarters(receipts: readonly Receipt[], log: readonly LoggedCompaction[]): Receipt[] {

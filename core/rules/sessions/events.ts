@@ -9,6 +9,8 @@ export interface ReminderSubject {
   title?: string;
   project?: string;
   commands?: AgentProfile['commands'];
+  /** The estimate, where a trim is what is offered or announced. */
+  trimsTo?: number;
 }
 
 /** What a reminder was about, as things stood when it was sent. */
@@ -26,7 +28,7 @@ export interface Reminder {
   at: number;
   about: ReminderFacts;
   /** A button, where the channel has them. */
-  offer?: 'compact' | 'cancel';
+  offer?: 'compact' | 'trim' | 'cancel';
   /** The same for every attempt at one reminder. */
   key?: string;
   isDelivered: boolean;
@@ -39,7 +41,7 @@ export type Method = 'summary' | 'trim';
 
 export type SessionEvent =
   | ({ event: 'reminded' } & Reminder)
-  | { event: 'compaction-asked'; at: number; by: Asker }
+  | { event: 'compaction-asked'; at: number; by: Asker; method?: Method }
   | { event: 'compaction-failed'; at: number; failure: Failure }
   | { event: 'compacted'; at: number; method: Method; isAutomatic?: boolean; before?: number; after?: number }
   /** The first exact size after a compaction. */
@@ -75,6 +77,9 @@ export interface LoggedCompaction {
   after?: number;
   failure?: Failure;
 }
+
+/** The agent writes its boundary, and a hook its record, at about the same moment. */
+export const SAME_COMPACTION = MINUTE;
 
 /** Later than this, a request whose asker was killed cannot be what a compaction answers. */
 export const LONGEST_COMPACTION = 15 * MINUTE;

@@ -31,6 +31,8 @@ export interface SessionRecord {
   isInTurn?: boolean;
   restated?: Restated;
   compactedAt?: number;
+  /** That compaction was a trim. */
+  wasTrim?: boolean;
   /** The first exact size after that compaction. */
   tokensAfterCompaction?: number;
   /** It was last heard from by hooks of format 1, which know only the sidecar. */
@@ -67,6 +69,7 @@ export function parseRecord(value: unknown): SessionRecord | undefined {
     isInTurn: stored.in_turn === true,
     restated: restatedAt ? { at: restatedAt, tokens: asCount(stored.restated_tokens) ?? null } : undefined,
     compactedAt: parseTime(stored.compacted_at),
+    wasTrim: stored.trimmed === true || undefined,
     tokensAfterCompaction: asCount(stored.tokens_after_compaction),
     hasOldHooks: stored.old_hooks === true || undefined,
   };
@@ -91,6 +94,7 @@ export const serializeRecord = (record: SessionRecord): Json => ({
   restated_at: record.restated && toIso(record.restated.at),
   restated_tokens: record.restated?.tokens,
   compacted_at: record.compactedAt && toIso(record.compactedAt),
+  trimmed: record.wasTrim,
   tokens_after_compaction: record.tokensAfterCompaction,
   old_hooks: record.hasOldHooks,
 });
@@ -157,7 +161,7 @@ export function observe(previous: SessionRecord | undefined, observation: Observ
   if ((record.compactedAt ?? 0) > at + CLOCK_SKEW) record.compactedAt = undefined;
 
   if (hasCompacted) {
-    Object.assign(record, { state: 'compacted', contextTokens: null, compactedAt: at });
+    Object.assign(record, { state: 'compacted', contextTokens: null, compactedAt: at, wasTrim: isTrim || undefined });
     record.tokensAfterCompaction = undefined;
   }
   // An agent that is exiting gives no size, just as one that was rewound to its start.

@@ -1,5 +1,6 @@
 import type { AgentProfile } from '../agents/profile';
 import type { Failure } from '../failures/failure';
+import { SAME_COMPACTION } from './events';
 import type { Activity, SessionRecord } from './record';
 import type { Report } from './report';
 import { currentSize, type Measurement, type SizeState } from './size';
@@ -55,6 +56,7 @@ export interface Compaction {
   at: number;
   /** The first exact size after it. */
   nextTokens?: number;
+  isTrim?: boolean;
 }
 
 export interface Session {
@@ -79,6 +81,13 @@ export interface Session {
   pid?: number;
 }
 
+export interface TrimForecast {
+  /** In tokens, what a trim would leave. */
+  estimate?: number;
+  /** It would leave out nothing. */
+  isEmpty?: boolean;
+}
+
 export interface GaugedSession extends Session {
   /** Set for any agent but the usual one. */
   agentLabel?: string;
@@ -88,6 +97,9 @@ export interface GaugedSession extends Session {
   report?: Report;
   /** Why Tidemark cannot compact it itself, however long it waits. */
   blocker?: Failure;
+  /** Why it cannot trim one that it can compact. */
+  trimBlocker?: Failure;
+  trim?: TrimForecast;
 }
 
 export interface Sources {
@@ -117,8 +129,10 @@ function activityOf({ record, isGone, live }: Sources): Session['activity'] {
 
 function compactionOf({ record, transcript }: Sources): Compaction | undefined {
   const watched = transcript?.compaction;
-  if (!record?.compactedAt || (watched && watched.at > record.compactedAt)) return watched;
-  return { at: record.compactedAt, nextTokens: record.tokensAfterCompaction };
+  if (!record?.compactedAt) return watched;
+  const { compactedAt: at, tokensAfterCompaction: nextTokens, wasTrim: isTrim } = record;
+  if (!watched || watched.at <= at) return { at, nextTokens, isTrim };
+  return watched.at - at < SAME_COMPACTION ? { ...watched, isTrim } : watched;
 }
 
 /** One session from all that is known of it. Its transcript has the last word on size, up to its last row. */

@@ -100,7 +100,7 @@ const SCHEMA = {
     oneOf(['summary', 'trim']),
     'summary',
     'When it compacts by itself',
-    'A trim keeps every message and needs no model. If it would not make enough room, a summary is made.',
+    'A trim keeps every message and needs no model. If it would not make enough room, a summary is made. Trimming has not been run against the real API.',
   ),
   'compact.words_max_bytes': setting(
     count(1000, 1_000_000, { orZero: true }),

@@ -41,6 +41,9 @@ export function explainCompaction({ method, by, before, after, failure }: Logged
 
 export function explainReminder(about: ReminderFacts): string {
   if (about.kind === 'quoted') return about.title;
-  const other = about.kind === 'cache' ? 'Reminded before the cache expired' : 'Announced a countdown';
+  const other =
+    about.kind === 'cache'
+      ? 'Reminded before the cache expired'
+      : `Announced a countdown${about.trimsTo ? ' to a trim' : ''}`;
   return `${about.kind === 'rung' ? `Reminded, ${about.rung} of ${RUNGS}` : other}, at ${formatExact(about.tokens)} tokens`;
 }

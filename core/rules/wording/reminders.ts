@@ -1,11 +1,12 @@
 import { commandsOf } from '../agents/profile';
 import { explainFailure } from '../failures/explain';
 import type { Lapse } from '../failures/sessions';
-import { formatDuration, formatExact, oneLine } from '../format';
+import { formatDuration, formatExact, formatTokens, oneLine } from '../format';
 import { RUNGS } from '../nudge/episode';
 import type { Due } from '../nudge/reminder';
 import type { Reminder, ReminderFacts } from '../sessions/events';
 import { sessionLabel } from '../sessions/session';
+import { UNTRIED } from './trim';
 
 /** Plain text. Each channel escapes it for its own markup. */
 export interface Message extends Pick<Reminder, 'key' | 'offer'> {
@@ -30,17 +31,21 @@ export const lapsedMessage = (lapse: Lapse, sessionId: string): Message => ({
 
 function wordsFor(about: ReminderFacts, id: string, isDelivered: boolean): Pick<Message, 'title' | 'body'> {
   if (about.kind === 'quoted') return { title: about.title, body: about.body };
-  const { tokens, title, project } = about;
+  const { tokens, title, project, trimsTo } = about;
   const where = project ? ` in ${oneLine(project, 40)}` : '';
   const holds = `“${oneLine(sessionLabel({ id, title }), 60)}” holds ${formatExact(tokens)} tokens`;
-  const { compact, clear } = commandsOf(about);
+  const { compact, trim, clear } = commandsOf(about);
+  const leaves = trimsTo && `A trim would leave an estimated ${formatTokens(trimsTo)}`;
   switch (about.kind) {
     case 'rung':
       return {
-        title: `Time to compact${where}${isDelivered ? ` [${about.rung}/${RUNGS}]` : ''}`,
+        title: `Time to ${leaves ? 'trim' : 'compact'}${where}${isDelivered ? ` [${about.rung}/${RUNGS}]` : ''}`,
         body: [
           `${holds} and has been idle for ${formatDuration(about.idleMs)}.`,
-          `Type ${compact}${clear ? `, or ${clear} to start afresh` : ''}.`,
+          leaves && `${leaves}; a summary sends them all to the model once.`,
+          leaves
+            ? `Type ${trim ? `${trim} or ` : ''}${compact}. ${UNTRIED}`
+            : `Type ${compact}${clear ? `, or ${clear} to start afresh` : ''}.`,
           isDelivered &&
             (about.nextInMs ? `Next reminder in ${formatDuration(about.nextInMs)}.` : 'This is the last reminder.'),
         ]
@@ -49,8 +54,8 @@ function wordsFor(about: ReminderFacts, id: string, isDelivered: boolean): Pick<
       };
     case 'countdown':
       return {
-        title: `Compacting${where} in ${formatDuration(about.countdownMs)}`,
-        body: `${holds} and is idle. To stop this, send it a prompt, or press Cancel in Tidemark.`,
+        title: `${leaves ? 'Trimming' : 'Compacting'}${where} in ${formatDuration(about.countdownMs)}`,
+        body: `${holds} and is idle. ${leaves ? `${leaves}, and needs no model` : 'The model will summarise it'}. To stop this, send it a prompt, or press Cancel in Tidemark.`,
       };
     case 'cache':
       return {

@@ -2,6 +2,7 @@
 import type { SessionView } from '../api/snapshot';
 import { formatAgo, formatDuration, formatTokens } from '../format';
 import { RUNGS } from '../nudge/episode';
+import type { Method } from '../sessions/events';
 import { isOpen } from '../sessions/session';
 import { localTime, MINUTE } from '../time';
 
@@ -49,12 +50,14 @@ function explainNudge(session: SessionView, now: number): string {
   return phrases[reason];
 }
 
+export const underWay = (method: Method): string => (method === 'trim' ? 'trimming' : 'compacting');
+
 export function explainSession(session: SessionView, now: number): string {
   const { compacting, report, activity, state } = session;
-  if (compacting?.phase === 'running') return 'Compacting…';
+  if (compacting?.phase === 'running') return compacting.method === 'trim' ? 'Trimming…' : 'Compacting…';
   const plan =
     compacting?.phase === 'countdown'
-      ? `compacting in ${formatDuration(compacting.endsAt - now)}`
+      ? `${underWay(compacting.method)} in ${formatDuration(compacting.endsAt - now)}`
       : explainNudge(session, now);
   const warmFor = (report?.cacheExpiresAt ?? 0) - now;
   const cache = activity === 'idle' && state === 'measured' && warmFor > 0 && `cache warm ${formatDuration(warmFor)}`;
@@ -86,8 +89,11 @@ export function thresholdWarning(session: SessionView): string | undefined {
   return `It will ${autoCompact.isOff ? 'be full' : 'auto-compact'} before it reaches your threshold of ${formatTokens(threshold.tokens)}.`;
 }
 
-export const sizeLabel = ({ state, contextTokens }: SessionView, format = formatTokens): string =>
-  contextTokens ? format(contextTokens) : state === 'compacted' ? 'Compacted' : 'No size yet';
+export function sizeLabel({ state, contextTokens, compaction }: SessionView, format = formatTokens): string {
+  if (contextTokens) return format(contextTokens);
+  if (state !== 'compacted') return 'No size yet';
+  return compaction?.isTrim ? 'Trimmed' : 'Compacted';
+}
 
 export const isHeavy = (session: SessionView): boolean =>
   isOpen(session) && (session.contextTokens ?? 0) >= session.threshold.tokens;

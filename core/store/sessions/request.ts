@@ -3,7 +3,7 @@ import { Failed, failureOf, storedFailure } from '../../rules/failures/failed';
 import type { CompactRequest, Mailbox } from '../../rules/live/protocol';
 import { serialize } from '../../rules/live/protocol';
 import { whyNotNow } from '../../rules/live/readiness';
-import type { Asker } from '../../rules/sessions/events';
+import type { Asker, Method } from '../../rules/sessions/events';
 import { LONGEST_COMPACTION } from '../../rules/sessions/events';
 import { withoutInternals } from '../../rules/sessions/report';
 import type { GaugedSession } from '../../rules/sessions/session';
@@ -32,6 +32,7 @@ async function awaitOutcome(
   request: CompactRequest,
   { longestMs, expiresMs }: typeof TIMING,
 ): Promise<void> {
+  const isTrim = request.method === 'trim' || undefined;
   for (let waited = 0; waited < longestMs; waited += POLL_MS) {
     await sleep(POLL_MS);
     const hasQuit = agent && stillRuns(agent, Date.now()) === false;
@@ -39,17 +40,23 @@ async function awaitOutcome(
     const result = outcome?.requestId === request.id ? outcome.result : undefined;
     if (result === 'done') return;
     const cause = result === 'failed' && storedFailure(outcome?.failure, withoutInternals(outcome?.detail) || result);
-    if (cause) throw new Failed({ code: 'not-compacted', cause });
+    if (cause) throw new Failed({ code: 'not-compacted', cause, isTrim });
     // Taking the request back is what makes sure that it cannot fire later.
     if (hasQuit) {
       takeFile(mailbox('compact.json'));
-      throw new Failed({ code: 'session-quit' });
+      throw new Failed({ code: 'session-quit', isTrim });
     }
     const isUnanswered = !result && waited >= expiresMs;
     if (isUnanswered && (takeFile(mailbox('compact.json')) || waited >= 2 * expiresMs))
-      throw new Failed({ code: 'request-withdrawn', command: session.commands?.compact });
+      throw new Failed({ code: 'request-withdrawn', command: session.commands?.[isTrim ? 'trim' : 'compact'] });
   }
-  throw new Failed({ code: 'outcome-unknown' });
+  throw new Failed({ code: 'outcome-unknown', isTrim });
+}
+
+interface Options {
+  shown?: number;
+  method?: Method;
+  timing?: typeof TIMING;
 }
 
 /** Asks a live session to compact, if it still has the size `shown`. Resolves when it has, or rejects with the reason. */
@@ -57,17 +64,17 @@ export async function requestCompaction(
   home: string,
   session: GaugedSession,
   by: Asker,
-  { shown = session.contextTokens ?? undefined, timing = TIMING }: { shown?: number; timing?: typeof TIMING } = {},
+  { shown = session.contextTokens ?? undefined, method = 'summary', timing = TIMING }: Options = {},
 ): Promise<void> {
   const { id } = session;
-  const obstacle = whyNotNow(session, shown);
+  const obstacle = whyNotNow(session, shown, method);
   if (obstacle) throw new Failed(obstacle);
   const release = acquireLock(home, 'compact', { scope: id });
   if (!release) throw new Failed({ code: 'already-compacting' });
   try {
     const [mailbox, agent] = [mailboxOf(home, id), processOf(home, session)];
-    const request = { id: uniqueSuffix(), expiresAt: Date.now() + timing.expiresMs, tokens: shown };
-    appendEvent(home, id, { event: 'compaction-asked', at: Date.now(), by });
+    const request = { id: uniqueSuffix(), expiresAt: Date.now() + timing.expiresMs, tokens: shown, method };
+    appendEvent(home, id, { event: 'compaction-asked', at: Date.now(), by, method });
     writeAtomic(mailbox('compact.json'), serialize(request));
     await awaitOutcome(mailbox, session, agent, request, timing);
   } catch (error) {

@@ -67,6 +67,8 @@ export const SAMPLES: Sample[] = [
       'Never edit the generated files under src/gen. Always use integer cents for money.',
       'Add an idempotency key to the charge request, and cover the reload with a test.',
       'Do not touch the production database while testing.',
+      'Let’s keep British spelling in the messages that customers see.',
+      'What happens if the gateway times out after it has charged?',
     ],
     files: ['src/checkout/charge.ts', 'src/checkout/session.ts', 'test/checkout.test.ts', 'db/schema.sql'],
     summary:
@@ -107,7 +109,6 @@ export const SAMPLES: Sample[] = [
     stretches: [243_950, 0],
     prompts: ['Replace the hard-coded colours with tokens.', 'Always keep the contrast ratio above 4.5.'],
     files: ['theme/tokens.css', 'theme/button.css'],
-    summary: 'Hard-coded colours were replaced with variables from tokens.css.',
     activity: 'compacted',
   },
   {

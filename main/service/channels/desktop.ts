@@ -15,8 +15,10 @@ function noticeFor(context: Context, message: Message, withdrawal?: AbortSignal)
     withdrawal?.aborted
       ? notify(context, lapsedMessage(withdrawal.reason, sessionId)).catch(open)
       : context.send(intent).then(({ isOk }) => isOk || open());
+  const compact = { label: 'Compact now', run: () => press({ method: 'compact.now', input: { sessionId, tokens } }) };
   const actions = {
-    compact: [{ label: 'Compact now', run: () => press({ method: 'compact.now', input: { sessionId, tokens } }) }],
+    compact: [compact],
+    trim: [{ label: 'Trim', run: () => press({ method: 'compact.trim', input: { sessionId, tokens } }) }, compact],
     cancel: [{ label: 'Cancel', run: () => press(cancel) }],
   };
   const onClick = (): void => {

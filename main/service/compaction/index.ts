@@ -2,7 +2,7 @@ import type { Handlers } from '../../../core/rules/api/contract';
 import type { Compacting, SessionView } from '../../../core/rules/api/snapshot';
 import { Failed, failureOf } from '../../../core/rules/failures/failed';
 import { whyNotNow } from '../../../core/rules/live/readiness';
-import type { Asker } from '../../../core/rules/sessions/events';
+import type { Asker, Method } from '../../../core/rules/sessions/events';
 import type { GaugedSession, Session } from '../../../core/rules/sessions/session';
 import { SECOND } from '../../../core/rules/time';
 import { rootOfSetting } from '../../../core/store/projects/projects';
@@ -29,7 +29,8 @@ export class Compactions implements Feature {
   ) {}
 
   readonly handlers: Handlers<'compact.'> = {
-    'compact.now': ({ sessionId, tokens }) => this.run(this.sessions.byId(sessionId), 'user', tokens),
+    'compact.now': ({ sessionId, tokens }) => this.run(this.sessions.byId(sessionId), 'user', 'summary', tokens),
+    'compact.trim': ({ sessionId, tokens }) => this.run(this.sessions.byId(sessionId), 'user', 'trim', tokens),
     'compact.cancel': ({ sessionId }) => {
       if (this.states.get(sessionId)?.phase === 'countdown') this.states.delete(sessionId);
     },
@@ -54,9 +55,17 @@ export class Compactions implements Feature {
   }
 
   /** It can be cancelled from the first moment, but cannot fire until some channel has delivered its announcement. */
-  async countDown({ id, activeAt, contextTokens }: Session, announce: () => Promise<boolean>): Promise<boolean> {
+  async countDown(
+    { id, activeAt, contextTokens }: Session,
+    method: Method,
+    announce: () => Promise<boolean>,
+  ): Promise<boolean> {
     const { clock, settings } = this.context;
-    const countdown = (): Compacting => ({ phase: 'countdown', endsAt: clock() + settings['compact.countdown_ms'] });
+    const countdown = (): Compacting => ({
+      phase: 'countdown',
+      method,
+      endsAt: clock() + settings['compact.countdown_ms'],
+    });
     const pending = { ...countdown(), activeAt };
     this.states.set(id, pending);
     this.context.changed();
@@ -76,19 +85,20 @@ export class Compactions implements Feature {
       if (state.phase === 'running') continue;
       if (session?.activeAt !== state.activeAt) this.states.delete(id);
       else if (state.phase !== 'countdown' || !state.isAnnounced) continue;
-      else if (!this.isStillWanted(session, state.tokens) || now - state.endsAt > LATEST_START) this.states.delete(id);
-      else if (now >= state.endsAt) this.run(session, 'countdown', state.tokens).catch(() => {});
+      else if (!this.isStillWanted(session, state.method, state.tokens) || now - state.endsAt > LATEST_START)
+        this.states.delete(id);
+      else if (now >= state.endsAt) this.run(session, 'countdown', state.method, state.tokens).catch(() => {});
     }
   }
 
   /** The outcome is also kept with the session, for whoever started it from outside the window. */
-  private async run(session: GaugedSession, by: Asker, shown?: number): Promise<void> {
+  private async run(session: GaugedSession, by: Asker, method: Method, shown?: number): Promise<void> {
     const { id, activeAt } = session;
     if (this.states.get(id)?.phase === 'running') throw new Failed({ code: 'already-compacting' });
-    this.states.set(id, { phase: 'running', activeAt });
+    this.states.set(id, { phase: 'running', method, activeAt });
     this.context.changed();
     try {
-      await requestCompaction(this.context.home, session, by, { shown });
+      await requestCompaction(this.context.home, session, by, { shown, method });
       this.states.delete(id);
     } catch (error) {
       const latest = this.sessions.list.find((candidate) => candidate.id === id) ?? session;
@@ -99,8 +109,8 @@ export class Compactions implements Feature {
     }
   }
 
-  private isStillWanted(session: SessionView, shown?: number): boolean {
+  private isStillWanted(session: SessionView, method: Method, shown?: number): boolean {
     const isHeld = ['disabled', 'muted', 'snoozed', 'quiet-hours'].includes(session.nudge.reason);
-    return !isHeld && session.activity === 'idle' && !whyNotNow(session, shown) && this.isAutomatic(session);
+    return !isHeld && session.activity === 'idle' && !whyNotNow(session, shown, method) && this.isAutomatic(session);
   }
 }

@@ -90,7 +90,8 @@ export class Reminders implements Feature {
     this.compactions.advance(views);
     const outcome = await this.monitor.tick(views, (reminder, session) => {
       const deliver = (): Promise<boolean> => this.deliver(reminder, session);
-      return reminder.offer === 'cancel' ? this.compactions.countDown(session, deliver) : deliver();
+      const method = 'trimsTo' in reminder.about && reminder.about.trimsTo ? 'trim' : 'summary';
+      return reminder.offer === 'cancel' ? this.compactions.countDown(session, method, deliver) : deliver();
     });
     await this.remindOfCache(views);
     this.review();
@@ -130,7 +131,8 @@ export class Reminders implements Feature {
 
   private compose(session: GaugedSession, rung: Due): Due {
     const isAutomatic = canCompactNow(session) && this.compactions.isAutomatic(session);
-    return isAutomatic ? countdownReminder(session, this.context.settings['compact.countdown_ms']) : rung;
+    const { 'compact.countdown_ms': countdownMs, 'compact.automatic_method': method } = this.context.settings;
+    return isAutomatic ? countdownReminder(session, countdownMs, method) : rung;
   }
 
   private cacheReminderAt(session: SessionView): number | undefined {

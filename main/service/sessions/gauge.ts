@@ -1,6 +1,6 @@
 import { DEFAULT_AGENT } from '../../../core/agents';
 import type { Agent } from '../../../core/agents/common/agent';
-import { blockerOf } from '../../../core/rules/live/readiness';
+import { blockerOf, trimBlockerOf } from '../../../core/rules/live/readiness';
 import type { Report } from '../../../core/rules/sessions/report';
 import type { GaugedSession, Session } from '../../../core/rules/sessions/session';
 import { autoCompactOf, thresholdFor } from '../../../core/rules/sessions/threshold';
@@ -9,6 +9,7 @@ import type { Settings } from '../../../core/rules/settings/schema';
 /** Adds a session's limits, from its agent's own report where there is one. */
 export function gauge(session: Session, settings: Settings, agent?: Agent, report?: Report): GaugedSession {
   const autoCompact = agent && autoCompactOf(report, session.window ?? report?.window, agent.autoCompactPoint);
+  const blocker = blockerOf(session, agent?.profile, report);
   return {
     ...session,
     agentLabel: agent === DEFAULT_AGENT ? undefined : agent?.profile.label,
@@ -16,6 +17,7 @@ export function gauge(session: Session, settings: Settings, agent?: Agent, repor
     report,
     autoCompact,
     threshold: thresholdFor(settings, autoCompact),
-    blocker: blockerOf(session, agent?.profile, report),
+    blocker,
+    trimBlocker: agent && !blocker ? trimBlockerOf(agent.profile, report) : undefined,
   };
 }

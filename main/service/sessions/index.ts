@@ -6,6 +6,7 @@ import { MINUTE } from '../../../core/rules/time';
 import { pendingMoves } from '../../../core/store/projects/moves';
 import { readEvents } from '../../../core/store/sessions/log';
 import type { Context, Feature, Round } from '../runtime/context';
+import { Forecasts } from './forecasts';
 import { SessionTracker } from './tracker';
 
 const RESCAN_EVERY = 10 * MINUTE;
@@ -16,9 +17,11 @@ export class Sessions implements Feature {
   isScanning = true;
   private lastScan = { at: 0, roots: '' };
   private readonly tracker: SessionTracker;
+  private readonly forecasts: Forecasts;
 
   constructor(private readonly context: Context) {
     this.tracker = new SessionTracker(context);
+    this.forecasts = new Forecasts(context);
   }
 
   readonly handlers: Handlers<'sessions.'> = {
@@ -50,7 +53,16 @@ export class Sessions implements Feature {
   }
 
   read({ isPeriodic }: Round): void {
-    this.list = this.tracker.read({ checksAll: isPeriodic });
+    this.list = this.forecasts.attach(this.tracker.read({ checksAll: isPeriodic }));
+  }
+
+  /** Returns whether the next `read` has a new estimate. */
+  forecastTrims(): Promise<boolean> {
+    return this.forecasts.catchUp(() => this.list);
+  }
+
+  stop(): void {
+    this.forecasts.stop();
   }
 
   watched(): string[] {

@@ -1,0 +1,40 @@
+import { planTrimOf } from '../../core/jobs/room/trim';
+import { Failed } from '../../core/rules/failures/failed';
+import { formatExact, formatTokens } from '../../core/rules/format';
+import { neverTrims } from '../../core/rules/live/readiness';
+import { type GaugedSession, sessionLabel } from '../../core/rules/sessions/session';
+import { forecastOf } from '../../core/rules/trim/offer';
+import { explainSummary, explainTrim, UNTRIED } from '../../core/rules/wording/trim';
+import { requestCompaction } from '../../core/store/sessions/request';
+import { type Command, misuse } from './command';
+import { findSession, storedOf } from './sessions';
+
+function preview(session: GaugedSession, now: number): string {
+  const name = `“${sessionLabel(session)}”`;
+  if (!session.contextTokens) return `${name} has no size until its next reply, so there is no estimate.`;
+  const holds = `${name} holds ${formatExact(session.contextTokens)} tokens.`;
+  return [holds, explainTrim(session), explainSummary(session, now), UNTRIED].join('\n');
+}
+
+export const trim: Command = {
+  usage: 'ID [--dry-run]',
+  summary: 'Leave out a session’s old tool output, with no summary',
+  options: { 'dry-run': { type: 'boolean' } },
+  takesWords: true,
+  async run(invocation) {
+    const [id, ...rest] = invocation.words;
+    if (!id || rest.length > 0) throw misuse('Name one session. "tidemark status" shows the start of each id.');
+    const found = await findSession(invocation, id);
+    const agent = invocation.agents.find(({ profile }) => profile.id === found.agent)?.profile;
+    if (agent && !agent.trims) throw new Failed(neverTrims(agent));
+    const [stored, before] = [storedOf(invocation, found), found.contextTokens];
+    const session = { ...found, trim: forecastOf(planTrimOf(stored.storage, stored.session), before) };
+    const { estimate = null, isEmpty = false } = session.trim;
+    const json = { id: session.id, before, estimate, isEmpty };
+    if (invocation.flags['dry-run']) return { text: preview(session, invocation.clock()), json };
+
+    await requestCompaction(invocation.home, session, 'user', { method: 'trim' });
+    const after = estimate ? ` to an estimated ${formatTokens(estimate)}` : '';
+    return { text: `Trimmed “${sessionLabel(session)}”, from ${formatExact(before ?? 0)} tokens${after}.`, json };
+  },
+};

@@ -1,0 +1,139 @@
+import { existsSync } from 'node:fs';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Failed } from '../../../core/rules/failures/failed';
+import { answerRequest } from '../../../core/rules/live/protocol';
+import { sessionPath } from '../../../core/rules/sessions/folder';
+import { HOUR, MINUTE } from '../../../core/rules/time';
+import { firstOffer } from '../../../core/rules/trim/offer';
+import { explainSession, sizeLabel } from '../../../core/rules/wording/session';
+import { liveFiles, ownMailbox } from '../../../core/store/sessions/live';
+import { recordObservation } from '../../../core/store/sessions/records';
+import { sandbox, startService } from '../../../testing/unit';
+import { trayModel } from '../../desktop/tray-model';
+import { Thread } from '../runtime/thread';
+
+const SOON = { timeout: 10_000 };
+const A = { sessionId: 'a' };
+
+/** A session of 300,000 tokens, of which `output` are one old tool result. Its threshold is 256,900. */
+async function trimmable({ output = 250_000, config = {}, report = { trims: true } } = {}) {
+  const box = sandbox();
+  box.configure(config);
+  const transcript = box.transcript('a').title('Checkout').prompt('Read it.');
+  transcript.toolUse(300_000 - output, 'Read', {}, 'x'.repeat(output * 3)).reply(300_000);
+  const observe = (facts) =>
+    recordObservation(box.home, 'a', () => ({ at: Date.now(), activity: 'idle', ...facts }), console.error);
+  observe({ agent: 'claude-code', transcriptPath: transcript.path, cwd: box.project, window: 1_000_000 });
+  box.write(sessionPath(box.home, 'a', 'report.json'), report);
+  const agent = {
+    asked: [],
+    now: Date.now,
+    isBusy: () => false,
+    size: () => 300_000,
+    restate() {},
+    compact: async (method) => agent.asked.push(method),
+  };
+  const timer = setInterval(() => answerRequest(ownMailbox(box.home, 'a'), liveFiles, agent), 20);
+  onTestFinished(() => clearInterval(timer));
+  const started = await startService(box);
+  const submenus = () => trayModel(started.service.snapshot()).menu.filter(({ submenu }) => submenu);
+  return { box, transcript, observe, agent, submenus, ...started };
+}
+
+test('a trim that is enough comes first in the reminder and the tray, and a summary stays within reach', async () => {
+  const { session, after, notices, agent, submenus, call } = await trimmable();
+  expect(session('a').trim.estimate).toBeCloseTo(50_000, -3);
+  const [trim, compact] = submenus();
+  expect(trim).toMatchObject({
+    label: 'Trim',
+    submenu: [
+      { label: 'Checkout · shop-api: trim to about 50k' },
+      'separator',
+      { label: expect.stringMatching(/real API/) },
+    ],
+  });
+  expect(compact.submenu[0].label).toContain('sends 300k to the model once');
+  for (const { submenu } of [trim, compact]) await call(submenu[0].intent.method, submenu[0].intent.input);
+  expect(agent.asked).toEqual(['trim', 'summary']);
+
+  await after(HOUR);
+  expect(notices).toMatchObject([
+    { title: 'Time to trim in shop-api [1/4]', actions: [{ label: 'Trim' }, { label: 'Compact now' }] },
+  ]);
+  expect(notices[0].body).toMatch(/an estimated 50k; a summary sends.*\/trim or \/compact.*real API/);
+  await notices[0].actions[0].run();
+  expect(agent.asked).toEqual(['trim', 'summary', 'trim']);
+});
+
+test.each([
+  ['is enough', 250_000, 'trim', 'Trimming in shop-api in 1 min', 'trim'],
+  ['is not enough', 50_000, 'trim', 'Compacting in shop-api in 1 min', 'summary'],
+  ['was not chosen', 250_000, 'summary', 'Compacting in shop-api in 1 min', 'summary'],
+])('where a trim %s, the countdown does what it announced', async (_, output, setting, title, method) => {
+  const config = { compact: { auto_projects: ['~/shop-api'], automatic_method: setting } };
+  const { after, notices, agent, session, time, call } = await trimmable({ output, config });
+  await after(HOUR);
+  expect(notices).toMatchObject([{ title }]);
+  expect(explainSession(session('a'), Date.now() + time.ahead)).toContain(title.split(' ')[0].toLowerCase());
+  await call('settings.set', { key: 'compact.automatic_method', value: setting === 'trim' ? 'summary' : 'trim' });
+  await after(MINUTE);
+  await expect.poll(() => agent.asked, SOON).toEqual([method]);
+});
+
+test('a trim that is not enough comes second, and a refusal or a success says that it was a trim', async () => {
+  const { session, submenus, agent, call, transcript, observe, after } = await trimmable({ output: 50_000 });
+  expect(firstOffer(session('a'))).toBe('summary');
+  expect(submenus().map(({ label }) => label)).toEqual(['Compact now', 'Trim', 'Snooze reminders']);
+  await expect(call('compact.trim', { ...A, tokens: 5 })).rejects.toThrow('not trimmed. The session now holds 300,000');
+  agent.compact = () => Promise.reject(new Failed({ code: 'trim-unsafe' }));
+  await expect(call('compact.trim', A)).rejects.toThrow('It was not trimmed. It is not in a shape');
+
+  observe({ hasCompacted: true, isTrim: true });
+  transcript.trim();
+  await after(0);
+  expect(sizeLabel(session('a'))).toBe('Trimmed');
+  expect(session('a').trim).toBeUndefined();
+  observe({ hasCompacted: true });
+  await after(0);
+  expect(sizeLabel(session('a'))).toBe('Compacted');
+});
+
+test.each([
+  ['its module is older', { report: {} }, 'cannot trim. Type /reload-plugins'],
+  ['there is nothing to leave out', { output: 10 }, 'no old tool output'],
+])('no request is sent if %s', async (_, options, reason) => {
+  const { box, call, submenus } = await trimmable(options);
+  expect(submenus().map(({ label }) => label)).not.toContain('Trim');
+  await expect(call('compact.trim', A)).rejects.toThrow(reason);
+  expect(box.cli(['trim', 'a'])).toMatchObject({ status: 1, stderr: expect.stringContaining(reason) });
+  expect(existsSync(sessionPath(box.home, 'a', 'log.jsonl'))).toBe(false);
+});
+
+test('the estimate is worked out once a turn, never for a rewound size, and for a closed session only on request', async () => {
+  const { box, session, after, transcript, observe, service } = await trimmable();
+  const run = vi.spyOn(Thread.prototype, 'run');
+  onTestFinished(() => run.mockRestore());
+  const plans = () => run.mock.calls.filter(([task]) => task === 'forecastTrim').length;
+  const { estimate } = session('a').trim;
+  await after(MINUTE);
+  observe({ activity: 'working' });
+  transcript.prompt('More.').reply(301_000);
+  await after(0);
+  expect([plans(), session('a').trim.estimate]).toEqual([0, estimate + 1000]);
+
+  observe({});
+  const ticks = [after(0), after(0)];
+  expect(service.snapshot().sessions[0].activity).toBe('idle');
+  await Promise.all(ticks);
+  expect(plans()).toBe(1);
+
+  observe({ activity: 'ended' });
+  await after(0);
+  expect([plans(), session('a').trim]).toEqual([1, undefined]);
+  expect(box.json('trim', 'a', '--dry-run')).toMatchObject({ before: 301_000, estimate: estimate + 1000 });
+
+  observe({ restated: { at: Date.now() + 1, tokens: 40_000 } });
+  await after(0);
+  expect(session('a').contextTokens).toBe(40_000);
+  expect(session('a').trim).toEqual({});
+});

@@ -1,0 +1,69 @@
+import { isBetweenTurns } from '../../../core/rules/live/readiness';
+import type { GaugedSession, TrimForecast } from '../../../core/rules/sessions/session';
+import { SECOND } from '../../../core/rules/time';
+import { grownBy } from '../../../core/rules/trim/offer';
+import type { Context } from '../runtime/context';
+import { Thread } from '../runtime/thread';
+import type { SessionTasks } from './tasks';
+
+const THREAD_IDLE = 5 * SECOND;
+
+/** The session as it was when its forecast was asked for. */
+type Known = Pick<GaugedSession, 'repliedAt'> & { tokens: number; forecast: TrimForecast };
+
+const canTrim = ({ blocker, trimBlocker, contextTokens }: GaugedSession): boolean =>
+  !blocker && !trimBlocker && contextTokens !== null;
+
+/** What a trim would leave of each session that can be trimmed. It is worked out once for each turn, in a thread. */
+export class Forecasts {
+  private readonly known = new Map<string, Known>();
+  private readonly thread: Thread;
+  private running?: Promise<unknown>;
+
+  constructor(private readonly context: Context) {
+    this.thread = new Thread('tasks', THREAD_IDLE, { ...context, report: context.problems.report });
+  }
+
+  /** Adds what is known, and forgets the sessions that can no longer be trimmed. */
+  attach(sessions: readonly GaugedSession[]): GaugedSession[] {
+    const wanted = new Set(sessions.filter(canTrim).map(({ id }) => id));
+    for (const id of [...this.known.keys()].filter((known) => !wanted.has(known))) {
+      this.known.delete(id);
+      this.context.problems.set(`forecast ${id}`, undefined);
+    }
+    return sessions.map((session) => {
+      const known = this.known.get(session.id);
+      if (!known) return session;
+      const growth = (session.contextTokens ?? 0) - known.tokens;
+      return { ...session, trim: this.isCurrent(session) ? known.forecast : grownBy(known.forecast, growth) };
+    });
+  }
+
+  /** Resolves to whether there is anything new. */
+  async catchUp(list: () => readonly GaugedSession[]): Promise<boolean> {
+    while (this.running) await this.running;
+    const due = list().filter((session) => canTrim(session) && isBetweenTurns(session) && !this.isCurrent(session));
+    if (due.length === 0) return false;
+    this.running = Promise.all(due.map((session) => this.work(session)));
+    await this.running;
+    this.running = undefined;
+    return true;
+  }
+
+  stop(): void {
+    void this.thread.stop();
+  }
+
+  private isCurrent({ id, contextTokens, repliedAt }: GaugedSession): boolean {
+    const known = this.known.get(id);
+    return known?.tokens === contextTokens && known.repliedAt === repliedAt;
+  }
+
+  private async work({ id, agent, transcriptPath: path, contextTokens, repliedAt }: GaugedSession): Promise<void> {
+    const tokens = contextTokens ?? 0;
+    const forecast = await this.context.problems.follow(`forecast ${id}`, async () =>
+      agent && path ? this.thread.runner<SessionTasks>()('forecastTrim', agent, { id, path }, tokens) : undefined,
+    );
+    this.known.set(id, { tokens, repliedAt, forecast: forecast ?? {} });
+  }
+}
