@@ -20,6 +20,16 @@ const BASE_TOKENS = 18_000;
 const SUMMARY = 'The work is going well, and the tests pass.';
 /** To each token that a step adds. */
 const OUTPUT_LINES = 1 / 12;
+/** The share of a step that is not a tool's output. */
+const OTHER_GROWTH = 0.2;
+const FOLLOW_UPS = [
+  'Go on.',
+  'Run the tests again.',
+  'Why does that one fail?',
+  'Fix it.',
+  'Tidy up what you added.',
+  'Show me the diff.',
+];
 const REPLY = 'That is done, and the tests pass.';
 
 const LAST_EVENTS: Record<SampleScript['activity'], string> = {
@@ -117,9 +127,12 @@ export class SampleSession implements PlayedSample {
     let done = 0;
     for (const [step, weight] of weights.entries()) {
       const file_path = join(this.stage.cwd, files[step % files.length] ?? '');
-      const [from, to] = [sizeAt(done + 0.1), sizeAt(done + weight)];
+      const [from, to] = [sizeAt(done + weight * OTHER_GROWTH), sizeAt(done + weight)];
       const output = 'const sample = "a line of the file";\n'.repeat((to - from) * OUTPUT_LINES);
-      const text = step % STEPS_TO_A_TURN === 0 ? (prompts[step / STEPS_TO_A_TURN] ?? 'Go on.') : undefined;
+      const text =
+        step % STEPS_TO_A_TURN === 0
+          ? (prompts[step / STEPS_TO_A_TURN] ?? FOLLOW_UPS[step / STEPS_TO_A_TURN])
+          : undefined;
       if (text) this.words.push({ text, ref: refOf(text) });
       if (text) this.transcript.prompt(text);
       this.transcript.toolUse(from, weight > 5 ? 'Read' : 'Edit', { file_path }, output).reply(to, REPLY);
