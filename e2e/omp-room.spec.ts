@@ -17,6 +17,13 @@ function expectRuleOnce(omp) {
   expect([count(text, RULE), count(text, HEADING)]).toEqual([1, 1]);
 }
 
+/** What the model is given for a call of a tool. */
+async function call(omp, tool, input) {
+  omp.model.steps.push({ tool, input });
+  await omp.turn('Go on.');
+  return omp.model.last().messages.at(-1).content;
+}
+
 test.beforeEach(({ box }) => void expect(box.cli(['install', '--omp']).status).toBe(0));
 
 test('words said once are in every request once, through three summaries, a restart and a fork', async ({
@@ -196,20 +203,33 @@ test('a shortened message is recalled exactly, and its stub cannot be written to
   await omp.send({ type: 'compact' });
   await omp.turn('Next.');
   const [stub, ref] = /\[Shortened .* ref=(\w+)]/.exec(omp.model.last().text);
-  const call = async (tool, input) => {
-    omp.model.steps.push({ tool, input });
-    await omp.turn('Go on.');
-    return omp.model.last().messages.at(-1).content;
-  };
-  expect(await call('tidemark_recall', { ref })).toBe(paste);
-  expect(await call('tidemark_recall', { ref: 'zzzzzzzz' })).toContain('zzzzzzzz');
+  expect(await call(omp, 'tidemark_recall', { ref })).toBe(paste);
+  expect(await call(omp, 'tidemark_recall', { ref: 'zzzzzzzz' })).toContain('zzzzzzzz');
 
   const path = join(box.project, 'paste.txt');
-  expect(await call('write', { path, content: `Start\n${stub}\n` })).toContain('Nothing was written');
+  expect(await call(omp, 'write', { path, content: `Start\n${stub}\n` })).toContain('Nothing was written');
   expect(existsSync(path)).toBe(false);
-  await call('write', { path, content: stub.replace(ref, 'zzzzzzzz') });
+  await call(omp, 'write', { path, content: stub.replace(ref, 'zzzzzzzz') });
   expect(existsSync(path)).toBe(true);
 
   rmSync(join(box.home, 'agents/omp/tools.cjs'));
-  expect(await call('tidemark_recall', { ref })).toContain('Tidemark did not answer');
+  expect(await call(omp, 'tidemark_recall', { ref })).toContain('Tidemark did not answer');
+});
+
+test('search finds a message, also once /shake has moved it in the file', async ({ box, omp }) => {
+  await omp.start('--tools', 'read');
+  const lines = Array.from({ length: 250 }, (_, line) => `Line ${line}. ${filler}`).join('\n');
+  const read = (name) => call(omp, 'read', { path: box.write(join(box.project, name), lines) });
+  const message = 'The wombat ledger closes on Fridays.';
+  const found = async () => {
+    const [, ref] = /ref=(\w+)/.exec(await call(omp, 'tidemark_search', { query: 'wombat Fridays' }));
+    return call(omp, 'tidemark_recall', { ref });
+  };
+  await read('a.txt');
+  await omp.turn(message);
+  await read('b.txt');
+  expect(await found()).toBe(message);
+  await omp.send({ type: 'prompt', message: '/shake' });
+  await expect.poll(() => readFileSync(transcript(box), 'utf8')).toContain('[shaken ~');
+  expect(await found()).toBe(message);
 });
