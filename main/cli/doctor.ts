@@ -1,4 +1,5 @@
 import { AGENTS } from '../../core/agents';
+import { missingRecords } from '../../core/jobs/upkeep/missing-records';
 import type { AgentStatus } from '../../core/rules/api/snapshot';
 import { connectingHelps } from '../../core/rules/failures/agents';
 import { explainFailure } from '../../core/rules/failures/explain';
@@ -72,6 +73,15 @@ function checkMemory(invocation: Invocation): Check[] {
     : [check('Memory', 'ok', memoryDir(place))];
 }
 
+function checkNotes(invocation: Invocation): Check {
+  const { result, detail } = checkCapture(invocation);
+  const missing = missingRecords(invocation);
+  const warning = missing && explainFailure(missing);
+  // A waiting job may have said the same.
+  if (!warning || detail.includes(warning)) return check('Notes', result, detail);
+  return check('Notes', result === 'fail' ? 'fail' : 'note', `${warning} ${detail}`);
+}
+
 function checkService(instance: Instance | undefined): Check {
   if (!instance) return check('Service', 'note', 'Not running, so no reminders are sent. Run "tidemark".');
   const where = isFromHere(instance.pidSpace) ? `process ${instance.pid}` : 'in another container or machine';
@@ -116,7 +126,7 @@ export const doctor: Command = {
       checkService(instance),
       ...tried('Memory', () => checkMemory(invocation)),
       ...tried('Projects', () => projectDoubts(invocation).map((doubt) => check('Projects', 'note', doubt))),
-      ...tried('Notes', () => [{ name: 'Notes', ...checkCapture(invocation) }]),
+      ...tried('Notes', () => checkNotes(invocation)),
       check('Sessions', 'ok', `${plural(sessions.length, 'recent session')}, ${sessions.filter(isOpen).length} open`),
       ...checkProblems(invocation, instance),
     ];

@@ -12,12 +12,13 @@ import {
   isDue,
   isWorthRetrying,
 } from '../../rules/capture/schedule';
-import { failureOf, hasFailed, stackOf } from '../../rules/failures/failed';
+import { Failed, failureOf, hasFailed, stackOf } from '../../rules/failures/failed';
 import { type Clock, SECOND } from '../../rules/time';
 import type { Surroundings } from '../../store/files/home';
 import { pathIn } from '../../store/files/home';
 import { acquireLock, type Release } from '../../store/files/lock';
 import type { Log } from '../../store/files/log';
+import { isOutOfReach } from '../../store/files/notes-folder';
 import { sleepSync, sweepTemporaryFiles } from '../../store/files/write';
 import { fileDrafts } from '../../store/notes/file-notes';
 import { notesDir, recentNotes } from '../../store/notes/library';
@@ -85,6 +86,9 @@ const recording =
 
 const draft: Step = (place, job, { agents, clock }) => {
   if (isWithdrawn(job, place)) return undefined;
+  // Whether the user has deleted the record cannot be told until its folder is back.
+  if (job.recorded && isOutOfReach(place, job.recorded.path))
+    throw new Failed({ code: 'records-missing', path: notesDir(place) });
   const known = recentNotes(notesDir(place), place.project, TITLES_SHOWN_TO_MODEL);
   if (!job.drafts) {
     const drafts = askForDrafts(place, job, known, agents, clock());

@@ -196,6 +196,55 @@ describe.skipIf(IS_WINDOWS)('deleting', () => {
   });
 });
 
+describe.skipIf(IS_WINDOWS)('a notes folder that is out of reach', () => {
+  const given = (box) => box.hook('SessionStart', 'next', { source: 'startup' }).stdout.match(/turn-\d/g);
+  function captured(dir) {
+    const made = captureSandbox();
+    const folder = dir ? join(made.box.user, dir) : undefined;
+    made.box.configure({ notes: { use_model: false, dir: folder } });
+    made.turn('a', 'turn-1');
+    made.capture('a', 'end');
+    return { ...made, folder: folder ?? join(made.box.home, 'library') };
+  }
+
+  test.each(['gone', 'empty'])('with its mount point %s, entries stay, jobs wait and doctor warns', async (kind) => {
+    const { box, folder, calls, jobs } = captured('drive');
+    renameSync(folder, `${folder}.away`);
+    if (kind === 'empty') mkdirSync(folder);
+    expect(notesCheck(box)).toMatchObject({ result: 'note', detail: expect.stringContaining(`${folder} is missing`) });
+    box.configure({ notes: { use_model: true, dir: folder } });
+    box.worker();
+    expect([given(box), calls(), jobs()]).toMatchObject([['turn-1'], [], [{ failure: { code: 'records-missing' } }]]);
+
+    renameSync(`${folder}.away`, folder);
+    await (await startService(box)).call('capture.retry');
+    await expect.poll(jobs, SOON).toEqual([]);
+    expect([calls().length, notesCheck(box).result]).toEqual([1, 'ok']);
+  });
+
+  test('set by hand, it loses no entry or job, and doctor warns until the files have followed', () => {
+    const { box, folder, turn, capture, jobs } = captured();
+    const dir = dirname(box.write(join(box.user, 'vault', 'mine.md'), '# Mine'));
+    box.configure({ notes: { use_model: false, dir } });
+    box.worker();
+    expect([given(box), jobs().length]).toEqual([['turn-1'], 1]);
+    turn('b', 'turn-2');
+    capture('b', 'end');
+    expect(notesCheck(box)).toMatchObject({ result: 'note', detail: expect.stringContaining(`${folder} has records`) });
+    cpSync(folder, dir, { recursive: true });
+    expect([given(box), notesCheck(box).result]).toEqual([['turn-1', 'turn-2'], 'ok']);
+  });
+
+  test('is not one whose records were all deleted, by hand or before a move', async () => {
+    const byHand = captured();
+    rmSync(join(byHand.folder, 'records'), { recursive: true });
+    const { box } = captured();
+    rmSync(pathsOf(box, 'record')[0]);
+    await (await startService(box)).call('notes.move', { folder: '~/vault' });
+    for (const each of [byHand.box, box]) expect([given(each), notesCheck(each).result]).toEqual([null, 'ok']);
+  });
+});
+
 describe.skipIf(IS_WINDOWS)('the queue', () => {
   test('a job that kills its worker holds up no other, is set aside, and can be retried', async () => {
     const { box, turn, queue, texts, jobs } = captureSandbox();

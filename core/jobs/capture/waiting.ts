@@ -13,14 +13,16 @@ import {
 import { allOf, type Failure, type ReportFailure } from '../../rules/failures/failure';
 import type { CaptureQueue } from '../../rules/notes/note';
 import type { Surroundings } from '../../store/files/home';
-import { recordPathNow } from '../../store/files/notes-folder';
+import { isOutOfReach, recordPathNow } from '../../store/files/notes-folder';
 import { statIfExists } from '../../store/files/read';
 import { readJobs } from '../../store/queue/jobs';
 import { loadSettings } from '../../store/settings/load';
 
 /** Deleting a record also withdraws it from the model. */
-export const isWithdrawn = (job: Job, where: Surroundings): boolean =>
-  awaitsModel(job) && !(job.recorded && statIfExists(recordPathNow(where, job.recorded.path)));
+export function isWithdrawn(job: Job, where: Surroundings): boolean {
+  const path = job.recorded?.path;
+  return awaitsModel(job) && !(path && (statIfExists(recordPathNow(where, path)) || isOutOfReach(where, path)));
+}
 
 export const isObsolete = (job: Job, where: Surroundings, now: number): boolean =>
   isExpired(job, now) || isWithdrawn(job, where);

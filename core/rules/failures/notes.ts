@@ -5,6 +5,8 @@ export interface NoteFacts {
   'note-cut-short': Nothing;
   'bad-front-matter': { detail: string };
   'notes-unreadable': Because;
+  'records-missing': At;
+  'records-left-behind': At & { folder: string };
   'not-in-trash': Nothing;
   'transcript-deleted': At;
   'tool-failed': { command: string; detail: string };
@@ -15,6 +17,10 @@ export const NOTE_WORDS: Words<NoteFacts> = {
   'note-cut-short': 'Only its first megabyte is shown and searched.',
   'bad-front-matter': ({ detail }) => `Its front matter is not valid YAML: ${detail}`,
   'notes-unreadable': ({ cause }, explain) => `The notes cannot be read. ${explain(cause)}`,
+  'records-missing': ({ path }) =>
+    `The notes folder ${path} is missing, or has none of its records. Mount its drive, move the files there, or correct notes.dir.`,
+  'records-left-behind': ({ path, folder }) =>
+    `${folder} has records that the notes folder ${path} lacks. Move them there, or delete them.`,
   'not-in-trash': 'That note is no longer in the trash.',
   'transcript-deleted': ({ path }) => `${path} was deleted before it could be captured.`,
   'tool-failed': ({ command, detail }) => `${command} failed: ${detail}`,

@@ -6,7 +6,7 @@ import { Failed, failureOf } from '../../rules/failures/failed';
 import type { Failure } from '../../rules/failures/failure';
 import { GUIDANCE } from '../../rules/for-model/memory';
 import { summariserPins } from '../../rules/for-model/pins';
-import { DEFAULT_FILE_CAP, MEMORY_FILES, type Section, type SectionName } from '../../rules/memory/sections';
+import { DEFAULT_FILE_CAP, MEMORY_FILES, type Section, type SectionName, TIERS } from '../../rules/memory/sections';
 import { STORED_FILES, type StoredFile } from '../../rules/memory/view';
 import { sessionPath } from '../../rules/sessions/folder';
 import type { Environment } from '../../rules/values';
@@ -172,6 +172,12 @@ export function readPinsSection(place: Place, sessionId?: string, locate = locat
 
 export const pinsForSummariser = (place: Place, sessionId: string): string =>
   summariserPins(readPinsSection(place, sessionId).text);
+
+/** The entries as they are stored, in the files that are small enough to be given. */
+export function readTiers(place: Place): Section[] {
+  const locate = locator(place);
+  return TIERS.map((name) => readSection(name, locate(name), place.settings['thresholds.memory_inject_max_bytes']));
+}
 
 export function readSections(place: Place, sessionId?: string): Section[] {
   const locate = locator(place);
