@@ -1,12 +1,13 @@
 // Whether a process still runs. A pid means something only on one machine, in one boot and one pid namespace.
 
-import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { hashOf } from '../../rules/hash';
 import { errorCode } from '../../rules/values';
 
 const IS_LINUX = process.platform === 'linux';
 /** The kernel's fixed number for the pid namespace from which every other can be seen. */
 const OUTERMOST = '4026531836';
+const MAC_SET_UP = '/var/db/.AppleSetupDone';
 
 export interface ProcessName {
   pid: number;
@@ -41,12 +42,18 @@ export function processStart(pid: number): string | undefined {
   return startIn(pid === process.pid ? ownStat : fromProc(`${pid}/stat`));
 }
 
+/** A Mac's host name changes with the network, so it goes by the moment at which it was set up. */
+function machineName(): string {
+  if (process.platform === 'darwin' && existsSync(MAC_SET_UP)) return String(statSync(MAC_SET_UP).birthtimeMs);
+  return fromProc('sys/kernel/hostname')?.trim() ?? process.getBuiltinModule('node:os').hostname();
+}
+
 let ownSpace: string | undefined;
 
 /** Where this process's pids hold: `machine.boot.namespace`. Outside Linux only the machine is known. */
 export function pidSpace(): string {
   ownSpace ??= [
-    hashOf(fromProc('sys/kernel/hostname')?.trim() ?? process.getBuiltinModule('node:os').hostname()).slice(0, 8),
+    hashOf(machineName()).slice(0, 8),
     fromProc('sys/kernel/random/boot_id')?.slice(0, 8),
     namespaceOf('self'),
   ].join('.');
