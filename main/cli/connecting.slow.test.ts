@@ -82,6 +82,20 @@ test.runIf(process.platform === 'linux')('uninstalling removes the login item an
   expect([existsSync(item), JSON.parse(box.read(box.home, 'config.json')).app.start_at_login]).toEqual([false, false]);
 });
 
+test.skipIf(IS_WINDOWS).each([
+  ['missing', (path) => rmSync(path)],
+  ['not executable', (path) => chmodSync(path, 0o600)],
+])('doctor fails while the script that starts hooks is %s, and installing mends it', (_, damage) => {
+  const box = sandbox();
+  const path = join(box.home, 'agents', 'claude-code', 'run-hook');
+  const row = () => box.json('doctor').checks.find(({ name }) => name === 'Claude Code');
+  box.cli(['install']);
+  damage(path);
+  expect(row()).toMatchObject({ result: 'fail', detail: expect.stringMatching(/run-hook, which starts.*repairs/) });
+  box.cli(['install']);
+  expect([row().result, spawnSync(path, ['-p', '1 + 1'], { env: box.env }).status]).toEqual(['ok', 0]);
+});
+
 /** Installs with a Node that can then be removed. */
 function withManagedNode(box, install) {
   const folder = join(box.user, '.nvm', 'versions', 'node', 'v20.20.0');

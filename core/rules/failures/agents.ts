@@ -10,6 +10,7 @@ export interface AgentFacts {
   'hooks-off': At & { key: string };
   'forbidden-by-policy': At & { key: string; plugin: string; folder: string };
   'runtime-gone': At;
+  'starter-broken': At;
   'hooks-silent': Nothing;
 }
 
@@ -25,6 +26,7 @@ export const AGENT_WORDS: Words<AgentFacts> = {
   'forbidden-by-policy': ({ key, path, plugin, folder }) =>
     `Your organisation’s policy keeps Tidemark from running: "${key}" in ${path}. Ask your administrator to allow the plugin ${plugin} from ${folder}.`,
   'runtime-gone': ({ path }) => `${path}, which ran its hooks, is gone.`,
+  'starter-broken': ({ path }) => `${path}, which starts its hooks, is missing or not executable.`,
   'hooks-silent':
     'A session has replied, but no hook ran. Restart that session. If that does not help, ask your administrator whether a policy turns hooks off.',
 };
@@ -33,6 +35,7 @@ const MENDED_BY_CONNECTING: readonly string[] = [
   'files-missing',
   'not-enabled',
   'runtime-gone',
+  'starter-broken',
 ] satisfies (keyof AgentFacts)[];
 
 /** The words for any other fault say what to do instead. */

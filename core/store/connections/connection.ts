@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import type { ReportFailure } from '../../rules/failures/failure';
-import type { Json } from '../../rules/values';
+import { asText, type Json } from '../../rules/values';
 import { pathIn } from '../files/home';
 import { peekState, recoverState, writeState } from '../files/state';
 import { removeFile } from '../files/write';
@@ -13,14 +13,16 @@ export type Runtime = readonly [command: string, ...args: string[]];
 export interface Connection {
   connectedAt: number;
   runtime: Runtime;
+  /** The script that the agent is told to run, if it is not told the runtime itself. */
+  starter?: string;
   undo: unknown;
 }
 
 const connectionPath = (home: string, agentId: string): string => pathIn(home, 'agents', agentId, 'connection.json');
 
-const parse = ({ connectedAt, runtime, undo }: Json): Connection | undefined =>
+const parse = ({ connectedAt, runtime, starter, undo }: Json): Connection | undefined =>
   typeof connectedAt === 'number' && Array.isArray(runtime) && typeof runtime[0] === 'string'
-    ? { connectedAt, runtime: [runtime[0], ...runtime.slice(1)], undo }
+    ? { connectedAt, runtime: [runtime[0], ...runtime.slice(1)], starter: asText(starter), undo }
     : undefined;
 
 export const hasConnectionFile = (home: string, agentId: string): boolean => existsSync(connectionPath(home, agentId));

@@ -17,6 +17,9 @@ function copyFiles(agent: Agent, given: Installing, runtime: Runtime, undo: unkn
   return installation;
 }
 
+const starterOf = ({ runtime: [command] }: Installation, runtime: Runtime): string | undefined =>
+  command === runtime[0] ? undefined : command;
+
 /** Returns the files that it changed, the plugin's own aside. If it fails, it has changed none. */
 export function connect(agent: Agent, given: Installing, { addsStatusLine = false } = {}): string[] {
   const { home } = given;
@@ -26,7 +29,13 @@ export function connect(agent: Agent, given: Installing, { addsStatusLine = fals
     const installation = { ...copyFiles(agent, given, runtime, earlier?.undo), addsStatusLine };
     return allOrNothing((changes) => {
       const undo = agent.installer.register(given, installation, earlier?.undo, changes);
-      writeConnection(home, agent.profile.id, { connectedAt: earlier?.connectedAt ?? given.now, runtime, undo });
+      const connectedAt = earlier?.connectedAt ?? given.now;
+      writeConnection(home, agent.profile.id, {
+        connectedAt,
+        runtime,
+        starter: starterOf(installation, runtime),
+        undo,
+      });
     });
   });
 }
@@ -55,7 +64,7 @@ export function refresh(agent: Agent, given: Installing): void {
     const installation = copyFiles(agent, given, runtime, connection.undo);
     allOrNothing((changes) => {
       const undo = agent.installer.revise?.(given, installation, connection.undo, changes) ?? connection.undo;
-      const revised = { ...connection, runtime, undo };
+      const revised = { ...connection, runtime, starter: starterOf(installation, runtime), undo };
       if (JSON.stringify(revised) !== JSON.stringify(connection)) writeConnection(home, agent.profile.id, revised);
     });
   });

@@ -1,7 +1,8 @@
 // A version manager can remove the Node that hooks run on. The agent would then show an error at every hook.
 
-import { accessSync, constants } from 'node:fs';
-import type { Runtime } from '../../../core/store/connections/connection';
+import { accessSync, chmodSync, constants } from 'node:fs';
+import type { Failure } from '../../../core/rules/failures/failure';
+import type { Connection, Runtime } from '../../../core/store/connections/connection';
 import { writeIfChanged } from '../../../core/store/files/copy';
 import { pathIn } from '../../../core/store/files/home';
 import { statIfExists } from '../../../core/store/files/read';
@@ -34,20 +35,29 @@ exit 0
 `;
 }
 
+function canRun(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** What an agent is told to run. On Windows a script would need cmd.exe, which costs more than the hook. */
 export function withStandIns(home: string, agentId: string, runtime: Runtime): Runtime {
   const [app] = launcherRuntime(home);
   if (process.platform === 'win32' || runtime[0] === app) return runtime;
   const path = pathIn(home, 'agents', agentId, 'run-hook');
   writeIfChanged(path, script(runtime[0], standInPath(home, agentId), app), 0o700);
-  try {
-    accessSync(path, constants.X_OK);
-    return [path];
-  } catch {
-    // The home is on a disk that runs no programs.
-    return runtime;
-  }
+  if (!canRun(path)) chmodSync(path, 0o700);
+  // The home may be on a disk that runs no programs.
+  return canRun(path) ? [path] : runtime;
 }
 
-export const hasRuntime = (home: string, agentId: string, [command]: Runtime): boolean =>
-  [command, standInPath(home, agentId)].some((path) => statIfExists(path));
+/** What keeps the agent from starting a hook at all. */
+export function checkRuntime(home: string, agentId: string, { runtime, starter }: Connection): Failure | undefined {
+  if (starter && !canRun(starter)) return { code: 'starter-broken', path: starter };
+  const hasRuntime = [runtime[0], standInPath(home, agentId)].some((path) => statIfExists(path));
+  return hasRuntime ? undefined : { code: 'runtime-gone', path: runtime[0] };
+}

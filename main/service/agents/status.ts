@@ -5,7 +5,7 @@ import type { Session } from '../../../core/rules/sessions/session';
 import { SECOND } from '../../../core/rules/time';
 import { readConnection } from '../../../core/store/connections/connection';
 import type { Surroundings } from '../../../core/store/files/home';
-import { hasRuntime } from './stand-ins';
+import { checkRuntime } from './stand-ins';
 
 const HOOK_GRACE = 30 * SECOND;
 
@@ -30,15 +30,15 @@ export function agentStatus(
     status.edits = installer.edits(where);
     status.statusLine = installer.statusLineOwner?.(where);
     if (!connection) return status;
-    const { connectedAt, runtime, undo } = connection;
+    const { connectedAt, undo } = connection;
     const sessions = allSessions.filter((session) => session.agent === profile.id);
     const heardAt = Math.max(connectedAt, ...sessions.map((session) => session.hookAt ?? 0));
     return {
       ...status,
       lastHookAt: heardAt > connectedAt ? heardAt : undefined,
-      failure: hasRuntime(where.home, profile.id, runtime)
-        ? installer.check(where, undo, silentOf(sessions, heardAt, now))
-        : { code: 'runtime-gone', path: runtime[0] },
+      failure:
+        checkRuntime(where.home, profile.id, connection) ??
+        installer.check(where, undo, silentOf(sessions, heardAt, now)),
     };
   } catch (error) {
     return { ...status, failure: status.isConnected ? failureOf(error) : undefined };
