@@ -89,7 +89,7 @@ const draft: Step = (place, job, { agents, clock }) => {
   // Whether the user has deleted the record cannot be told until its folder is back.
   if (job.recorded && isOutOfReach(place, job.recorded.path))
     throw new Failed({ code: 'records-missing', path: notesDir(place) });
-  const known = recentNotes(notesDir(place), place.project, TITLES_SHOWN_TO_MODEL);
+  const known = recentNotes(place, TITLES_SHOWN_TO_MODEL);
   if (!job.drafts) {
     const drafts = askForDrafts(place, job, known, agents, clock());
     return drafts.length > 0 ? advanced(job, { drafts }) : undefined;

@@ -1,7 +1,17 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, utimesSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { aNote, captureSandbox } from '../../../testing/capture';
 import { filesUnder } from '../../../testing/released-home';
@@ -60,6 +70,23 @@ describe.skipIf(IS_WINDOWS)('secrets', () => {
       box.cli(['status']).stdout,
     ];
     expect(shown + everythingIn(box)).not.toMatch(/ACME-4|hunt|ghp_/);
+  });
+
+  test('a link out of a chosen notes folder is not read for a session or the model, nor added to', () => {
+    const { box, turn, drafts, capture, calls, jobs } = captureSandbox();
+    const dir = join(box.project, 'kb');
+    box.configure({ notes: { use_model: true, dir } });
+    const outside = box.write(join(box.user, 'private', 'diary.md'), '# Private heading\n');
+    const shelf = dirname(box.write(join(dir, 'notes', basename(box.json('memory').dir), 'own.md'), '# Own heading'));
+    symlinkSync(outside, join(shelf, 'linked.md'));
+    mkdirSync(join(dir, 'docs'));
+    symlinkSync(dirname(outside), join(dir, 'docs', 'shop-api'));
+    drafts(aNote('Linked'));
+    turn('a', 'turn-1');
+    capture('a', 'end');
+    for (const text of [box.hook('SessionStart', 'next', { source: 'startup' }).stdout, calls()[0]])
+      expect(text.match(/(Own|Private) heading/g)).toEqual(['Own heading']);
+    expect([box.read(outside), jobs()[0].failure.code]).toEqual(['# Private heading\n', 'link-leads-outside']);
   });
 
   test('what the model’s program prints is redacted before it is cut, and so is the log', async () => {

@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
 import { type Draft, draftBody } from '../../rules/capture/draft';
 import type { Job } from '../../rules/capture/job';
+import { Failed } from '../../rules/failures/failed';
 import { oneLine } from '../../rules/format';
 import { hashOf } from '../../rules/hash';
 import type { Note } from '../../rules/notes/note';
@@ -8,7 +9,7 @@ import { localDate } from '../../rules/time';
 import { readDocument, saveDocument, withLines } from '../files/document';
 import type { Place } from '../projects/projects';
 import { frontMatter } from './front-matter';
-import { listNoteFiles, notesDir } from './library';
+import { leadsOutside, listNoteFiles, notesDir } from './library';
 
 const ADR_NUMBER = /^ADR-(\d+)-/i;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/;
@@ -54,6 +55,7 @@ export function fileDrafts(
   for (const [index, draft] of drafts.entries()) {
     const mark = `<!-- capture ${hashOf(`${job.key} ${index}`)} -->`;
     const path = pathFor(place, draft, known);
+    if (leadsOutside(place, path)) throw new Failed({ code: 'link-leads-outside', path });
     const { text, revision } = readDocument(path);
     if (text.includes(mark)) continue;
     const title = oneLine(draft.title);

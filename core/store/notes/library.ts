@@ -7,13 +7,17 @@ import { oneLine } from '../../rules/format';
 import { NOTE_TYPES, type Note, type NoteType } from '../../rules/notes/note';
 import { asText } from '../../rules/values';
 import { normalizeText } from '../files/document';
+import type { Surroundings } from '../files/home';
+import { notesDir } from '../files/notes-folder';
+import { isWithin, realPath } from '../files/paths';
 import { decodeText, statIfExists } from '../files/read';
+import type { Place } from '../projects/projects';
 import { splitFrontMatter } from './front-matter';
 
 export const SHELVES = ['notes', 'docs', 'records'] as const;
 const MAX_READ_BYTES = 1_000_000;
 
-export { notesDir } from '../files/notes-folder';
+export { notesDir };
 
 export interface NoteFile extends Pick<Note, 'id' | 'path' | 'modifiedAt'> {
   size: number;
@@ -104,18 +108,18 @@ export function readNote(file: NoteFile): { note: Note; body: string } {
   };
 }
 
-/** A project's latest notes and docs, without the records. */
-export function recentNotes(
-  dir: string,
-  project: { id: string; name: string; formerNames?: string[] },
-  count: number,
-): Note[] {
-  const folders = [project.id, project.name, ...(project.formerNames ?? [])].flatMap((name) => [
-    `notes/${name}`,
-    `docs/${name}`,
-  ]);
-  return folders
-    .flatMap((folder) => listNoteFiles(dir, folder))
+/** A repository can bring links into a chosen folder. */
+export function leadsOutside(where: Surroundings, path: string): boolean {
+  return Boolean(where.settings['notes.dir']) && !isWithin(realPath(notesDir(where)), realPath(path));
+}
+
+/** A project's latest notes and docs, without the records, as a session or the model may be told of them. */
+export function recentNotes(place: Place, count: number): Note[] {
+  const { id, name, formerNames = [] } = place.project;
+  return [id, name, ...formerNames]
+    .flatMap((folder) => [`notes/${folder}`, `docs/${folder}`])
+    .flatMap((folder) => listNoteFiles(notesDir(place), folder))
+    .filter(({ path }) => !leadsOutside(place, path))
     .sort(newestFirst)
     .slice(0, count)
     .map((file) => readNote(file).note);
