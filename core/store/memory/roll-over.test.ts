@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -5,6 +6,7 @@ import { entry, memory } from '../../../testing/memory';
 import { sandbox } from '../../../testing/unit';
 import { joinBlocks, splitBlocks } from '../../rules/memory/blocks';
 import { TIERS } from '../../rules/memory/sections';
+import { MAX_TEXT_BYTES } from '../../rules/texts/kept';
 import { readDocument, saveDocument } from '../files/document';
 
 test('entries move on when their session, day or week ends, and undated text stays in the file’s own style', () => {
@@ -85,6 +87,20 @@ test('megabytes under one heading, or of entries, are aged', () => {
   box.write(path('archive'), entries.replaceAll('entry', 'other'));
   box.worker();
   expect([read('now'), read('archive').endsWith(log + entries)]).toEqual(['', true]);
+});
+
+test.each([-10, 10])('an archive %i bytes from its limit becomes an earlier version, and ageing goes on', (excess) => {
+  const { box, path, read } = memory();
+  const full = '- 2020-01-01 '.padEnd(MAX_TEXT_BYTES + excess, 'x');
+  const [first, second] = [entry(9, 'ended', 'one'), entry(8, 'ended', 'two')];
+  box.write(path('archive'), full);
+  for (const text of [first, second]) {
+    box.write(path('recent'), text);
+    box.worker();
+  }
+  expect([read('recent'), read('archive').slice(0, 200)]).toEqual(['', first + second]);
+  const earlier = join(path('archive'), '..', 'earlier', 'archive');
+  expect(readdirSync(earlier).map((name) => box.read(earlier, name) === full)).toEqual([true]);
 });
 
 test('an archive of years is listed, and is no fault', () => {

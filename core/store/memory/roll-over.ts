@@ -1,24 +1,42 @@
 import { hasFailed } from '../../rules/failures/failed';
 import { type Aging, dueToMove } from '../../rules/memory/aging';
-import { joinBlocks, sessionTag, splitBlocks } from '../../rules/memory/blocks';
+import { type Block, joinBlocks, sessionTag, splitBlocks } from '../../rules/memory/blocks';
 import { DEFAULT_BUDGET, TIERS, type Tier } from '../../rules/memory/sections';
+import { MAX_TEXT_BYTES } from '../../rules/texts/kept';
 import { readDocument, saveDocument, withLines } from '../files/document';
+import { type Keeping, replaceText } from '../files/kept';
 import { withLock } from '../files/lock';
+import { statIfExists } from '../files/read';
 import { sweepTemporaryFiles } from '../files/write';
 import type { Place } from '../projects/projects';
+import { keepingOf } from './earlier';
 import { memoryDir, memoryLock, memoryPaths } from './files';
 
+/** A file that they would take past its limit becomes an earlier version, and starts afresh with them. */
+function append(path: string, blocks: Block[], keeping: Keeping): void {
+  const size = statIfExists(path)?.size ?? 0;
+  const { text, revision } = size > MAX_TEXT_BYTES ? { text: '', revision: undefined } : readDocument(path);
+  const present = new Set(splitBlocks(text).map((block) => block.text.trimEnd()));
+  const added = joinBlocks(blocks.filter((block) => !present.has(block.text.trimEnd())));
+  if (!added) return;
+  // The file may be saved with CRLF.
+  const fits = size + Buffer.byteLength(`\n${added}\n`.replaceAll('\n', '\r\n')) <= MAX_TEXT_BYTES;
+  if (revision !== undefined && (fits || size === 0)) saveDocument(path, withLines(text, added), revision);
+  else replaceText(path, withLines('', added), keeping, revision);
+}
+
 /** The destination is written first. A kill in between leaves an entry in both files, and the next run drops one. */
-function move(tier: Tier, from: string, to: string, aging: Aging): void {
+function move(tier: Tier, from: string, to: string, aging: Aging, keeping: Keeping): void {
   const source = readDocument(from);
   const blocks = splitBlocks(source.text);
   const due = dueToMove(tier, blocks, aging);
   if (due.size === 0) return;
 
-  const destination = readDocument(to);
-  const present = new Set(splitBlocks(destination.text).map(({ text }) => text.trimEnd()));
-  const missing = blocks.filter((block) => due.has(block) && !present.has(block.text.trimEnd()));
-  if (missing.length > 0) saveDocument(to, withLines(destination.text, joinBlocks(missing)), destination.revision);
+  append(
+    to,
+    blocks.filter((block) => due.has(block)),
+    keeping,
+  );
   saveDocument(from, joinBlocks(blocks.filter((block) => !due.has(block))), source.revision);
 }
 
@@ -33,7 +51,7 @@ export function rollOver(place: Place, openSessionIds: readonly string[], now: n
     try {
       for (const [index, tier] of TIERS.entries()) {
         const next = TIERS[index + 1];
-        if (next) move(tier, paths[tier], paths[next], aging);
+        if (next) move(tier, paths[tier], paths[next], aging, keepingOf(place, next, 'replaced', now));
       }
     } catch (error) {
       // Someone is editing. Their version stands, and the next run starts from it.
