@@ -59,6 +59,12 @@ test.each([
   'privateKey: Uint8Array; private_key: Option<Zeroizing<Vec<u8>>>, SigningKey::from_bytes(&okm2)',
   '--- PASS: TestWriteActiveSessions (0.04s)',
   'PASSWORD=%DB_PASSWORD% API_KEY=my_api_key',
+  'ENV DB_PASSWORD $DB_PASSWORD\nENV PASSWORD_FILE /run/secrets/db\nENV TOKEN_LIMIT 200000',
+  'Set the ENV password before you start, and the ENV TOKEN variable too.',
+  '- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      key: password\n- name: SECRET_NAME\n  value: shop-db',
+  '- key: environment\n  value: production\n- name: CACHE_KEY\n  value: products',
+  'passwordLabel: "Your password", passwordError: "Too short", tokenType: "access_token_v2"',
+  'password: string (required)\npassword: hashed (bcrypt) before it is stored\nsecret: generate(length)',
 ])('%j is left alone', (text) => expect(redact(text)).toBe(text));
 
 test.each([
@@ -90,6 +96,12 @@ test.each([
   'sshpass -p «letmein» ssh a; redis-cli -h a -a «letmein»',
   "CREATE USER a WITH PASSWORD «'letmein'»;",
   '<password>«letmein»</password>',
+  'FROM node\nENV DB_PASSWORD «supersecret»\nENV SHOP_STAGING_BACKEND_API_KEY «abcdefgh»\nRUN make',
+  '- name: DB_PASSWORD\n  value: «supersecret»\n- name: API_TOKEN\n  value: «"abc123def"»',
+  '{"name": "DB_PASSWORD", "value": «"letmein"»}',
+  'Why does `ENV DB_PASSWORD «letmein»` fail?',
+  'passwordProd: «"letmein"», apiKeyStaging = «"abc123def"»',
+  'password: «supersecret» (rotate it monthly)\nuser: ana',
   'Cookie: «session=abc123def456; theme=dark»',
   `"auth": «"${random}"»`,
   `TOKEN=«${random.repeat(20)}» next`,

@@ -4,8 +4,9 @@ import { isPlaceholder } from './secret-shapes';
 
 export type Range = [start: number, end: number];
 
+// The last group links it to its value. Kubernetes and the like put that in the next field, `value`.
 const LABEL =
-  /(?:(pass(?:word|wd|phrase)|pwd|(?<![a-z]|--- )pass|secret|密码|口令)|((?:api|access|account|app|auth|private|secret|license|encryption|signing|master)[ _-]?key|token|密钥|秘钥|令牌)|key|auth|credentials?|(?<![a-z])sig)((?:[_-][a-z\d]{1,12}){0,4})(\\?["'`*\]]{0,2}[ \t]{0,20}(?:=>|:=|[:：](?!:)|=(?!=))\*{0,2}[ \t]{0,20}| is:? | ?(?:[设改]置?[为成]|[是为])[:： ]{0,2}| )/gi;
+  /(?:(pass(?:word|wd|phrase)|pwd|(?<![a-z]|--- )pass|secret|密码|口令)|((?:api|access|account|app|auth|private|secret|license|encryption|signing|master)[ _-]?key|token|密钥|秘钥|令牌)|key|auth|credentials?|(?<![a-z])sig)((?:prod(?:uction)?|stag(?:e|ing)|dev|test|live)?(?:[_-][a-z\d]{1,12}){0,4})(\\?["']?,?(?:\s|\\n){1,40}\\?["']?value\\?["']?: {0,3}|\\?["'`*\]]{0,2}[ \t]{0,20}(?:=>|:=|[:：](?!:)|=(?!=))\*{0,2}[ \t]{0,20}| is:? | ?(?:[设改]置?[为成]|[是为])[:： ]{0,2}| )/gi;
 
 /** After a label, these make it the name of something about a secret. */
 const ABOUT =
@@ -15,7 +16,8 @@ const QUOTED = /(\\?["'`“])((?:\\[^\n]|[^\n\\]){0,400}?)(?:\1|”)/y;
 const BARE = /(?:(?!\\[nr"]|[;&,][\w ]{1,30}=)[!#-&(-_a-~\u00c0-\u052f]){1,200}/y;
 const LONGEST_BARE = 200;
 const REST = /[!#-&(-_a-~]*/y;
-const STANDS_ALONE = /[ \t]{0,20}(?:$|[\r\n，。；]|\\n|[;&]\w|[#-])/y;
+const STANDS_ALONE = /[ \t]{0,20}(?:$|[\r\n，。；]|\\n|[;&]\w|[#-]|\([^()\n]{1,80}\)[ \t]{0,20}(?:$|[\r\n]|\\n))/y;
+const DOCKER_ENV = /(?:^|\n|\\n)[ \t]*ENV +\w*$|\bENV \w+_$/;
 
 const COMMON_WORD =
   /^(?:true|false|null|none|undefined|string|number|boolean|required|optional|missing|invalid|incorrect|expired|hidden|redacted|changed|unchanged|include|flag|option|argument|parameter|pass(?:word|wd)?|secret|token|credentials)$/i;
@@ -70,6 +72,7 @@ function linkOf(before: string, label: string, separator: string): Found['link']
   const isFlag = /--[a-z-]*$/.test(before);
   if (separator === '=' && (isFlag || /^[A-Z]/.test(label) || /(?:[?&;]|export )[\w-]*$/.test(before)))
     return 'setting';
+  if (separator === ' ' && DOCKER_ENV.test(before)) return 'setting';
   if (separator === ' ') return isFlag ? 'assigned' : 'beside';
   return separator.startsWith(' is') ? 'spoken' : 'assigned';
 }
@@ -85,7 +88,7 @@ export function* labelledSecrets(text: string): Generator<Range> {
     const end = start + (quoted?.[0] ?? value).length;
     const found: Found = {
       kind: password ? 'password' : key ? 'key' : 'vague',
-      link: linkOf(text.slice(Math.max(0, index - 20), index), whole, separator),
+      link: linkOf(text.slice(Math.max(0, index - 40), index), whole, separator),
       value,
       isQuoted: quoted !== null,
       standsAlone: readAt(STANDS_ALONE, text, end) !== null,
