@@ -188,6 +188,42 @@ test('a question that a press raises is readable, and clear of a toast', async (
   expect((await page.getByText('This cannot be undone.').boundingBox()).height).toBeLessThan(45);
 });
 
+test('in a narrow window a memory file’s size stays on one line, inside its row', async ({ box, serve }) => {
+  box.cli(['remember'], { input: 'First' });
+  box.write(join(box.json('memory').dir, 'archive.md'), '- 2020-01-01 An entry\n'.repeat(50_000));
+  const { page } = await serve(...SERVE, { env: box.env });
+  await page.setViewportSize({ width: 360, height: 700 });
+  await open(page, 'Memory');
+  const row = page.getByRole('listitem', { name: 'Archive' });
+  const [whole, size, edit] = await Promise.all(
+    [row, row.getByText(/^[\d,]+ bytes$/), button(page, 'Edit archive.md')].map((part) => part.boundingBox()),
+  );
+  expect(size.height).toBeLessThan(25);
+  expect(edit.x + edit.width).toBeLessThanOrEqual(whole.x + whole.width);
+});
+
+test('when a pressed button goes, the focus stays where it was working', async ({ box, serve }) => {
+  for (const input of ['First', 'Second']) box.cli(['remember'], { input });
+  box.write(join(box.home, 'library/top.md'), '# A note');
+  const { page } = await serve(...SERVE, { env: box.env });
+  const handoff = page.getByRole('listitem', { name: 'Handoff' });
+  const press = async (name, place) => {
+    await expect(button(page, name)).toBeEnabled();
+    await button(page, name).press('Enter');
+    await expect(button(page, name)).toBeHidden();
+    await expect(place.and(page.locator(':focus-within'))).toBeVisible();
+  };
+  await open(page, 'Memory');
+  await button(page, '1 earlier version').click();
+  await button(page, 'Delete for good').click();
+  await press('Keep it', handoff);
+  await button(page, 'Edit handoff.md').click();
+  await field(page, 'handoff.md').fill('Third');
+  await press('Save', handoff);
+  await open(page, 'Notes');
+  await press('Delete', page.getByRole('main'));
+});
+
 test('a setting means what was typed, and a bad one is mended in its field', async ({ box, serve }) => {
   box.configure({ nudge: { idle_ms: 'soon', enabled: 'perhaps' }, notes: { redact_patterns: ['ACME-1', '(open'] } });
   const { page } = await serve(...SERVE, { env: box.env });

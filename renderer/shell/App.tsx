@@ -13,6 +13,7 @@ import { Empty } from '../ui/layout';
 import { closeToast, useToast } from '../ui/toast';
 import { Boundary } from './Boundary';
 import { Notices } from './Notices';
+import { useKeptFocus } from './useKeptFocus';
 import { usePlace } from './usePlace';
 import './shell.css';
 
@@ -73,6 +74,7 @@ export function App(): ReactNode {
   }, []);
 
   usePlace(main);
+  useKeptFocus(main);
 
   return (
     <div className="shell">

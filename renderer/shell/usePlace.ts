@@ -80,7 +80,7 @@ export function usePlace(scroller: RefObject<HTMLElement | null>): void {
     const place = (isRevisit || route.length === 1 ? places.getState()[page] : undefined) ?? { scrollTop: 0 };
     if (document.activeElement === document.body) main.focus();
     // A control that outlived the change of page, such as a list beside its item, keeps the focus.
-    const hasFocus = document.activeElement !== main && main.contains(document.activeElement);
+    const hasFocus = main.contains(document.activeElement) && (document.activeElement as HTMLElement).tabIndex >= 0;
     const stop = restore(main, hasFocus ? { scrollTop: place.scrollTop } : place);
 
     const remember = (): void => void places.setState({ [page]: placeIn(main) });
