@@ -20,6 +20,14 @@ test('a project that moved to another disk is reattached on the Memory screen', 
   await expect(page.getByTestId('preview')).toContainText('Next: refunds');
   await expect(page.getByRole('button', { name: 'Reattach' })).toBeHidden();
   expect(page.url()).toContain(id);
+  await page.goBack();
+  await expect(page.getByText(`Another project was reattached to ${first}.`)).toBeVisible();
+  await expect(page.getByText('folder is gone')).toBeHidden();
+  await page.getByRole('button', { name: 'Reattach' }).click();
+  await expect(page.getByText('Another project was reattached')).toBeHidden();
+  expect(box.hook('SessionStart', 'a2', { cwd: first }).stdout).not.toContain('Next: refunds');
+  box.cli(['reattach', id], { cwd: first });
+  await page.evaluate(`location.hash = '/memory/${id}'`);
 
   const second = moveAway(first, join(box.user, 'store'));
   const field = page.getByLabel('The project’s new folder');

@@ -16,6 +16,15 @@ export function Whereabouts({ projectId }: { projectId: string }): ReactNode {
   const { data } = useAnswer('projects.whereabouts', { projectId });
   const [folder, setFolder] = useState('');
   if (!data) return null;
+  const { replacedAt } = data;
+  if (replacedAt) {
+    return (
+      <Notice tone="info" actions={<Button onPress={() => reattach(projectId, replacedAt)}>Reattach</Button>}>
+        <strong>Another project was reattached to {replacedAt}.</strong> This one keeps what the folder had before.
+        Reattach it to undo that.
+      </Notice>
+    );
+  }
   if (data.isGone) {
     return (
       <Notice tone="info">

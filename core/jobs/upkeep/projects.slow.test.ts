@@ -159,6 +159,7 @@ test('memory kept inside a repository waits for it after a rename, and its old f
   renameSync(box.project, renamed);
   box.worker();
   expect(existsSync(box.project)).toBe(false);
+  expect(box.cli(['notes'], { cwd: box.user }).stdout).toMatch(/2 captures waiting: .* is gone.*reattach it/);
   expect(start('second', renamed)).toContain('refunds');
   for (const job of jobs()) box.write(join(box.home, 'capture', 'queue', `${job.key}.json`), { ...job, nextAt: 0 });
   box.worker();

@@ -13,7 +13,14 @@ import { memoryDirKey, memoryLock } from '../../store/memory/files';
 import { notesDir, SHELVES } from '../../store/notes/library';
 import { markOf } from '../../store/projects/folders';
 import type { Place } from '../../store/projects/projects';
-import { knownProjects, membersFolder, membersOf, placeOf, rootOfSetting } from '../../store/projects/projects';
+import {
+  knownProjects,
+  membersFolder,
+  membersOf,
+  placeOf,
+  replacedAt,
+  rootOfSetting,
+} from '../../store/projects/projects';
 import { type PointerKind, pointedAt, pointerFolder, readPointer, readProject } from '../../store/projects/registry';
 import { oldMembersOf, oldProjectFolder } from '../../store/sessions/format-1';
 import { isStale } from '../../store/sessions/sweep';
@@ -84,7 +91,8 @@ export function whereaboutsOf(where: Surroundings, project: Project, now: number
   const { id, name, root } = project;
   const known = readProject(home, id);
   const isGone = !existsSync(root);
-  if (isGone || (known && now - (known.arrivedAt ?? 0) > NEW_FOR)) return { root, isGone, lookalikes: [] };
+  if (isGone) return { root, isGone, replacedAt: replacedAt(project), lookalikes: [] };
+  if (known && now - (known.arrivedAt ?? 0) > NEW_FOR) return { root, isGone, lookalikes: [] };
   const formerId = known ? known.formerId : pointedAt(home, 'marks', markOf(root));
   const lookalikes = knownProjects(home).filter(
     (other) =>

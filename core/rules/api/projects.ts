@@ -25,6 +25,8 @@ export const PROJECT_COMMANDS = {
 export interface Whereabouts {
   root: string;
   isGone: boolean;
+  /** The folder that it had, if another project was reattached there. */
+  replacedAt?: string;
   /** Projects with memory that this folder may be, moved. */
   lookalikes: Project[];
 }

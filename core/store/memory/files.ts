@@ -39,7 +39,8 @@ export function memoryDir(place: Place): string {
 /** Writing inside a project that has gone would make its folder anew, and that empty folder would pass for the project. */
 export function assertWritable(place: Place): void {
   const { root } = place.project;
-  if (isWithin(root, memoryDir(place)) && !existsSync(root)) throw new Failed({ code: 'no-such-folder', path: root });
+  if (isWithin(root, memoryDir(place)) && !existsSync(root))
+    throw new Failed({ code: 'project-folder-gone', path: root });
 }
 
 function entriesOf(folder: string): Dirent[] {

@@ -32,13 +32,19 @@ export const withSettings = (place: Place, changes: Partial<Settings>): Place =>
   settings: { ...place.settings, ...changes },
 });
 
+const REPLACED = ' (replaced)';
+
+/** The folder that a project had, if another has been given it. */
+export const replacedAt = ({ root }: Project): string | undefined =>
+  root.endsWith(REPLACED) ? root.slice(0, -REPLACED.length) : undefined;
+
 /** Gives a project its root. One that had the root is kept whole, under a path that does not exist. */
 export function settle(home: string, project: Project, arrivedAt?: number): void {
   const { id, root } = project;
   const [before, resident, mark] = [readProject(home, id), lastAt(home, root), markOf(root)];
   if (resident?.root === root && resident.id !== id) {
     point(home, 'moves', root, resident.id);
-    saveProject(home, { ...resident, root: `${root} (replaced)` });
+    saveProject(home, { ...resident, root: root + REPLACED });
   }
   // The pointers come first, so that after a kill the project is found as it was, or where it is.
   if (before && before.root !== root) point(home, 'moves', before.root, id);
