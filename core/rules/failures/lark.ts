@@ -17,13 +17,17 @@ const ADVICE: Record<number, string> = {
   230053: 'The owner has stopped this bot’s messages. Allow them again in the chat with the bot.',
   99991672: 'The app lacks a permission. Grant im:message:send_as_bot, and publish a version.',
   99992361: RECIPIENT,
-  ...Object.fromEntries(INVALID_TOKEN_CODES.map((code) => [code, TOKEN])),
-  ...Object.fromEntries(THROTTLED_CODES.map((code) => [code, THROTTLED])),
 };
+
+// Not part of the table, because computing it would run in every hook.
+function adviceFor(code: number): string | undefined {
+  if (INVALID_TOKEN_CODES.includes(code)) return TOKEN;
+  return THROTTLED_CODES.includes(code) ? THROTTLED : ADVICE[code];
+}
 
 /** Never quotes the server's own text, which could echo the request and its secret. */
 export function explainLarkRefusal(status: number, code: number | undefined): string {
   if (code === undefined)
     return status === 429 ? THROTTLED : `The server answered HTTP ${status}, and not as Lark does. Check the region.`;
-  return `${ADVICE[code] ?? 'Lark refused the request. Look this code up in its documentation.'} (Code ${code})`;
+  return `${adviceFor(code) ?? 'Lark refused the request. Look this code up in its documentation.'} (Code ${code})`;
 }

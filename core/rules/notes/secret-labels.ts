@@ -49,14 +49,15 @@ interface Found {
   link: 'setting' | 'assigned' | 'spoken' | 'beside';
   value: string;
   isQuoted: boolean;
-  standsAlone: boolean;
+  standsAlone(): boolean;
 }
 
 function isSecret({ kind, link, value, isQuoted, standsAlone }: Found): boolean {
+  // Most labels are words in a sentence. Leaving here spares a hook from compiling the patterns below.
+  if (link === 'beside' && (kind === 'vague' || !/\d/.test(value))) return false;
   if (value.length < 4 || isPlaceholder(value) || COMMON_WORD.test(value)) return false;
   if (PLACE.test(value) && !isRandom(value)) return false;
-  if (link === 'beside')
-    return kind === 'password' ? isMixed(value) && /^[^./_-]{7,}$/.test(value) : kind === 'key' && isRandom(value);
+  if (link === 'beside') return kind === 'password' ? isMixed(value) && /^[^./_-]{7,}$/.test(value) : isRandom(value);
   if (kind === 'vague')
     return isRandom(value) || (link === 'setting' && value.length >= 8 && isMixed(value) && !/[_:/.-]/.test(value));
   if (kind === 'key' && /^[\d,.]{1,11}[kKM]?$/.test(value)) return false;
@@ -65,7 +66,7 @@ function isSecret({ kind, link, value, isQuoted, standsAlone }: Found): boolean 
   if (!isQuoted && CODE.test(value) && (/[.([]/.test(value) || !isRandom(value))) return false;
   if (/[\d!#$%&*+=@^~]/.test(value)) return value.length >= 6 || kind === 'password';
   if (kind === 'password' && isQuoted) return true;
-  return link === 'assigned' && (value.length >= 20 || (kind === 'password' && value.length >= 6 && standsAlone));
+  return link === 'assigned' && (value.length >= 20 || (kind === 'password' && value.length >= 6 && standsAlone()));
 }
 
 function linkOf(before: string, label: string, separator: string): Found['link'] {
@@ -91,7 +92,7 @@ export function* labelledSecrets(text: string): Generator<Range> {
       link: linkOf(text.slice(Math.max(0, index - 40), index), whole, separator),
       value,
       isQuoted: quoted !== null,
-      standsAlone: readAt(STANDS_ALONE, text, end) !== null,
+      standsAlone: () => readAt(STANDS_ALONE, text, end) !== null,
     };
     if (!isSecret(found)) continue;
     doneUntil = bare.length === LONGEST_BARE ? end + (readAt(REST, text, end)?.[0].length ?? 0) : end;
