@@ -65,7 +65,7 @@ test('a session is named by its custom title before the generated one, and by wh
     .row({ type: 'custom-title', customTitle: 'Mine' })
     .title('Generated');
   const found = describeTranscript(path, statSync(path).size, claudeCodeFormat);
-  expect(found).toMatchObject({ title: 'Mine', opening: 'Fix the bug', branch: 'feat/x', cwd: place.cwd });
+  expect(found).toMatchObject({ title: 'Mine', opening: 'Fix\nthe bug', branch: 'feat/x', cwd: place.cwd });
 });
 
 describe.skipIf(!hasShared)('transcripts in ../shared (skipped where that folder is absent)', () => {
