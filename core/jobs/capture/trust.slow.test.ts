@@ -1,7 +1,17 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, utimesSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { aNote, captureSandbox } from '../../../testing/capture';
 import { filesUnder } from '../../../testing/released-home';
@@ -60,6 +70,23 @@ describe.skipIf(IS_WINDOWS)('secrets', () => {
       box.cli(['status']).stdout,
     ];
     expect(shown + everythingIn(box)).not.toMatch(/ACME-4|hunt|ghp_/);
+  });
+
+  test('a link out of a chosen notes folder is not read for a session or the model, nor added to', () => {
+    const { box, turn, drafts, capture, calls, jobs } = captureSandbox();
+    const dir = join(box.project, 'kb');
+    box.configure({ notes: { use_model: true, dir } });
+    const outside = box.write(join(box.user, 'private', 'diary.md'), '# Private heading\n');
+    const shelf = dirname(box.write(join(dir, 'notes', basename(box.json('memory').dir), 'own.md'), '# Own heading'));
+    symlinkSync(outside, join(shelf, 'linked.md'));
+    mkdirSync(join(dir, 'docs'));
+    symlinkSync(dirname(outside), join(dir, 'docs', 'shop-api'));
+    drafts(aNote('Linked'));
+    turn('a', 'turn-1');
+    capture('a', 'end');
+    for (const text of [box.hook('SessionStart', 'next', { source: 'startup' }).stdout, calls()[0]])
+      expect(text.match(/(Own|Private) heading/g)).toEqual(['Own heading']);
+    expect([box.read(outside), jobs()[0].failure.code]).toEqual(['# Private heading\n', 'link-leads-outside']);
   });
 
   test('what the model’s program prints is redacted before it is cut, and so is the log', async () => {
@@ -193,6 +220,55 @@ describe.skipIf(IS_WINDOWS)('deleting', () => {
     const given = box.hook('SessionStart', 'next', { source: 'startup' }).stdout;
     expect(given.match(/turn-\d/g)).toEqual(['turn-2']);
     expect(given).toContain(pathsOf(box, 'record')[0]);
+  });
+});
+
+describe.skipIf(IS_WINDOWS)('a notes folder that is out of reach', () => {
+  const given = (box) => box.hook('SessionStart', 'next', { source: 'startup' }).stdout.match(/turn-\d/g);
+  function captured(dir) {
+    const made = captureSandbox();
+    const folder = dir ? join(made.box.user, dir) : undefined;
+    made.box.configure({ notes: { use_model: false, dir: folder } });
+    made.turn('a', 'turn-1');
+    made.capture('a', 'end');
+    return { ...made, folder: folder ?? join(made.box.home, 'library') };
+  }
+
+  test.each(['gone', 'empty'])('with its mount point %s, entries stay, jobs wait and doctor warns', async (kind) => {
+    const { box, folder, calls, jobs } = captured('drive');
+    renameSync(folder, `${folder}.away`);
+    if (kind === 'empty') mkdirSync(folder);
+    expect(notesCheck(box)).toMatchObject({ result: 'note', detail: expect.stringContaining(`${folder} is missing`) });
+    box.configure({ notes: { use_model: true, dir: folder } });
+    box.worker();
+    expect([given(box), calls(), jobs()]).toMatchObject([['turn-1'], [], [{ failure: { code: 'records-missing' } }]]);
+
+    renameSync(`${folder}.away`, folder);
+    await (await startService(box)).call('capture.retry');
+    await expect.poll(jobs, SOON).toEqual([]);
+    expect([calls().length, notesCheck(box).result]).toEqual([1, 'ok']);
+  });
+
+  test('set by hand, it loses no entry or job, and doctor warns until the files have followed', () => {
+    const { box, folder, turn, capture, jobs } = captured();
+    const dir = dirname(box.write(join(box.user, 'vault', 'mine.md'), '# Mine'));
+    box.configure({ notes: { use_model: false, dir } });
+    box.worker();
+    expect([given(box), jobs().length]).toEqual([['turn-1'], 1]);
+    turn('b', 'turn-2');
+    capture('b', 'end');
+    expect(notesCheck(box)).toMatchObject({ result: 'note', detail: expect.stringContaining(`${folder} has records`) });
+    cpSync(folder, dir, { recursive: true });
+    expect([given(box), notesCheck(box).result]).toEqual([['turn-1', 'turn-2'], 'ok']);
+  });
+
+  test('is not one whose records were all deleted, by hand or before a move', async () => {
+    const byHand = captured();
+    rmSync(join(byHand.folder, 'records'), { recursive: true });
+    const { box } = captured();
+    rmSync(pathsOf(box, 'record')[0]);
+    await (await startService(box)).call('notes.move', { folder: '~/vault' });
+    for (const each of [byHand.box, box]) expect([given(each), notesCheck(each).result]).toEqual([null, 'ok']);
   });
 });
 
