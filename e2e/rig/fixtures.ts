@@ -1,4 +1,4 @@
-import { test as base, chromium } from '@playwright/test';
+import { test as base, chromium, expect } from '@playwright/test';
 import { startLarkMock } from '../../testing/lark-mock';
 import { createSandbox } from '../../testing/sandbox';
 import { startServer } from '../../testing/server';
@@ -7,7 +7,7 @@ import { launchElectron, notifications, watchNotifications } from './desktop';
 import { startMockApi } from './mock-api';
 import { ompClient } from './omp';
 
-export { expect } from '@playwright/test';
+export { expect };
 
 export const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
@@ -21,6 +21,7 @@ export const test = base.extend({
     const api = await startMockApi();
     await use(api);
     api.close();
+    expect(api.faults).toEqual([]);
   },
   // biome-ignore lint/correctness/noEmptyPattern: as above
   lark: async ({}, use) => {

@@ -1,0 +1,47 @@
+// What the Messages API refuses in a conversation, for its stand-ins.
+
+export const blocksOf = ({ content }) => (typeof content === 'string' ? [{ type: 'text', text: content }] : content);
+
+const SUMMARY_START = 'This session is being continued from a previous conversation';
+
+/** The API joins neighbours that have the same role. */
+function turnsOf(messages) {
+  const turns = [];
+  for (const message of messages.filter(({ role }) => role !== 'system')) {
+    if (turns.at(-1)?.role !== message.role) turns.push({ role: message.role, content: [] });
+    turns.at(-1).content.push(...blocksOf(message));
+  }
+  return turns;
+}
+
+const essence = (turn) => JSON.stringify(turn, (key, value) => (key === 'cache_control' ? undefined : value));
+
+/** What a thinking block in the reply to these messages is bound to. */
+export const prefixOf = (messages) => turnsOf(messages).map(essence);
+
+/** The client's own summary is followed by the turns that it kept, with their thinking, so that much must be allowed. */
+function isBound(before, prefix) {
+  const [first] = before;
+  const isSummary = first.content.at(-1).text?.includes(SUMMARY_START);
+  const kept = before.slice(isSummary ? 1 : 0).map(essence);
+  return (isSummary || kept.length === prefix.length) && kept.every((turn, n) => turn === prefix.at(n - kept.length));
+}
+
+/** Why the API would answer 400, if it would. `prefixes` has what each signature that it gave is bound to. */
+export function faultIn(messages, prefixes = new Map()) {
+  const isEmpty = (block) => block.type === 'text' && !block.text.trim();
+  const spoken = messages.filter(({ role }) => role !== 'system').map(blocksOf);
+  if (spoken.some((blocks) => blocks.length === 0 || blocks.some(isEmpty))) return 'a message is empty';
+  const turns = turnsOf(messages);
+  if (turns[0]?.role !== 'user') return 'the first message is not the user’s';
+  let open = [];
+  for (const [index, { content }] of turns.entries()) {
+    const answered = content.filter(({ type }) => type === 'tool_result').map(({ tool_use_id: id }) => id);
+    if (answered.toSorted().join() !== open.toSorted().join()) return `calls [${open}] have results [${answered}]`;
+    if (content.slice(0, answered.length).some(({ type }) => type !== 'tool_result')) return 'a result is not first';
+    open = content.filter(({ type }) => type === 'tool_use').map(({ id }) => id);
+    const prefix = content.map(({ signature }) => prefixes.get(signature)).find(Boolean);
+    if (prefix && !isBound(turns.slice(0, index), prefix)) return `thinking in turn ${index} follows a change`;
+  }
+  return open.length > 0 ? `calls [${open}] have no results` : undefined;
+}
