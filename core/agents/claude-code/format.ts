@@ -73,7 +73,7 @@ function userEntries(row: Json): Entry[] {
 
 function replyEntries({ message, isApiErrorMessage }: Json): Entry[] {
   const { id, usage, content } = asObject(message);
-  if (isApiErrorMessage) return [];
+  if (isApiErrorMessage) return [{ kind: 'notice', text: textOf(content) }];
   const calls = blocksOf(content, 'tool_use').map((block) => ({
     ...toolCall(block, block.input, EDITING_TOOLS),
     isStanding: STANDING_TOOLS.includes(String(block.name)) || undefined,

@@ -11,18 +11,28 @@ interface Registration {
   asyncRewake?: true;
   matcher?: string;
   once?: true;
+  /** In seconds, for one that may have a huge transcript to read. */
+  timeout?: number;
 }
 
 type Events = Record<string, Registration | Registration[]>;
 
 const EVENTS: Events = {
-  SessionStart: [{ script: 'session-start' }, { script: 'event', async: true }],
+  SessionStart: [
+    { script: 'session-start' },
+    { script: 'event', async: true },
+    { script: 'room', matcher: 'compact', timeout: 60 },
+  ],
   UserPromptExpansion: { script: 'slash-command', matcher: 'tidemark:.*' },
   UserPromptSubmit: { script: 'event', async: true },
   Notification: { script: 'event', async: true, matcher: 'permission_prompt|elicitation_dialog' },
   Stop: { script: 'stop', asyncRewake: true },
   StopFailure: { script: 'event', async: true },
-  PreCompact: [{ script: 'pre-compact' }, { script: 'event', async: true }],
+  PreCompact: [
+    { script: 'pre-compact' },
+    { script: 'event', async: true },
+    { script: 'room', async: true, timeout: 60 },
+  ],
   PostCompact: { script: 'capture' },
   SessionEnd: { script: 'capture' },
 };
@@ -35,7 +45,7 @@ export const NEWER_HOOKS_FILE = 'hooks/newer-events.json';
 function hooksFor(events: Events, [command, ...leading]: Runtime, home?: string): object {
   const hookFor = (event: string, { script, matcher, ...manner }: Registration): object => {
     const args = [...leading, `\${CLAUDE_PLUGIN_ROOT}/hooks/${script}.cjs`, event, ...(home ? [home] : [])];
-    return { matcher, hooks: [{ type: 'command', command, args, ...manner, timeout: 10 }] };
+    return { matcher, hooks: [{ type: 'command', command, args, timeout: 10, ...manner }] };
   };
   return Object.fromEntries(
     Object.entries(events).map(([event, listed]) => [event, [listed].flat().map((one) => hookFor(event, one))]),

@@ -21,19 +21,21 @@ export function refOf(text: string, images: readonly Image[] = []): string {
   return (Number.parseInt(digest.slice(0, 13), 16) % 36 ** REF_LENGTH).toString(36).padStart(REF_LENGTH, '0');
 }
 
-/** Puts something else in place of each long string in a tool's input, however deep it lies. */
-export function mapLongTexts(value: unknown, replace: (text: string) => string): unknown {
-  if (typeof value === 'string') return value.length >= SHORTEST_STUBBED ? replace(value) : value;
-  if (Array.isArray(value)) return value.map((item) => mapLongTexts(item, replace));
+/** Puts something else in place of each string in a tool's input, however deep it lies. */
+export function mapTexts(value: unknown, replace: (text: string) => string): unknown {
+  if (typeof value === 'string') return replace(value);
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, replace));
   if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapLongTexts(item, replace)]));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, replace)]));
 }
 
-export function longTexts(input: unknown): string[] {
-  const texts: string[] = [];
-  mapLongTexts(input, (text) => texts[texts.push(text) - 1] as string);
-  return texts;
+export function textsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }
+
+export const longTexts = (input: unknown): string[] =>
+  textsIn(input).filter(({ length }) => length >= SHORTEST_STUBBED);
 
 const piece = (kind: Piece['kind'], text: string | undefined, images?: Image[]): Piece[] =>
   text || images?.length ? [{ ref: refOf(text ?? '', images), kind, text: text ?? '', images }] : [];

@@ -13,8 +13,9 @@ export interface BranchesState<Item> {
 }
 
 /**
- * A session as a tree of turns, each with what the caller keeps of it. A row with an unknown parent follows the row
- * before it: real transcripts have gaps, and it is better to keep a rewound message than to lose a live one.
+ * A session as a tree of turns, each with what the caller keeps of it. Real transcripts have gaps, and rows out of order.
+ * So a row with an unknown parent goes with the latest turn, and nothing is later rewound on the strength of that guess:
+ * it is better to keep a rewound message than to lose a live one.
  */
 export class Branches<Item> {
   private readonly turns: BranchesState<Item>['turns'];
@@ -41,20 +42,24 @@ export class Branches<Item> {
   enter(link: Link | undefined): void {
     const isNewRoot = link?.parent === null && !link.isAside;
     this.row = { link, turn: ROOT, messageBefore: this.lastMessage };
-    this.settle(isNewRoot ? ROOT : (this.turnOf(link?.parent) ?? this.tip));
+    const turn = isNewRoot ? ROOT : this.turnOf(link?.parent);
+    this.settle(turn ?? this.tip, turn === undefined);
     if (link && !link.isAside) this.lastMessage = link.id;
   }
 
   /** The row opens a turn. Returns its number. */
   open(): number {
-    for (const id of this.rowsBefore()) this.anchors.set(id, this.turnOf(id) ?? this.row.turn);
+    for (const id of this.rowsBefore()) {
+      const turn = id === this.row.link?.parent ? this.row.turn : this.turnOf(id);
+      if (turn !== undefined) this.anchors.set(id, turn);
+    }
     this.settle(this.turns.push({ previous: this.row.turn, items: [] }) - 1);
     return this.row.turn;
   }
 
   /** The row is a copy of the one that opened a turn. So that turn is in use, and can be rewound from here too. */
   reopen(turn: number): void {
-    if (turn > this.row.turn) this.settle(turn);
+    this.settle(Math.max(turn, this.row.turn));
     for (const id of this.rowsBefore()) this.anchors.set(id, this.turns[turn]?.previous ?? ROOT);
   }
 
@@ -80,11 +85,11 @@ export class Branches<Item> {
     return [this.row.link?.parent, this.row.messageBefore].filter((id) => typeof id === 'string');
   }
 
-  private settle(turn: number): void {
+  private settle(turn: number, isGuess = false): void {
     const { link } = this.row;
     this.row.turn = turn;
     if (!link?.isAside) this.tip = turn;
-    if (!link) return;
+    if (!link || isGuess) return;
     this.recent.set(link.id, turn);
     if (this.recent.size > RECENT_ROWS) this.recent.delete(this.recent.keys().next().value as string);
   }

@@ -41,6 +41,8 @@ export type Entry = Context &
     | { kind: 'tool-result'; callId: string; length: number; text: string; images?: Image[]; isError?: boolean }
     /** Something besides the user's words and tools' results that entered the context. An image's length is a rough equivalent. */
     | { kind: 'input'; source: InputSource; length: number }
+    /** Shown among the replies and never sent to the model, as an API's error is. */
+    | { kind: 'notice'; text: string }
     | { kind: 'start' }
     /** A compaction keeps some rows as they are: those listed, or all from the one whose id begins with `keptFrom`. */
     | { kind: 'boundary'; trigger?: string; keptRowIds: string[]; keptFrom?: string }

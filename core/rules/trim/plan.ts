@@ -14,6 +14,8 @@ const ENOUGH = 2 / 3;
 export interface TrimPlan {
   /** By `stubKey`. Each stands for a text that was read from the session's own storage, so recall can find it. */
   stubs: Record<string, string>;
+  /** The refs of notices, which must not become replies. */
+  notices?: string[];
   /** The last exact size. Undefined until a reply has followed the last compaction. */
   before?: number;
   estimate?: number;
@@ -82,7 +84,7 @@ function cutsIn(entry: Entry, calls: ReadonlyMap<string, ToolCall>, spared: Read
 }
 
 /** Each step's real growth is shared among its entries, so the estimate needs no tokenizer. */
-function sizesAfter(entries: readonly Entry[], saved: readonly number[]): Omit<TrimPlan, 'stubs'> {
+function sizesAfter(entries: readonly Entry[], saved: readonly number[]): Pick<TrimPlan, 'before' | 'estimate'> {
   let [before, freed, bytes, savedBytes] = [0, 0, 0, 0];
   for (const [index, entry] of entries.entries()) {
     if (entry.kind === 'reply' && entry.tokens && entry.tokens !== before) {
@@ -110,5 +112,6 @@ export function planTrim(held: readonly Entry[]): TrimPlan {
     }
     return bytes;
   });
-  return { stubs: Object.fromEntries(stubs), ...sizesAfter(held, saved) };
+  const notices = entries.flatMap((entry) => (entry.kind === 'notice' ? refOf(entry.text) : []));
+  return { stubs: Object.fromEntries(stubs), notices, ...sizesAfter(held, saved) };
 }

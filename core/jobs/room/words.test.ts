@@ -1,0 +1,128 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { hasShared, SHARED, sandbox } from '../../../testing/unit';
+import { claudeCodeSource } from '../../agents/claude-code/source';
+import { writeCarried } from '../../rules/for-model/words';
+import { openLog } from '../../store/files/log';
+import { readWords } from './words';
+
+function stage() {
+  const box = sandbox();
+  const transcript = box.transcript('a');
+  const host = { home: box.home, log: openLog(box.home, 'hooks', 'test') };
+  const words = (lastRow) => readWords(host, claudeCodeSource.storage, { id: 'a', path: transcript.path }, lastRow);
+  return {
+    box,
+    transcript,
+    words,
+    said: (lastRow) => words(lastRow).map(({ text }) => text),
+    /** A prompt with the id `text`, and a reply with the id `text.`. */
+    turn: (text, parentUuid, extra = {}) =>
+      transcript
+        .prompt(text, { uuid: text, parentUuid, ...extra })
+        .reply(1000, 'Done.', { uuid: `${text}.`, parentUuid: text }),
+    boundary: (uuid, logicalParentUuid) =>
+      transcript.row({ type: 'system', subtype: 'compact_boundary', uuid, parentUuid: null, logicalParentUuid }),
+  };
+}
+
+test.each([
+  ['<system_instruction>\nYou work inside an app.\n</system_instruction>\n\nCreate a PR', {}, ['Create a PR']],
+  ['<ide_opened_file>a.ts</ide_opened_file> <system-reminder>x</system-reminder>Why?', {}, ['Why?']],
+  ['Explain <system-reminder> tags', {}, ['Explain <system-reminder> tags']],
+  ['<command-name>/review</command-name><command-args>be harsh</command-args>', {}, ['/review be harsh']],
+  ['<command-name>/model</command-name><command-args>opus</command-args>', {}, []],
+  ['<teammate-message teammate_id="a">Never.</teammate-message>', {}, []],
+  ['Stop hook feedback:\nRun the tests.', {}, []],
+  ['The build has finished.', { origin: { kind: 'task-notification' } }, []],
+  ['Another plugin’s summary.', { rowSource: 'hook' }, []],
+  ['Implement the following plan:\n\n# Roof', { planContent: '# Roof' }, []],
+  [
+    'Implement the following plan:\n\n# Roof\n\nUser feedback on this plan: in slate',
+    { planContent: '# Roof' },
+    ['in slate'],
+  ],
+])('of %j with %j, the user said %j', (text, extra, expected) => {
+  const { transcript, said } = stage();
+  transcript.prompt(text, extra);
+  expect(said()).toEqual(expected);
+});
+
+test('a rewind drops its branch, also between two readings and before anything follows it', () => {
+  const { turn, said } = stage();
+  turn('plan', null);
+  turn('oak', 'plan.');
+  turn('more oak', 'oak.');
+  expect(said()).toEqual(['plan', 'oak', 'more oak']);
+  expect(said('plan.')).toEqual(['plan']);
+  turn('pine', 'plan.');
+  expect(said()).toEqual(['plan', 'pine']);
+  turn('back to oak', 'more oak.');
+  expect(said()).toEqual(['plan', 'oak', 'more oak', 'back to oak']);
+});
+
+test('a gap in the chain, or a row that is written before its parent, loses nothing', () => {
+  const { transcript, turn, said } = stage();
+  transcript.row({ type: 'system', uuid: 'early', parentUuid: 'one.' });
+  turn('one', null);
+  turn('two', 'early');
+  transcript.reply(1000, 'Early.', { uuid: 'early reply', parentUuid: 'three' });
+  turn('three', 'two.');
+  turn('four', 'early reply');
+  turn('five', 'missing');
+  expect(said()).toEqual(['one', 'two', 'three', 'four', 'five']);
+});
+
+test('a trim’s copies count once, and a rewind to one of them counts', () => {
+  const { transcript, turn, boundary, said } = stage();
+  const [first, second] = [{ timestamp: '2026-01-01T00:00:01Z' }, { timestamp: '2026-01-01T00:00:02Z' }];
+  turn('yes', null, first);
+  transcript.prompt('yes', { uuid: 'again', parentUuid: 'yes.', ...second });
+  boundary('trim', 'again');
+  transcript.prompt('yes', { uuid: 'copy 1', parentUuid: 'trim', copyOf: 'yes', ...first });
+  transcript.prompt('yes', { uuid: 'copy 2', parentUuid: 'copy 1', copyOf: 'again', ...second });
+  turn('next', 'copy 2');
+  expect(said()).toEqual(['yes', 'yes', 'next']);
+  turn('instead', 'copy 1');
+  expect(said()).toEqual(['yes', 'instead']);
+});
+
+test('a fork that begins at a compaction has the words that were carried and copied into it, once', () => {
+  const { transcript, turn, boundary, words } = stage();
+  const carried = (...messages) => writeCarried({ messages, leftOut: 1, refs: ['lostlost'] });
+  boundary('first', 'in the parent');
+  transcript.prompt('kept', { copyOf: 'in the parent' }).prompt(carried('old'), { rowSource: 'hook' });
+  turn('new');
+  boundary('second', 'new.');
+  transcript.prompt(carried('old', 'kept', 'new'), { rowSource: 'hook' });
+  expect(words().map(({ ref, text }) => text ?? ref)).toEqual(['lostlost', 'old', 'kept', 'new']);
+});
+
+test('what is stored holds no text, and a damaged store or a replaced transcript is read afresh', () => {
+  const { box, transcript, said } = stage();
+  transcript.prompt('The password is hunter2.');
+  const ledger = join(box.home, 'sessions', 'a', 'words.json');
+  expect(said()).toEqual(['The password is hunter2.']);
+  expect(box.read(ledger)).not.toContain('hunter2');
+  writeFileSync(ledger, '{');
+  expect(said()).toEqual(['The password is hunter2.']);
+  writeFileSync(transcript.path, '');
+  transcript.prompt('Another conversation altogether.');
+  expect(said()).toEqual(['Another conversation altogether.']);
+});
+
+test.skipIf(!hasShared).each([
+  ['chkit-10', 7, 'Currently we are storing'],
+  ['cli-03', 7, 'have we lost'],
+  ['cli-08', 4, 'can you fix the failing'],
+  ['spotter-02', 3, 'Work on bead'],
+])('the public session %s has %i messages of its user’s', (name, count, first) => {
+  const { transcript, said } = stage();
+  writeFileSync(
+    transcript.path,
+    gunzipSync(readFileSync(join(SHARED, 'public-transcripts', 'compactions', `${name}.jsonl.gz`))),
+  );
+  expect([said().length, said()[0].slice(0, first.length)]).toEqual([count, first]);
+});
