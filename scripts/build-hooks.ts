@@ -57,7 +57,7 @@ function writeJson(path: string, value: unknown): void {
 }
 
 rmSync('out/plugin', { recursive: true, force: true });
-for (const name of ['event', 'stop', 'session-start', 'capture', 'pre-compact', 'slash-command', 'statusline'])
+for (const name of ['event', 'stop', 'session-start', 'capture', 'pre-compact', 'room', 'slash-command', 'statusline'])
   await quickHook(name);
 await bundle(builtWorker('out'), 'hooks/worker.ts');
 // The plugin needs nothing outside its own folder.
@@ -65,7 +65,7 @@ cpSync(builtWorker('out'), `${HOOKS}/worker.cjs`);
 await bundle(builtTools('out'), 'hooks/tools.ts');
 cpSync(builtTools('out'), `${HOOKS}/tools.cjs`);
 await bundle(`${HOOKS}/remember.cjs`, 'hooks/claude-code/remember.ts');
-await bundle(`${HOOKS}/module.js`, 'hooks/claude-code/module.ts');
+await bundle(`${HOOKS}/module.js`, 'hooks/claude-code/module/index.ts');
 await bundle('out/omp/extension.js', 'hooks/omp/extension.ts');
 await bundle('out/bin/tidemark.cjs', 'main/cli/bin.ts');
 chmodSync('out/bin/tidemark.cjs', 0o755);

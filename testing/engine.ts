@@ -1,10 +1,11 @@
 // Claude Code as its plugin module sees it, in memory and on a clock that the test drives.
 import { setImmediate as settle } from 'node:timers/promises';
 import { vi } from 'vitest';
+import { register } from '../hooks/claude-code/module';
 
-export async function loadModule({ env = {}, files: given = {}, folders = [] } = {}) {
+export function loadModule({ env = {}, files: given = {}, folders = [] } = {}) {
   const files = new Map(Object.entries(given));
-  const [hooks, background] = [new Map(), []];
+  const [hooks, background] = [[], []];
   let [timers, now] = [[], 0];
   const read = (path) => {
     if (!files.has(path)) throw new Error(`No such file: ${path}`);
@@ -17,7 +18,18 @@ export async function loadModule({ env = {}, files: given = {}, folders = [] } =
   const $ = {
     plugin: { root: '/plugin' },
     process: { run: vi.fn(() => Promise.reject(new Error('No such program'))) },
-    env: { get: async (name) => env[name] },
+    env: { get: async (name) => env[name], set: async (name, value) => Object.assign(env, { [name]: value }) },
+    ui: { log: vi.fn(), toast: vi.fn() },
+    tool: { register: vi.fn(async () => {}) },
+    command: {
+      list: vi.fn(async () => []),
+      register: vi.fn(async () => {}),
+      async run({ args }) {
+        const event = { trigger: 'manual', instructions: args, messages: await $.session.messages() };
+        if ((await fire('session.compact', event)).messages) $.session.usage.mockResolvedValue({ context: {} });
+        return {};
+      },
+    },
     clock: {
       now: async () => now,
       every: (ms, run) => timers.push({ at: now + ms, run, every: ms }),
@@ -38,26 +50,29 @@ export async function loadModule({ env = {}, files: given = {}, folders = [] } =
       root: async () => '/shop',
       model: vi.fn(async () => 'opus'),
       usage: vi.fn(async () => ({ context: { window: 200_000 } })),
-      compact: vi.fn(async () => ({})),
+      info: async () => ({ transcriptPath: '/a.jsonl' }),
+      messages: vi.fn(async () => []),
       waitUntil: (work) => void background.push(work),
     },
   };
 
-  // The module keeps its state at the top level, so each test needs its own copy. A query gives it one without
-  // resetting the modules that other test files share.
-  const { register } = await import(/* @vite-ignore */ `../hooks/claude-code/module.ts?${crypto.randomUUID()}`);
-  register((name, hook) => hooks.set(name, hook));
+  register((name, ...rest) => hooks.push({ name, matcher: rest.at(-2), hook: rest.at(-1) }));
+  const summarise = vi.fn(async () => ({ messages: [{ role: 'user', text: 'Summary.', toolUses: [] }] }));
+
+  /** Gives `{ passedOn }` if the hook left the event to the client. */
+  async function fire(name, event = {}) {
+    const { hook } = hooks.find((each) => each.name === name && (each.matcher?.tool?.test(event.tool) ?? true));
+    const result = await hook($, event, name === 'session.compact' ? summarise : async (passedOn) => ({ passedOn }));
+    await Promise.all(background.splice(0));
+    return result;
+  }
 
   return {
     $,
     files,
     folders,
-    /** Gives `{ passedOn }` if the hook left the event to the client. */
-    async fire(name, event = {}) {
-      const result = await hooks.get(name)($, event, async (passedOn) => ({ passedOn }));
-      await Promise.all(background.splice(0));
-      return result;
-    },
+    summarise,
+    fire,
     async wait(seconds) {
       for (let second = 0; second < seconds; second++) {
         now += 1000;

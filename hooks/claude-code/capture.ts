@@ -8,7 +8,7 @@ import { asText } from '../../core/rules/values';
 import { startDetached } from '../../core/store/files/detach';
 import { unlessSubagents } from './own-compaction';
 import { type HookCall, runHook } from './run-hook';
-import { trackSession } from './track';
+import { isTrim, trackSession } from './track';
 
 /** The client's own file, where the system tells it. It may not be on PATH. */
 function runningClient(): string | undefined {
@@ -21,7 +21,8 @@ function runningClient(): string | undefined {
 }
 
 function capture({ home, sessionId, transcriptPath, cwd, at, isHeadless, payload }: HookCall): void {
-  if (!transcriptPath || !cwd) return;
+  // A trim erases nothing, and must cost nothing.
+  if (!transcriptPath || !cwd || isTrim(payload)) return;
   const raw = asText(payload.compact_summary);
   const summary = raw && (/<summary>(.*)<\/summary>/s.exec(raw)?.[1] ?? raw).trim();
   const trigger = payload.hook_event_name === 'PostCompact' ? 'compact' : 'end';

@@ -57,9 +57,11 @@ function confirmed(call: HookCall): HookCall | undefined {
     return awaitBoundary(original, path, asCount(awaited.from) ?? 0) ? original : undefined;
   }
   const size = statIfExists(path)?.size;
-  const hasLanded = size && measure(path, claudeCodeFormat).state === 'compacted';
+  // No PreCompact comes before a trim, so this is the only look at the size that it began from.
+  const measurement = size ? measure(path, claudeCodeFormat) : undefined;
+  const hasLanded = measurement?.state === 'compacted';
   if (hasLanded && readRecord(home, sessionId)?.state !== 'compacted') return call;
-  recordObservation(home, sessionId, () => ({ at, activity: 'as-before' }), log.warn);
+  recordObservation(home, sessionId, () => ({ at, activity: 'as-before', measurement }), log.warn);
   if (size) askAgainLater(call, size);
   return undefined;
 }

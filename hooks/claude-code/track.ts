@@ -14,7 +14,7 @@ import { loadRedactor } from '../../core/store/settings/redactor';
 import { awaitedReply, awaitLanding, hasLanded } from './reply';
 import type { HookCall } from './run-hook';
 
-type Meaning = Pick<Observation, 'activity' | 'hasCompacted' | 'isAutomatic' | 'hasBackgroundTask'> & {
+type Meaning = Pick<Observation, 'activity' | 'hasCompacted' | 'isAutomatic' | 'isTrim' | 'hasBackgroundTask'> & {
   measures?: boolean;
 };
 
@@ -27,6 +27,9 @@ function hasRunningTask(payload: Json): boolean {
         !/^(shell|monitor)$/.test(String(type)) && !/^(completed|failed|killed|stopped)$/.test(String(status)),
     );
 }
+
+/** A compaction that a plugin made without the summariser. */
+export const isTrim = (payload: Json): boolean => payload.compact_summary === '';
 
 function meaningOf(payload: Json): Meaning | undefined {
   // A subagent's hooks carry its parent's session id. Only its questions concern the session.
@@ -59,6 +62,7 @@ function meaningOf(payload: Json): Meaning | undefined {
         // An automatic one is confirmed afterwards, when the next reply may be there already.
         measures: payload.trigger === 'auto',
         isAutomatic: payload.trigger === 'auto',
+        isTrim: isTrim(payload),
       };
     case 'SessionEnd':
       return { activity: 'ended', measures: true };

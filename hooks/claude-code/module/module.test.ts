@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { newPinsNotice } from '../../core/rules/for-model/pins';
-import { loadModule } from '../../testing/engine';
+import { newPinsNotice } from '../../../core/rules/for-model/pins';
+import { loadModule } from '../../../testing/engine';
 
 const HOME = '/user/.tidemark';
 const REPORT = `${HOME}/sessions/a/report.json`;
@@ -9,7 +9,7 @@ const NEW_PINS = `${HOME}/sessions/a/new-pins.md`;
 const installed = (install) => ({ '/plugin/install.json': JSON.stringify(install) });
 
 async function start({ isInteractive = true, ...given } = {}) {
-  const client = await loadModule({ env: { HOME: '/user' }, folders: [`${HOME}/sessions`], ...given });
+  const client = loadModule({ env: { HOME: '/user' }, folders: [`${HOME}/sessions`], ...given });
   const event = { isInteractive };
   expect(await client.fire('session.start', event)).toEqual({ passedOn: event });
   const json = (path) => JSON.parse(client.files.get(path));
@@ -53,6 +53,7 @@ test('reports the client’s own figures, and marks the session as open', async 
   await wait(1);
   expect(report()).toEqual({
     version: 1,
+    trims: true,
     window: 1000,
     autoCompactTokens: 950,
     isAutoCompactOff: true,
@@ -91,41 +92,41 @@ test('writes nothing until a hook has made the private folder', async () => {
 });
 
 test('a headless session says so, is not marked as open, and takes no requests', async () => {
-  const { $, files, fire, report, request } = await start({ isInteractive: false });
+  const { summarise, files, fire, report, request } = await start({ isInteractive: false });
   await fire('turn.complete');
   await request();
   expect(report().failure.code).toBe('headless');
   expect(files.has(MARK)).toBe(false);
-  expect($.session.compact).not.toHaveBeenCalled();
+  expect(summarise).not.toHaveBeenCalled();
 });
 
 test('a request is run once, however long it takes', async () => {
-  const { $, wait, request, outcome } = await start();
-  const finish = new Promise((started) => $.session.compact.mockImplementation(() => new Promise(started)));
+  const { summarise, wait, request, outcome } = await start();
+  const finish = new Promise((started) => summarise.mockImplementation(() => new Promise(started)));
   await request();
   await wait(3);
   expect(outcome()).toMatchObject({ requestId: 'r1', result: 'running' });
-  (await finish)({});
+  (await finish)({ messages: [] });
   await wait(3);
   expect(outcome()).toMatchObject({ requestId: 'r1', result: 'done' });
-  expect($.session.compact).toHaveBeenCalledTimes(1);
+  expect(summarise).toHaveBeenCalledTimes(1);
 });
 
 test('an expired request is not run', async () => {
-  const { $, request, outcome } = await start();
+  const { summarise, request, outcome } = await start();
   await request(999);
   expect(outcome()).toMatchObject({ result: 'failed', failure: { code: 'request-expired' } });
-  expect($.session.compact).not.toHaveBeenCalled();
+  expect(summarise).not.toHaveBeenCalled();
 });
 
 test('a request during a turn is refused, and not kept for later', async () => {
-  const { $, fire, wait, request, outcome } = await start();
+  const { summarise, fire, wait, request, outcome } = await start();
   await fire('turn.start');
   await request();
   await fire('turn.complete');
   await wait(2);
   expect(outcome()).toMatchObject({ result: 'failed', failure: { code: 'mid-turn' } });
-  expect($.session.compact).not.toHaveBeenCalled();
+  expect(summarise).not.toHaveBeenCalled();
 });
 
 test('a subagent’s turn neither ends nor starts the session’s', async () => {
@@ -144,9 +145,9 @@ test.each([
   ['skips', async () => ({ skip: 'Too short' })],
   ['throws', () => Promise.reject(new Error('tidemark: $.session.compact: Too short'))],
 ])('when the client %s, its reason is reported for a minute', async (_, compact) => {
-  const { $, wait, request, report, outcome } = await start();
+  const { summarise, wait, request, report, outcome } = await start();
   const failure = { code: 'agent-refused', agent: 'Claude Code', detail: 'Too short' };
-  $.session.compact.mockImplementation(compact);
+  summarise.mockImplementation(compact);
   await request();
   expect(outcome()).toMatchObject({ result: 'failed', failure });
   await wait(58);
@@ -156,8 +157,8 @@ test.each([
 });
 
 test('a compaction that the user cancels is no refusal, and can be asked for again', async () => {
-  const { $, request, report, outcome } = await start();
-  $.session.compact.mockRejectedValue(new Error('tidemark: $.session.compact: Compaction canceled.'));
+  const { summarise, request, report, outcome } = await start();
+  summarise.mockRejectedValue(new Error('tidemark: $.session.compact: Compaction canceled.'));
   await request();
   expect([outcome().failure, report().failure]).toEqual([{ code: 'compaction-cancelled' }, undefined]);
 });
@@ -177,13 +178,13 @@ test('a size that changes between turns is restated once, and one that a turn br
 });
 
 test('a request for another size is refused, and the true size is restated', async () => {
-  const { $, fire, request, outcome, restated } = await start();
+  const { $, summarise, fire, request, outcome, restated } = await start();
   $.session.usage.mockResolvedValue({ context: { tokens: 60_000 } });
   await fire('turn.complete');
   await request(undefined, 300_000);
   expect(outcome().failure).toEqual({ code: 'size-changed', shown: 300_000, tokens: 60_000 });
   expect(restated()).toEqual([60_000]);
-  expect($.session.compact).not.toHaveBeenCalled();
+  expect(summarise).not.toHaveBeenCalled();
   await request(undefined, 60_000);
   expect(outcome().result).toBe('done');
 });
@@ -220,8 +221,8 @@ test('the cache is warm only for the model of the last turn', async () => {
 });
 
 test('the next turn clears a refusal', async () => {
-  const { $, fire, request, report } = await start();
-  $.session.compact.mockResolvedValue({ skip: 'Too short' });
+  const { summarise, fire, request, report } = await start();
+  summarise.mockResolvedValue({ skip: 'Too short' });
   await request();
   await fire('turn.start');
   await fire('turn.complete');
@@ -251,7 +252,13 @@ test('/pin runs the command hook with the installed runtime, and shows its answe
   expect($.process.run.mock.calls.map(([command, { stdin }]) => [command, JSON.parse(stdin)])).toEqual([
     [
       ['/app/node', '--flag', '/plugin/hooks/slash-command.cjs', 'UserPromptExpansion', HOME],
-      { session_id: 'a', cwd: '/shop', command_name: 'tidemark:pin', command_args: 'Use pnpm.' },
+      {
+        session_id: 'a',
+        hook_event_name: 'UserPromptExpansion',
+        cwd: '/shop',
+        command_name: 'tidemark:pin',
+        command_args: 'Use pnpm.',
+      },
     ],
   ]);
 });

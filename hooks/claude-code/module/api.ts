@@ -1,0 +1,99 @@
+// The part of Claude Code's plugin module API that Tidemark uses.
+import type { Message } from '../../../core/agents/claude-code/trim';
+import type { Json } from '../../../core/rules/values';
+
+interface Usage {
+  context: {
+    tokens?: number;
+    window?: number;
+    breakdown?: {
+      autoCompactThreshold?: number;
+      autocompactSource?: string;
+      isAutoCompactEnabled: boolean;
+      categories: { name: string; tokens: number; kind: string }[];
+    };
+  };
+  cost?: { usd: number };
+  promptCache?: { expiresAt?: number; ttl: string };
+}
+
+export interface Engine {
+  plugin: { root: string };
+  process: {
+    run(command: readonly string[], options: { stdin: string; timeoutMs: number }): Promise<{ stdout: string }>;
+  };
+  env: {
+    get(name: string): Promise<string | undefined>;
+    set(name: string, value: string | undefined): Promise<unknown>;
+  };
+  ui: { log(text: string): void; toast(text: string, options: { place: 'bar' }): void };
+  tool: { register(tool: object): Promise<unknown> };
+  command: {
+    list(): Promise<{ name: string }[]>;
+    register(command: object): Promise<unknown>;
+    run(call: { command: string; args: string }): Promise<{ text?: string }>;
+  };
+  clock: {
+    now(): Promise<number>;
+    every(ms: number, run: () => void): unknown;
+    after(ms: number, run: () => void): unknown;
+  };
+  fs: {
+    exists(path: string): Promise<boolean>;
+    read(path: string): Promise<string>;
+    write(path: string, text: string): Promise<void>;
+    rename(from: string, to: string): Promise<void>;
+    remove(path: string): Promise<void>;
+  };
+  session: {
+    id(): Promise<string>;
+    root(): Promise<string>;
+    model(): Promise<string>;
+    usage(options?: { breakdown: 'summary' }): Promise<Usage>;
+    info(): Promise<{ transcriptPath: string }>;
+    messages(): Promise<Message[]>;
+    messages(form: { as: 'api' }): Promise<{ role: string; content: unknown }[]>;
+    waitUntil(work: Promise<unknown>): void;
+  };
+}
+
+export interface Compaction {
+  trigger: 'manual' | 'auto' | 'plugin' | 'precompute';
+  /** Of a subagent. */
+  agentId?: string;
+  instructions?: string;
+  messages: readonly Message[];
+}
+
+export interface Compacted {
+  messages?: readonly Message[];
+  skip?: string;
+}
+
+/** The tool's arguments lie beside its name. */
+export type ToolUse = Json & { tool: string; tool_use_id: string };
+
+export type ToolAnswer = { result: unknown } | { deny: string };
+
+interface Events {
+  'session.start': { isInteractive: boolean };
+  'session.compact': Compaction;
+  'classic.SessionStart': { session_id: string; source: string; agent_id?: string };
+  'tool.call': ToolUse;
+  'ui.render': { props: { text: string; isExpanded: boolean } };
+  'command.run': { command: string; args: string };
+  'turn.start': { agentId?: string };
+  'turn.complete': { agentId?: string };
+  'prompt.submit': { text: string; context?: readonly string[] };
+}
+
+type Hook<Name extends keyof Events> = (
+  $: Engine,
+  event: Events[Name],
+  next: (event: Events[Name]) => Promise<Name extends 'session.compact' ? Compacted : unknown>,
+) => unknown;
+
+export interface On {
+  <Name extends keyof Events>(name: Name, hook: Hook<Name>): void;
+  <Name extends keyof Events>(name: Name, matcher: object, hook: Hook<Name>): void;
+}

@@ -1,0 +1,43 @@
+// Compactions that Tidemark begins. They go through the client's command, because a module does not hear its own call.
+import { CLAUDE_CODE } from '../../../core/agents/claude-code/profile';
+import { TRIM_ARGUMENT } from '../../../core/agents/claude-code/trim';
+import { causeOf, Failed } from '../../../core/rules/failures/failed';
+import type { Failure } from '../../../core/rules/failures/failure';
+import type { Method } from '../../../core/rules/sessions/events';
+import { withoutInternals } from '../../../core/rules/sessions/report';
+import { MINUTE } from '../../../core/rules/time';
+import type { Engine } from './api';
+import { report, size } from './report';
+import type { Asked, State } from './state';
+
+export function refusalIn(said: unknown): Failure {
+  const detail = withoutInternals(said).replace(/^(Error(: | during compaction: ))+/, '');
+  return /\b(cancell?ed|aborted)\b/i.test(detail)
+    ? { code: 'compaction-cancelled' }
+    : { code: 'agent-refused', agent: CLAUDE_CODE.label, detail };
+}
+
+export async function ask($: Engine, state: State, method: Method): Promise<void> {
+  if (state.asked) throw new Failed({ code: 'already-compacting' });
+  const asked: Asked = { method, tokens: state.tokens };
+  state.asked = asked;
+  let said: unknown;
+  try {
+    asked.tokens = await size($);
+    said = (await $.command.run({ command: 'compact', args: method === 'trim' ? TRIM_ARGUMENT : '' })).text;
+  } catch (error) {
+    said = causeOf(error);
+  } finally {
+    state.asked = undefined;
+  }
+  // Only the size is proof: another plugin may compact before this one hears of it, and the client may fail afterwards.
+  const isDone = (await size($)) !== asked.tokens || (asked.tokens === null && asked.outcome !== undefined);
+  const failure = asked.outcome?.failure ?? (isDone ? undefined : refusalIn(said));
+  if (failure?.code === 'agent-refused' && !state.isInTurn) {
+    state.lastRejection = failure;
+    // It may have been a passing fault, and an idle session has no next turn to clear it. The next poll reports again.
+    $.clock.after(MINUTE, () => Object.assign(state, { lastRejection: undefined, reported: undefined }));
+  }
+  await report($, state);
+  if (failure) throw new Failed(failure);
+}

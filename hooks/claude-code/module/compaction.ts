@@ -1,0 +1,110 @@
+// Every compaction of the main conversation comes through here: it is trimmed, or summarised and given the user's words.
+import { TRIM_ARGUMENT, trimMessages, withWords } from '../../../core/agents/claude-code/trim';
+import { blocksOf, textOf, textsOf } from '../../../core/agents/common/content';
+import { explainFailure } from '../../../core/rules/failures/explain';
+import { causeOf, Failed, failureOf } from '../../../core/rules/failures/failed';
+import type { Failure } from '../../../core/rules/failures/failure';
+import { isCarried } from '../../../core/rules/for-model/words';
+import { sizeChange } from '../../../core/rules/live/protocol';
+import type { TrimPlan } from '../../../core/rules/trim/plan';
+import { asText, type Json } from '../../../core/rules/values';
+import { carriedLine, trimmedLine } from '../../../core/rules/wording/compacted';
+import type { Compacted, Compaction, Engine } from './api';
+import { refusalIn } from './ask';
+import { runScript, whereabouts } from './outside';
+import { size } from './report';
+import { ignore, type State } from './state';
+
+type Next = (event: Compaction) => Promise<Compacted>;
+
+/** The transcript does not show a rewind until something follows it, so the script is told where the conversation ends. */
+async function position($: Engine, { messages }: Compaction): Promise<Json> {
+  return { ...(await whereabouts($)), last_row: messages.at(-1)?.handle };
+}
+
+/** Undefined if there is no plan for one, as when a summary is preferred. Throws if it cannot be done safely. */
+async function trim($: Engine, state: State, event: Compaction, isAsked: boolean): Promise<Compacted | undefined> {
+  const answer = await runScript($, state, 'room', isAsked ? 'Trim' : 'AutomaticTrim', await position($, event));
+  if (!answer) return undefined;
+  const plan = answer as unknown as TrimPlan;
+  const { messages, count } = trimMessages(event.messages, plan);
+  if (event.trigger === 'precompute') return { skip: 'A trim needs no summary.' };
+  state.news = { line: trimmedLine({ ...plan, count }), tokens: await size($) };
+  return { messages };
+}
+
+/** The user's words that are not among the texts and results that the context holds. Throws if they could not be read. */
+async function wordsBeside($: Engine, state: State, where: Json, texts: string[], results: string[]): Promise<string> {
+  const answer = await runScript($, state, 'room', 'Words', { ...where, texts, results });
+  if (!answer) throw new Failed({ code: 'outcome-unknown' });
+  return asText(answer.words) ?? '';
+}
+
+/** Only this form of the conversation leaves out what another plugin's compaction has dropped. */
+export async function owedWords($: Engine, state: State): Promise<string> {
+  const held = (await $.session.messages({ as: 'api' })).filter(({ role }) => role === 'user');
+  const texts = held.flatMap(({ content }) => textsOf(content));
+  const results = held.flatMap(({ content }) => blocksOf(content, 'tool_result')).map(({ content }) => textOf(content));
+  return texts.some(isCarried) ? '' : wordsBeside($, state, await whereabouts($), texts, results);
+}
+
+async function summarise($: Engine, state: State, event: Compaction, next: Next): Promise<Compacted> {
+  // One that is made ahead of time comes through here again when it is used.
+  if (event.trigger === 'precompute') return next(event);
+  const result = await next(event);
+  if (!result.messages) return result;
+  try {
+    const texts = result.messages.flatMap(({ role, text }) => (role === 'user' ? text : []));
+    const results = result.messages.flatMap(({ toolResults = [] }) => toolResults.map(({ text }) => text));
+    const words = await wordsBeside($, state, await position($, event), texts, results);
+    state.owedWords = undefined;
+    if (!words) return result;
+    state.news = { line: carriedLine(words), tokens: await size($) };
+    return { ...result, messages: withWords(result.messages, words) };
+  } catch {
+    state.owedWords = await $.session.id();
+    return result;
+  }
+}
+
+async function decide($: Engine, state: State, event: Compaction, next: Next): Promise<Compacted | Failure> {
+  const isManual = event.trigger === 'manual';
+  // The client queues the command behind a turn that has just begun.
+  const change = isManual && state.asked && sizeChange(state.asked.tokens ?? undefined, await size($));
+  if (change) return change;
+  // The user who asked for a trim must never be given a summary instead.
+  if (isManual && event.instructions?.includes(TRIM_ARGUMENT))
+    return (await trim($, state, event, true).catch(failureOf)) ?? { code: 'trim-unsafe' };
+  const isAutomatic = event.trigger === 'auto' || event.trigger === 'precompute';
+  const trimmed = isAutomatic && (await trim($, state, event, false).catch(ignore));
+  return trimmed || summarise($, state, event, next);
+}
+
+export async function compact($: Engine, state: State, event: Compaction, next: Next): Promise<Compacted> {
+  const asked = event.trigger === 'manual' ? state.asked : undefined;
+  const isReal = event.trigger !== 'precompute';
+  const settle = (failure?: Failure): void => {
+    if (asked) asked.outcome = { failure };
+    if (failure && isReal) state.isHandling = false;
+  };
+  if (isReal) state.isHandling = true;
+  try {
+    const result = await decide($, state, event, next);
+    if ('code' in result) {
+      settle(result);
+      return { skip: explainFailure(result) };
+    }
+    settle(result.messages ? undefined : refusalIn(result.skip));
+    return result;
+  } catch (error) {
+    settle(refusalIn(causeOf(error)));
+    throw error;
+  }
+}
+
+/** The client may yet fail to make a compaction stand, as on a full disk. A change of size shows that it has. */
+export function tellNews($: Engine, state: State, tokens: number | null): void {
+  if (!state.news || (tokens !== null && tokens === state.news.tokens)) return;
+  $.ui.log(state.news.line);
+  state.news = undefined;
+}

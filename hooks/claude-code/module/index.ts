@@ -1,0 +1,164 @@
+// The plugin module. It runs inside Claude Code, without Node, and sends no requests.
+// The client reads its source, and loads it only if `register` and whatever takes `$` are function declarations.
+import { CLAUDE_CODE } from '../../../core/agents/claude-code/profile';
+import { explainFailure } from '../../../core/rules/failures/explain';
+import type { Failure } from '../../../core/rules/failures/failure';
+import { newPinsNotice } from '../../../core/rules/for-model/pins';
+import { TOOLS } from '../../../core/rules/for-model/tools';
+import { isCarried } from '../../../core/rules/for-model/words';
+import { answerRequest } from '../../../core/rules/live/protocol';
+import { sessionPath } from '../../../core/rules/sessions/folder';
+import { SECOND } from '../../../core/rules/time';
+import { asText } from '../../../core/rules/values';
+import { carriedRow } from '../../../core/rules/wording/compacted';
+import type { Engine, On } from './api';
+import { ask } from './ask';
+import { compact, owedWords, tellNews } from './compaction';
+import { filesOf, findHome, runScript } from './outside';
+import { endTurn, report, restate, size } from './report';
+import { ignore, isHeadless, type State } from './state';
+import { answerTool, refuseStubs } from './tools';
+
+/** The programs in which a person uses the client without its terminal, by their entry point. */
+const HOSTS: Record<string, string> = { 'claude-vscode': 'VS Code', 'claude-desktop': 'the desktop app' };
+
+async function refusalOf($: Engine): Promise<Failure> {
+  const host = HOSTS[(await $.env.get('CLAUDE_CODE_ENTRYPOINT')) ?? ''];
+  return host ? { code: 'embedded', agent: CLAUDE_CODE.label, host } : { code: 'headless', agent: CLAUDE_CODE.label };
+}
+
+/** While idle, this is four calls a second that touch no network. */
+async function poll($: Engine, state: State): Promise<void> {
+  const id = await $.session.id();
+  const tokens = await size($);
+  tellNews($, state, tokens);
+  // No hook tells of a rewind, and a resume may bring one back.
+  const hasMoved = !state.isInTurn && tokens !== state.tokens;
+  if (hasMoved) await restate($, state, tokens).catch(ignore);
+  if (hasMoved || `${id} ${await $.session.model()}` !== state.reported) await report($, state);
+  const { home } = state;
+  if (!home) return;
+  await answerRequest((file) => sessionPath(home, id, file), filesOf($), {
+    now: () => $.clock.now(),
+    isBusy: () => state.isInTurn === true,
+    size: () => size($),
+    restate: (actual) => restate($, state, actual),
+    compact: (method) => ask($, state, method),
+  });
+}
+
+async function offerTools($: Engine, state: State): Promise<void> {
+  for (const tool of TOOLS)
+    await $.tool.register({ ...tool, isDeferred: false, isReadOnly: true, isConcurrencySafe: true });
+  // A /trim of the user's own stays theirs.
+  if ((await $.command.list()).some(({ name }) => name === 'trim')) return;
+  const description = 'Make room without a summary: keep every message, and leave old tool output to recall';
+  await $.command.register({ name: 'trim', description, immediate: true, isTerminalOnly: true });
+  state.hasTrimCommand = true;
+}
+
+/** The command hook does the work, because pins need Node. Asked from here, it leaves the prompt box clean. */
+async function pin($: Engine, state: State, args: string): Promise<string | undefined> {
+  const call = { cwd: await $.session.root(), command_name: 'tidemark:pin', command_args: args };
+  return asText((await runScript($, state, 'slash-command', 'UserPromptExpansion', call))?.reason);
+}
+
+/** One command cannot run another, so the trim follows it. The client then shows how that went. */
+function trimTyped($: Engine, state: State): string {
+  if (state.isInTurn) {
+    const refusal = `Not trimmed. ${explainFailure({ code: 'mid-turn' })}`;
+    // The client holds a command's output back until the turn is over.
+    $.ui.toast(refusal, { place: 'bar' });
+    return refusal;
+  }
+  $.clock.after(0, () => void ask($, state, 'trim').catch(ignore));
+  return 'Trimming.';
+}
+
+/** What goes to the model beside a prompt. */
+async function contextFor($: Engine, state: State, home: string): Promise<string[]> {
+  const id = await $.session.id();
+  const pins = await filesOf($)
+    .take(sessionPath(home, id, 'new-pins.md'))
+    .catch(ignore);
+  const isOwed = state.owedWords === id;
+  state.owedWords = undefined;
+  const words = isOwed && (await owedWords($, state).catch(ignore));
+  return [words || '', newPinsNotice(pins)].filter(Boolean);
+}
+
+export function register(on: On): void {
+  const state: State = { tokens: null };
+
+  on('session.start', async ($, event, next) => {
+    const isFirst = state.home === undefined;
+    state.home = await findHome($);
+    state.refusal = event.isInteractive ? undefined : await refusalOf($);
+    if (isFirst && !isHeadless(state)) $.clock.every(SECOND, () => void poll($, state).catch(ignore));
+    if (isFirst) await offerTools($, state).catch(ignore);
+    return next(event);
+  });
+
+  on('turn.start', async ($, event, next) => {
+    if (event.agentId) return next(event);
+    Object.assign(state, { isInTurn: true, lastRejection: undefined });
+    if (state.news) tellNews($, state, await size($));
+    state.news = undefined;
+    return next(event);
+  });
+
+  on('turn.complete', async ($, event, next) => {
+    if (!event.agentId) {
+      await endTurn($, state).catch(ignore);
+      $.session.waitUntil(report($, state).catch(ignore));
+    }
+    return next(event);
+  });
+
+  on('session.compact', async ($, event, next) => {
+    if (event.agentId) return next(event);
+    const result = await compact($, state, event, (passed) => next(passed));
+    $.clock.after(SECOND, () => void report($, state).catch(ignore));
+    return result;
+  });
+
+  on('classic.SessionStart', async ($, event, next) => {
+    if (event.source !== 'compact' || event.agent_id) return next(event);
+    // Another plugin compacted without passing it on. The next prompt brings whatever words that lost.
+    if (!state.isHandling) state.owedWords = event.session_id;
+    state.isHandling = false;
+    // The command hook carries words only where no module does.
+    await $.env.set('TIDEMARK_MODULE_CARRIES', event.session_id);
+    return next(event).finally(() => $.env.set('TIDEMARK_MODULE_CARRIES', undefined));
+  });
+
+  on('command.run', async ($, event, next) => {
+    if (event.command === 'trim' && state.hasTrimCommand) return { text: trimTyped($, state), isTextDisplayOnly: true };
+    const text = event.command === 'tidemark:pin' && (await pin($, state, event.args).catch(ignore));
+    if (text) return { text, isTextDisplayOnly: true };
+    // It may have moved the auto-compact point.
+    return next(event).finally(() => Object.assign(state, { reported: undefined }));
+  });
+
+  on('prompt.submit', async ($, event, next) => {
+    // A slash command may never reach the model.
+    if (!state.home || event.text.startsWith('/')) return next(event);
+    const added = await contextFor($, state, state.home);
+    return next(added.length > 0 ? { ...event, context: [...(event.context ?? []), ...added] } : event);
+  });
+
+  on('tool.call', { tool: /^mcp__tidemark__(recall|search)$/ }, ($, event) => answerTool($, state, event));
+  on(
+    'tool.call',
+    { tool: /^(Write|Edit|MultiEdit|NotebookEdit|Bash)$/ },
+    async ($, event, next) => (await refuseStubs($, event).catch(ignore)) ?? next(event),
+  );
+
+  // The words would otherwise fill the terminal, as if they had just been typed.
+  on('ui.render', { component: 'UserMessage' }, (_, event, next) => {
+    const { text, isExpanded } = event.props;
+    return next(
+      isExpanded || !isCarried(text) ? event : { ...event, props: { ...event.props, text: carriedRow(text) } },
+    );
+  });
+}

@@ -1,0 +1,57 @@
+// The module's ways to Tidemark's home, and to scripts that have Node.
+import type { LiveFiles } from '../../../core/rules/live/protocol';
+import { asList, asText, type Json, parseObject } from '../../../core/rules/values';
+import type { Engine } from './api';
+import { ignore, type State } from './state';
+
+/** The first reading of a huge transcript takes a while. */
+const PATIENCE_MS = 120_000;
+
+/** What the installer left. A plugin that is loaded straight from the build has none. */
+async function readInstall($: Engine): Promise<Json> {
+  return parseObject(await $.fs.read(`${$.plugin.root}/install.json`).catch(() => '')) ?? {};
+}
+
+export async function findHome($: Engine): Promise<string> {
+  const user = (await $.env.get('HOME')) ?? (await $.env.get('USERPROFILE'));
+  const home = (await $.env.get('TIDEMARK_HOME')) || asText((await readInstall($)).home) || '~/.tidemark';
+  return home.replace(/^~(?=$|[\\/])/, () => user ?? '');
+}
+
+export function filesOf($: Engine): LiveFiles {
+  const beside = (path: string): string => `${path}.0-${crypto.randomUUID().slice(0, 8)}.tmp`;
+  return {
+    async take(path) {
+      if (!(await $.fs.exists(path))) return undefined;
+      const mine = beside(path);
+      await $.fs.rename(path, mine);
+      const text = await $.fs.read(mine);
+      await $.fs.remove(mine);
+      return text;
+    },
+    async put(path, text) {
+      const temporary = beside(path);
+      await $.fs.write(temporary, text);
+      await $.fs.rename(temporary, path);
+    },
+  };
+}
+
+/** Runs one of the plugin's scripts as a hook of the session. Returns the JSON that it printed, if it did. */
+export async function runScript(
+  $: Engine,
+  state: State,
+  script: string,
+  event: string,
+  fields: Json,
+): Promise<Json | undefined> {
+  const runtime = asList((await readInstall($)).runtime ?? ['node']).map(String);
+  const command = [...runtime, `${$.plugin.root}/hooks/${script}.cjs`, event, state.home ?? ''];
+  const stdin = JSON.stringify({ session_id: await $.session.id(), hook_event_name: event, ...fields });
+  return parseObject((await $.process.run(command, { stdin, timeoutMs: PATIENCE_MS })).stdout);
+}
+
+export async function whereabouts($: Engine): Promise<Json> {
+  const info = await $.session.info().catch(ignore);
+  return { cwd: await $.session.root(), transcript_path: info?.transcriptPath };
+}

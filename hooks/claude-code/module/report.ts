@@ -1,0 +1,52 @@
+// Tells Tidemark the client's own figures.
+import { isProvisional } from '../../../core/agents/claude-code/limits';
+import { serialize } from '../../../core/rules/live/protocol';
+import { openMarkPath, SESSIONS_FOLDER, sessionPath } from '../../../core/rules/sessions/folder';
+import type { Report } from '../../../core/rules/sessions/report';
+import { HOUR, MINUTE } from '../../../core/rules/time';
+import type { Engine } from './api';
+import { filesOf, runScript } from './outside';
+import { isHeadless, type State } from './state';
+
+export async function size($: Engine): Promise<number | null> {
+  return (await $.session.usage()).context.tokens || null;
+}
+
+export async function restate($: Engine, state: State, tokens: number | null): Promise<void> {
+  state.tokens = tokens;
+  await runScript($, state, 'event', 'Restate', { tokens, at: await $.clock.now() });
+}
+
+export async function report($: Engine, state: State): Promise<void> {
+  const [id, model] = [await $.session.id(), await $.session.model()];
+  // A command hook makes the folder, so that it is private. This API would not.
+  if (!state.home || !(await $.fs.exists(`${state.home}/${SESSIONS_FOLDER}`))) return;
+  state.reported = `${id} ${model}`;
+  const { context, cost, promptCache } = await $.session.usage({ breakdown: 'summary' });
+  const { breakdown } = context;
+  const isSettled = state.lastModel === model || !isProvisional(breakdown?.autocompactSource, context.tokens);
+  const figures: Report = {
+    failure: state.refusal ?? state.lastRejection,
+    trims: true,
+    window: context.window,
+    autoCompactTokens: isSettled ? breakdown?.autoCompactThreshold : undefined,
+    isAutoCompactOff: breakdown?.isAutoCompactEnabled === false,
+    breakdown: breakdown?.categories
+      .filter(({ kind }) => kind === 'used')
+      .map(({ name, tokens }) => ({ name, tokens })),
+    costUsd: cost?.usd,
+    // The client goes on calling it warm after a change of model.
+    cacheExpiresAt: (state.lastModel ?? model) === model ? promptCache?.expiresAt : undefined,
+    cacheTtlMs: promptCache?.ttl === '1h' ? HOUR : 5 * MINUTE,
+  };
+  await filesOf($).put(sessionPath(state.home, id, 'report.json'), serialize(figures));
+  if (!isHeadless(state)) await $.fs.write(openMarkPath(state.home, id), '');
+}
+
+export async function endTurn($: Engine, state: State): Promise<void> {
+  try {
+    Object.assign(state, { tokens: await size($), lastModel: await $.session.model() });
+  } finally {
+    state.isInTurn = false;
+  }
+}

@@ -1,0 +1,104 @@
+// What a compaction needs from the transcript. The plugin module asks for it. Without one, the client's hooks carry words.
+import { autoCompactPoint } from '../../core/agents/claude-code/limits';
+import { CLAUDE_CODE } from '../../core/agents/claude-code/profile';
+import { claudeCodeSource } from '../../core/agents/claude-code/source';
+import { typedIn, typedInDialog } from '../../core/agents/claude-code/typed';
+import type { SessionRef } from '../../core/agents/common/storage';
+import { planTrimOf } from '../../core/jobs/room/trim';
+import { readWords } from '../../core/jobs/room/words';
+import { refOf } from '../../core/rules/recall/pieces';
+import { autoCompactOf, thresholdFor } from '../../core/rules/sessions/threshold';
+import type { Settings } from '../../core/rules/settings/schema';
+import { isEnough } from '../../core/rules/trim/plan';
+import { asList, asText } from '../../core/rules/values';
+import { carriedLine } from '../../core/rules/wording/compacted';
+import { carry, withoutHeld } from '../../core/rules/words/carry';
+import { readReport } from '../../core/store/sessions/live';
+import { readRecord } from '../../core/store/sessions/records';
+import { loadSettings } from '../../core/store/settings/load';
+import { print } from '../print';
+import { type HookCall, runHook } from './run-hook';
+
+const { storage } = claudeCodeSource;
+
+interface Call extends HookCall {
+  session: SessionRef;
+  settings: Settings;
+  lastRow?: string;
+}
+
+function wordsFor(call: Call, held: readonly string[], characters?: number): string {
+  const bytes = call.settings['compact.words_max_bytes'];
+  if (bytes === 0) return '';
+  const refs = held.map((text) => refOf(text.trim()));
+  return carry(withoutHeld(readWords(call, storage, call.session, call.lastRow), refs), { bytes, characters });
+}
+
+/** While the summariser works. */
+function readAhead(call: Call): undefined {
+  if (call.settings['compact.words_max_bytes'] > 0) readWords(call, storage, call.session);
+}
+
+function automaticTrim({ home, session, settings, lastRow }: Call): object | undefined {
+  if (settings['compact.automatic_method'] !== 'trim') return undefined;
+  const autoCompact = autoCompactOf(
+    readReport(home, session.id),
+    readRecord(home, session.id)?.window,
+    autoCompactPoint,
+  );
+  const plan = planTrimOf(storage, session, lastRow);
+  // A threshold may be set past the size at which the client compacts, which it is doing now.
+  const threshold = Math.min(thresholdFor(settings, autoCompact).tokens, plan.before ?? 0);
+  return isEnough(plan.estimate, threshold) ? plan : undefined;
+}
+
+/** A client without modules does not say whose compaction it is. The session's own never comes while a tool runs. */
+function isWaitingForSubagent({ session }: Call): boolean {
+  const answered = new Set<string>();
+  for (const { entries } of storage.newestFirst?.(session) ?? []) {
+    for (const entry of entries) {
+      if (entry.kind === 'tool-result') answered.add(entry.callId);
+      if (entry.kind === 'prompt' && !entry.isMidTurn) return false;
+      if (entry.kind !== 'reply') continue;
+      if (entry.calls.length === 0) return false;
+      if (entry.calls.some(({ id, name }) => /^(Agent|Task)$/.test(name) && !answered.has(id))) return true;
+    }
+  }
+  return false;
+}
+
+function carryByHook(call: Call): object | undefined {
+  const { source, agent_id: subagent } = call.payload;
+  if (source !== 'compact' || subagent || process.env.TIDEMARK_MODULE_CARRIES === call.sessionId) return undefined;
+  const words = isWaitingForSubagent(call) ? '' : wordsFor(call, [], CLAUDE_CODE.injectionCap);
+  const hookSpecificOutput = { hookEventName: 'SessionStart', additionalContext: words };
+  return words ? { systemMessage: `Tidemark: ${carriedLine(words)}`, hookSpecificOutput } : undefined;
+}
+
+const textsOf = (list: unknown): string[] => asList(list).map(String);
+
+const EVENTS: Record<string, (call: Call) => object | undefined> = {
+  PreCompact: readAhead,
+  SessionStart: carryByHook,
+  Words(call) {
+    const { texts, results } = call.payload;
+    return { words: wordsFor(call, [...textsOf(texts).map(typedIn), ...textsOf(results).map(typedInDialog)]) };
+  },
+  Trim: ({ session, lastRow }) => planTrimOf(storage, session, lastRow),
+  AutomaticTrim: automaticTrim,
+};
+
+runHook((call) => {
+  const { home, sessionId: id, payload } = call;
+  const path = call.transcriptPath ?? readRecord(home, id)?.transcriptPath;
+  const session = path && storage.find?.({ id, path });
+  if (!session) return;
+  const settings = loadSettings(home, process.env).values;
+  const answer = EVENTS[String(payload.hook_event_name)]?.({
+    ...call,
+    session,
+    settings,
+    lastRow: asText(payload.last_row),
+  });
+  if (answer) print(JSON.stringify(answer));
+});
