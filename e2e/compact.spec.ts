@@ -125,6 +125,7 @@ test('OMP gets Compact now, a receipt and pins', async ({ box, omp, launch }) =>
     .getByRole('region', { name: 'Compaction receipts' })
     .getByRole('listitem')
     .filter({ hasText: RULE });
+  await expect(line).toContainText('Carried');
   await line.getByRole('button', { name: 'Pin', exact: true }).click();
   await expect(line).toContainText('Pinned');
   await omp.send({ type: 'prompt', message: '/tidemark-pin Typed in OMP.' });

@@ -76,6 +76,14 @@ test('a summary that is followed by a copy of a row it kept is still a summary, 
   expect(compactions[0].eachFate()).toEqual(['left', 'held']);
 });
 
+test('a fork that starts at a compaction knows the messages before it from what was kept and carried', async () => {
+  const transcript = sandbox().transcript('a').compact('Work went on.').prompt('Kept.', { copyOf: 'gone' });
+  transcript.prompt('Its own.').carried(carried(['Use pine.']));
+  const { compactions } = await read(transcript);
+  expect(compactions[0].words.map(({ text }) => text)).toEqual(['Use pine.', 'Kept.']);
+  expect(compactions[0].eachFate()).toEqual(['carried', 'held']);
+});
+
 test('the size of a branch that was rewound is not the size before', async () => {
   const transcript = sandbox().transcript('a').prompt('One.').reply(1000, 'Done.', { uuid: 'first' });
   transcript

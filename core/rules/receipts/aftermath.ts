@@ -21,7 +21,7 @@ export class Aftermath {
   /** `words` are the messages so far, and `kept` the refs of those in rows that stay where they were. */
   constructor(
     private readonly facts: Facts,
-    readonly words: readonly Word[],
+    public words: readonly Word[],
     private readonly kept: readonly string[],
   ) {}
 

@@ -12,6 +12,9 @@ export class ReceiptLedger {
   private readonly said = new Said();
   private latest: { rowId: string; ref?: string }[] = [];
   private lastPromptRow?: string;
+  private isFork = false;
+  /** The rows of the prompts that a fork has had of its own. */
+  private readonly sinceFork = new Set<string>();
 
   get words(): Word[] {
     return this.said.current();
@@ -24,12 +27,20 @@ export class ReceiptLedger {
       if (entry.kind === 'boundary') this.open(entry, chart);
       else this.compactions.at(-1)?.add(entry);
       this.remember(entry);
+      if (entry.kind === 'copy' ? entry.of.kind === 'prompt' : entry.kind === 'carried') this.inherit();
     }
+  }
+
+  /** A fork may start at a compaction. The messages before it are then known only from what it kept and carried. */
+  private inherit(): void {
+    const [first] = this.compactions;
+    if (first && this.isFork) first.words = this.words.filter(({ rowId = '' }) => !this.sinceFork.has(rowId));
   }
 
   private remember(given: Entry): void {
     const [entry, { rowId }] = [uncopied(given), given];
     if (given.kind === 'prompt') this.lastPromptRow = rowId;
+    if (given.kind === 'prompt' && rowId && this.isFork) this.sinceFork.add(rowId);
     if (rowId) this.latest.push({ rowId, ref: entry.kind === 'prompt' ? refOf(entry.text) : undefined });
     if (this.latest.length > 2 * KEEPABLE_ROWS) this.latest = this.latest.slice(-KEEPABLE_ROWS);
   }
@@ -39,6 +50,7 @@ export class ReceiptLedger {
     { position, tokens }: { position: number; tokens?: number },
   ): void {
     const { words, latest, lastPromptRow } = this;
+    this.isFork = this.compactions.length === 0 && words.length === 0;
     const from = keptFrom ? latest.findIndex(({ rowId }) => rowId.startsWith(keptFrom)) : -1;
     const kept = latest.flatMap(({ rowId, ref }, index) =>
       ref && (keptRowIds.includes(rowId) || (from >= 0 && index >= from)) ? ref : [],
