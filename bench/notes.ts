@@ -2,9 +2,8 @@ import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { claudeCodeSource } from '../core/agents/claude-code/source';
 import { queueCapture } from '../core/jobs/capture/queue';
-import { Service } from '../main/service/service';
-import { OUT, WORKER } from '../testing/sandbox';
-import { grow, MB, median, peakMiB, printTable, verdict } from './measure';
+import { WORKER } from '../testing/sandbox';
+import { grow, MB, peakMiB, printTable, verdict } from './measure';
 
 export function writeNotes(box, count) {
   const project = basename(box.json('memory').dir);
@@ -41,29 +40,4 @@ export function capture(box) {
     ['Peak memory', 'Time', 'Target'],
     [[`${peak.toFixed(0)} MiB`, `${seconds.toFixed(1)} s`, `150 MiB: ${verdict(peak < 150)}`]],
   );
-}
-
-export async function search(box) {
-  writeNotes(box, 5000);
-  const service = await Service.open({
-    home: box.home,
-    env: box.env,
-    outDir: OUT,
-    clock: Date.now,
-    host: { kind: 'server', notifiers: [] },
-  });
-  const timed = async (query) => {
-    const start = performance.now();
-    const { value } = await service.call('notes.list', { query });
-    if (!value.total) throw new Error(`Nothing was found for "${query}"`);
-    return performance.now() - start;
-  };
-  const rows = [['(the first load)', `${(await timed('')).toFixed(0)} ms`, '']];
-  for (const query of ['topic4321', 'cache rebuilt', '数据库迁移']) {
-    const runs = [];
-    for (let run = 0; run < 21; run++) runs.push(await timed(query));
-    rows.push([query, `${median(runs).toFixed(0)} ms`, `50 ms: ${verdict(median(runs) <= 50)}`]);
-  }
-  await service.stop();
-  printTable('Searching 5,000 notes', ['Query', 'Time', 'Target'], rows);
 }

@@ -93,7 +93,7 @@ test('the Notes screen finds a hand-written note, renders it safely, and undoes 
   const markup = '**bold** <img src=x onerror=alert(1)> ![pixel](http://127.0.0.1:9/p.png) [run](javascript:alert(1))';
   box.write(join(box.home, 'library/notes/shop-api/a.md'), `# 上线步骤\n先完成数据库的迁移。${markup}`);
   box.write(join(box.home, 'library/notes/shop-api/b.md'), '# Another');
-  const list = page.getByRole('list', { name: 'Notes' }).getByRole('link');
+  const list = page.getByRole('list', { name: /^(Notes|Results)$/ }).getByRole('link');
   await expect(list).toHaveCount(2);
   await page.getByRole('searchbox').fill('数据库迁移');
   await expect(list).toHaveCount(1);

@@ -103,7 +103,7 @@ test('Delete takes the note that the search found, and it comes back after a mov
   await expect(page.getByRole('combobox', { name: 'Project' })).toHaveValue(projectId);
   await expect(page.getByRole('combobox', { name: 'Type' })).toHaveValue('note');
   await button(page, 'Delete').click();
-  await expect(page.getByText('No note matches')).toBeVisible();
+  await expect(page.getByText('Nothing matches')).toBeVisible();
 
   const vault = join(box.user, 'vault');
   await page.getByLabel('Notes folder').fill(vault);

@@ -2,7 +2,8 @@ import { Copy, SquarePen, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { sessionRoute } from '../../core/rules/api/routes';
 import { explainFailure } from '../../core/rules/failures/explain';
-import { isInTrash, type NoteType } from '../../core/rules/notes/note';
+import { isInTrash } from '../../core/rules/notes/note';
+import { KIND_LABELS } from '../../core/rules/wording/search';
 import { call } from '../bridge';
 import { useAnswer } from '../queries';
 import { navigate, useSnapshot } from '../store';
@@ -12,8 +13,6 @@ import { Markdown } from '../ui/Markdown';
 import { Notice } from '../ui/Notice';
 import { copyText, showToast } from '../ui/toast';
 import { RecordBody } from './RecordBody';
-
-export const TYPE_LABELS: Record<NoteType, string> = { note: 'Note', doc: 'Doc', adr: 'Decision', record: 'Record' };
 
 export function NoteReader({ id }: { id: string }): ReactNode {
   const { data, error } = useAnswer('notes.read', { id });
@@ -62,7 +61,7 @@ export function NoteReader({ id }: { id: string }): ReactNode {
       )}
       {isErasing && <ConfirmErase onErase={() => call('notes.erase', { id })} onCancel={() => setErasing(false)} />}
       <p className="actions small">
-        <span className="badge accent">{TYPE_LABELS[note.type]}</span>
+        <span className="badge accent">{KIND_LABELS[note.type]}</span>
         {[...new Set(note.tags)].map((tag) => (
           <span key={tag} className="badge">
             {tag}

@@ -1,8 +1,10 @@
 import { NotebookText, SearchX, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { formatExact } from '../../core/rules/format';
-import { isInTrash, type NoteList, type NoteType } from '../../core/rules/notes/note';
+import { isInTrash, NOTE_TYPES, type NoteList } from '../../core/rules/notes/note';
+import { wordsOf } from '../../core/rules/search/terms';
 import { localDate } from '../../core/rules/time';
+import { KIND_LABELS } from '../../core/rules/wording/search';
 import { useAddressParam } from '../address';
 import { call } from '../bridge';
 import { useAnswer } from '../queries';
@@ -11,11 +13,14 @@ import { FolderField } from '../ui/FolderField';
 import { Empty, ScreenHeader, SearchBox, Segmented, Select } from '../ui/layout';
 import { Notice } from '../ui/Notice';
 import { projectOptions } from '../ui/projects';
-import { NoteReader, TYPE_LABELS } from './NoteReader';
+import { NoteReader } from './NoteReader';
 import { Queue } from './Queue';
+import { Results } from './Results';
+import { useSearch } from './useSearch';
 import './notes.css';
 
 const TYPE_OPTIONS = { '': 'All types', note: 'Notes', doc: 'Docs', adr: 'Decisions', record: 'Records' };
+const SEARCHED_TYPES = { ...TYPE_OPTIONS, conversation: 'Conversations' };
 const PLACES = { notes: 'Notes', trash: 'Trash' };
 
 function NoNotes({ isFiltered, inTrash }: { isFiltered: boolean; inTrash: boolean }): ReactNode {
@@ -47,7 +52,8 @@ function useSelection(
   const [held, setHeld] = useState<string>();
   const listed = (id: string | undefined): string | undefined => list?.notes.find((note) => note.id === id)?.id;
   // A link may name a note that is too old to be among those listed.
-  const isPastList = item && !isInTrash(item) && !isNarrowed && list && list.total > list.notes.length;
+  const isPastList =
+    item && /\.md$/i.test(item) && !isInTrash(item) && !isNarrowed && list && list.total > list.notes.length;
   const selected = isPastList ? item : (listed(item) ?? listed(isSearch ? undefined : held) ?? list?.notes[0]?.id);
   if (selected !== held) setHeld(selected);
   return selected;
@@ -56,16 +62,25 @@ function useSelection(
 export function NotesScreen({ item }: { item?: string }): ReactNode {
   const [query, setQuery] = useAddressParam('search', '');
   const [projectId, setProjectId] = useAddressParam('project', '');
-  const [type, setType] = useAddressParam<NoteType | ''>('type', '', TYPE_OPTIONS);
   const [place, setPlace] = useAddressParam<keyof typeof PLACES>('in', 'notes', PLACES);
   const inTrash = place === 'trash';
+  const words = inTrash ? [] : wordsOf(query);
+  const types: Record<string, string> = words.length > 0 ? SEARCHED_TYPES : TYPE_OPTIONS;
+  const [type, setType] = useAddressParam<keyof typeof SEARCHED_TYPES>('type', '', types);
   const projects = useAnswer('projects', undefined).data ?? [];
-  const { data: list, error } = useAnswer('notes.list', {
-    query,
-    projectId: projectId || undefined,
-    type: type || undefined,
-    inTrash,
-  });
+  const search = useSearch(
+    words.length > 0 ? { query, projectId: projectId || undefined, type: type || undefined } : undefined,
+  );
+  // The list answers what the index cannot: the trash, punctuation, and everything if SQLite does not load.
+  const isListed = words.length === 0 || search.error !== undefined;
+  const { data: list, error } = useAnswer(
+    'notes.list',
+    isListed
+      ? { query, projectId: projectId || undefined, type: NOTE_TYPES.find((known) => known === type), inTrash }
+      : { query: '' },
+    isListed ? {} : { refetchInterval: false },
+  );
+  const shown = search.found ? undefined : list;
   const isChosenDir = useSetting('notes.dir') !== '';
   const isFiltered = Boolean(query || projectId || type);
   const selected = useSelection(list, item, isFiltered || inTrash, query !== '');
@@ -75,30 +90,32 @@ export function NotesScreen({ item }: { item?: string }): ReactNode {
   return (
     <>
       <ScreenHeader title="Notes">
-        <SearchBox label="Search notes" value={query} onChange={setQuery} />
+        <SearchBox label={inTrash ? 'Search the trash' : 'Search everything'} value={query} onChange={setQuery} />
         <Select
           label="Project"
           value={projectId}
           options={{ '': 'All projects', ...projectOptions(projects) }}
           onChange={setProjectId}
         />
-        <Select label="Type" value={type} options={TYPE_OPTIONS} onChange={setType} />
+        <Select label="Type" value={type} options={types} onChange={setType} />
         <Segmented label="Show" value={place} options={PLACES} onChange={setPlace} />
       </ScreenHeader>
       {error && <Notice tone="warning">{error}</Notice>}
-      {!list && !error && <Empty icon={NotebookText} title="Reading your notes…" />}
-      {list?.total === 0 && <NoNotes isFiltered={isFiltered} inTrash={inTrash} />}
-      {list && list.total > 0 && (
+      {search.error && <Notice tone="warning">Only notes and records are searched. {search.error}</Notice>}
+      {search.found && <Results {...search} found={search.found} words={words} item={item} projectName={projectName} />}
+      {!list && !error && !search.found && <Empty icon={NotebookText} title="Reading your notes…" />}
+      {shown?.total === 0 && <NoNotes isFiltered={isFiltered} inTrash={inTrash} />}
+      {shown && shown.total > 0 && (
         <div className="card notes">
           <ul aria-label="Notes">
-            {list.notes.map((note) => (
+            {shown.notes.map((note) => (
               <li key={note.id}>
                 <a href={`#/notes/${encodeURIComponent(note.id)}`} aria-current={note.id === selected}>
                   <strong>{note.title}</strong>
                   <span className="small clip">{note.excerpt}</span>
                   <span className="small clip">
                     {[
-                      TYPE_LABELS[note.type],
+                      KIND_LABELS[note.type],
                       projectName(note.project),
                       isInTrash(note.id)
                         ? `deleted ${localDate(note.modifiedAt)}`
@@ -110,9 +127,9 @@ export function NotesScreen({ item }: { item?: string }): ReactNode {
                 </a>
               </li>
             ))}
-            {list.total > list.notes.length && (
+            {shown.total > shown.notes.length && (
               <li className="small padded">
-                {formatExact(list.total - list.notes.length)} more. Search to narrow them down.
+                {formatExact(shown.total - shown.notes.length)} more. Search to narrow them down.
               </li>
             )}
           </ul>

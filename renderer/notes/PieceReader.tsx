@@ -1,0 +1,57 @@
+import { Copy } from 'lucide-react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { sessionRoute } from '../../core/rules/api/routes';
+import { plural } from '../../core/rules/format';
+import type { Hit } from '../../core/rules/search/hit';
+import { localDate, localTime } from '../../core/rules/time';
+import { KIND_LABELS } from '../../core/rules/wording/search';
+import { useAnswer } from '../queries';
+import { Button } from '../ui/Button';
+import { copyText } from '../ui/toast';
+import { Marked } from './Marked';
+
+export const titleOf = ({ title, sessionId = '' }: Hit): string => title ?? `Session ${sessionId.slice(0, 8)}`;
+
+/** The whole of a message or of a tool's text, as text. */
+export function PieceReader({ hit, words }: { hit: Hit; words: readonly string[] }): ReactNode {
+  const { ref, kind, at, sessionId } = hit;
+  const { data, error } = useAnswer('search.read', { ref }, { refetchInterval: false });
+  const article = useRef<HTMLElement>(null);
+  useEffect(() => {
+    const [pane, mark] = [article.current, data && article.current?.querySelector('mark')];
+    if (!pane || !mark) return;
+    // Not scrollIntoView, which would move the page too.
+    const depth = mark.getBoundingClientRect().top - pane.getBoundingClientRect().top;
+    if (depth > pane.clientHeight * 0.8) pane.scrollTop += depth - pane.clientHeight / 2;
+  }, [data]);
+
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <article ref={article} className="note piece" aria-label={titleOf(hit)} tabIndex={0}>
+      <header className="stack">
+        <div className="note-head">
+          <h2 className="clip">{titleOf(hit)}</h2>
+          <Button
+            look="icon"
+            icon={Copy}
+            onPress={() => copyText(`ref=${ref}`, 'Copied. An agent can recall it by that ref.')}
+          >
+            Copy its ref
+          </Button>
+        </div>
+        <p className="actions small">
+          <span className="badge accent">{KIND_LABELS[kind]}</span>
+          {at && <span>{`${localDate(at)} ${localTime(at)}`}</span>}
+          <a href={`#/${sessionRoute(sessionId)}`}>Open the session</a>
+        </p>
+      </header>
+      {error && <p className="muted">{error}</p>}
+      {data && (
+        <p className={kind.startsWith('tool-') ? 'piece-text piece-code' : 'piece-text'}>
+          <Marked text={data.text} words={words} />
+        </p>
+      )}
+      {data && data.images > 0 && <p className="small">It came with {plural(data.images, 'image')}.</p>}
+    </article>
+  );
+}

@@ -1,0 +1,74 @@
+import { Search, SearchX } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Hit, Hits } from '../../core/rules/search/hit';
+import { localDate } from '../../core/rules/time';
+import { KIND_LABELS } from '../../core/rules/wording/search';
+import { Empty } from '../ui/layout';
+import { Marked } from './Marked';
+import { NoteReader } from './NoteReader';
+import { PieceReader, titleOf } from './PieceReader';
+
+interface Props {
+  found: Hits;
+  progress: number;
+  words: readonly string[];
+  item?: string;
+  projectName(folder: string | undefined): string | undefined;
+}
+
+const idOf = ({ noteId, ref }: Hit): string => noteId ?? ref;
+
+function Indexing({ progress }: { progress: number }): ReactNode {
+  return (
+    <label className="indexing small">
+      Indexing, newest first · {Math.floor(progress * 100)}%
+      <progress value={progress} />
+    </label>
+  );
+}
+
+export function Results({ found: { hits, hasMore }, progress, words, item, projectName }: Props): ReactNode {
+  const selected = hits.find((hit) => idOf(hit) === item) ?? hits[0];
+  return (
+    <>
+      {progress < 1 && <Indexing progress={progress} />}
+      {!selected && progress < 1 && <Empty icon={Search} title="Nothing yet" />}
+      {!selected && progress === 1 && (
+        <Empty icon={SearchX} title="Nothing matches">
+          Try fewer words, or another project or type.
+        </Empty>
+      )}
+      {selected && (
+        <div className="card notes">
+          <ul aria-label="Results">
+            {hits.map((hit) => (
+              <li key={idOf(hit)}>
+                <a href={`#/notes/${encodeURIComponent(idOf(hit))}`} aria-current={hit === selected}>
+                  <strong className="clip">
+                    <Marked text={titleOf(hit)} words={hit.noteId ? words : []} />
+                  </strong>
+                  {hit.snippet !== hit.title || !hit.noteId ? (
+                    <span className="snippet small">
+                      <Marked text={hit.snippet} words={words} />
+                    </span>
+                  ) : undefined}
+                  <span className="small clip">
+                    {[KIND_LABELS[hit.kind], projectName(hit.project), hit.at && localDate(hit.at)]
+                      .filter(Boolean)
+                      .join(' · ')}
+                  </span>
+                </a>
+              </li>
+            ))}
+            {hasMore && <li className="small padded">There are more. Add a word to narrow them down.</li>}
+          </ul>
+          {selected.noteId ? (
+            <NoteReader key={selected.noteId} id={selected.noteId} />
+          ) : (
+            <PieceReader key={selected.ref} hit={selected} words={words} />
+          )}
+        </div>
+      )}
+    </>
+  );
+}
