@@ -14,7 +14,7 @@ const QUERIES = {
   'british spelling': 'one hit',
   'payment retry timeout': 'three usual words',
   the: 'the commonest word',
-  con: 'a common beginning',
+  cont: 'a common beginning',
   数据库迁移: 'Chinese',
 };
 

@@ -37,13 +37,18 @@ async function bundle(file: string, entry: string, { define = {}, isQuick = fals
 
 const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
+async function quickBundle(file: string, entry: string): Promise<string> {
+  await bundle(file, entry, { isQuick: true });
+  // Pure ASCII is quicker to load, and takes half the memory.
+  const source = readFileSync(file, 'utf8').replace(/[^\0-\x7f]/g, escapeUnit);
+  writeFileSync(file, source);
+  return source;
+}
+
 /** A script that an agent waits for: its bundle, and a small file that starts it from the code cache. */
 async function quickHook(name: string): Promise<void> {
   const file = `${name}.bundle.cjs`;
-  await bundle(`${HOOKS}/${file}`, `hooks/claude-code/${name}.ts`, { isQuick: true });
-  // Pure ASCII is quicker to load, and takes half the memory.
-  const source = readFileSync(`${HOOKS}/${file}`, 'utf8').replace(/[^\0-\x7f]/g, escapeUnit);
-  writeFileSync(`${HOOKS}/${file}`, source);
+  const source = await quickBundle(`${HOOKS}/${file}`, `hooks/claude-code/${name}.ts`);
   const hash = hashOf(source);
   await bundle(`${HOOKS}/${name}.cjs`, 'hooks/quick-start.ts', {
     define: { BUNDLE: JSON.stringify({ file, hash }) },
@@ -62,7 +67,7 @@ for (const name of ['event', 'stop', 'session-start', 'capture', 'pre-compact', 
 await bundle(builtWorker('out'), 'hooks/worker.ts');
 // The plugin needs nothing outside its own folder.
 cpSync(builtWorker('out'), `${HOOKS}/worker.cjs`);
-await bundle(builtTools('out'), 'hooks/tools.ts');
+await quickBundle(builtTools('out'), 'hooks/tools.ts');
 cpSync(builtTools('out'), `${HOOKS}/tools.cjs`);
 await bundle(`${HOOKS}/remember.cjs`, 'hooks/claude-code/remember.ts');
 await bundle(`${HOOKS}/module.js`, 'hooks/claude-code/module/index.ts');

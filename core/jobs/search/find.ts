@@ -13,8 +13,8 @@ import type { SearchIndex } from '../../store/search/database';
 import { matchNotes } from '../../store/search/notes';
 import { type Asker, folderTest, isAskers, type Searcher, unlessUnreadable } from './sessions';
 
-/** With several words, this many times the hits that are wanted are read, to see which have the words side by side. */
-const SURPLUS = 3;
+/** With several words, this many more than are wanted are read, to see which have the words side by side. */
+const SURPLUS = 24;
 
 export interface Question {
   query: string;
@@ -43,7 +43,7 @@ function scopeOf({ home }: Searcher, index: SearchIndex, project: Project, asker
 function saidCandidates(given: Searcher, index: SearchIndex, words: string[], question: Question): Candidate[] {
   const { project, asker, limit } = question;
   const scope = project && scopeOf(given, index, project, asker);
-  const matches = matchPieces(index, words, scope, words.length > 1 ? limit * SURPLUS : limit + 1);
+  const matches = matchPieces(index, words, scope, limit + (words.length > 1 ? SURPLUS : 1));
   return matches.flatMap(({ ref, session: key, place, kind, at, cost }) => {
     const session = indexedSession(index, key);
     const storage = given.agents.find(({ profile }) => profile.id === session?.agent)?.storage;
@@ -97,11 +97,15 @@ export function findHits(given: Searcher, index: SearchIndex, question: Question
     ...noteCandidates(given, index, words, question),
     ...(!type || type === 'conversation' ? saidCandidates(given, index, words, question) : []),
   ].sort((a, b) => a.cost - b.cost || (b.origin.at ?? 0) - (a.origin.at ?? 0));
+  const shown = candidates.slice(0, limit);
+  const names = new Map(
+    [...new Set(shown.map(({ cwd }) => cwd))].map((cwd) => [cwd, cwd && projectOf(given.home, cwd).name]),
+  );
   return {
     hasMore: candidates.length > limit,
-    hits: candidates.slice(0, limit).map(({ origin, cwd, show }) => ({
+    hits: shown.map(({ origin, cwd, show }) => ({
       ...origin,
-      ...(cwd && { project: projectOf(given.home, cwd).name }),
+      ...(cwd && { project: names.get(cwd) }),
       snippet: snippetOf(show(), words),
     })),
   };

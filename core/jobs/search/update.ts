@@ -10,7 +10,6 @@ import { listLibrary, listProjectLibrary, type NoteFile, newestFirst, notesDir }
 import {
   addSession,
   addStretch,
-  hasPiece,
   type IndexedPiece,
   type IndexedSession,
   indexedSession,
@@ -34,6 +33,7 @@ import {
 
 const NOTES_A_STEP = 200;
 const NOTE_BYTES_A_STEP = 1_000_000;
+const MUCH_BYTES = 10_000_000;
 /** Someone is waiting, and tidying can go on next time. */
 const HURRIED_PURGE_MS = 200;
 
@@ -94,7 +94,7 @@ function* sessionSteps(given: Searcher, index: SearchIndex, session: Stored, fir
     for (const { entries, place } of reading.rows()) {
       for (const entry of entries) {
         for (const { ref, kind, text, isSearchable } of sift(entry, mark)) {
-          if (pieces.has(ref) || (known.mark && hasPiece(index, known.key, ref))) continue;
+          if (pieces.has(ref)) continue;
           const terms = isSearchable ? termsOf(index.redact(text)) : undefined;
           pieces.set(ref, { ref, place, kind, at: entry.at ?? modifiedAt, cost: costOf(kind, text.length), terms });
         }
@@ -125,9 +125,16 @@ function reconcile(index: SearchIndex, indexed: IndexedSession[], stored: Stored
   return known;
 }
 
+/** Indexing makes much garbage, which V8 would let pile up. The flag holds for the process, so the app's thread leaves it. */
+function collectSooner(): void {
+  const { isMainThread } = process.getBuiltinModule('node:worker_threads');
+  if (isMainThread) process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=30');
+}
+
 /** Returns how much of the work is done, which is exactly 1 if all is. */
 async function perform(works: Work[], until: number, onProgress?: (progress: number) => void): Promise<number> {
   const total = works.reduce((sum, { bytes }) => sum + bytes, 1);
+  if (total > MUCH_BYTES) collectSooner();
   let done = 0;
   for (const [position, { bytes, steps }] of works.entries()) {
     for (const share of steps) {

@@ -71,12 +71,16 @@ export const wordsOf = (query: string): string[] =>
     .flatMap((run) => (isUnspaced(run) ? splitUnspaced(run) : asTerm(run) || []))
     .slice(0, MOST_WORDS);
 
-/** FTS5's expression for a word. It finds those that begin with it too, if it has `shortestPrefix` letters. */
-export function matchWord(word: string, shortestPrefix: number, mark = ''): string {
-  if (!isUnspaced(word)) return `"${mark}${word}"${word.length >= shortestPrefix ? '*' : ''}`;
+/** FTS5's expression for a word, and those that begin with it. */
+export function matchWord(word: string, mark = ''): string {
+  if (!isUnspaced(word)) return `"${mark}${word}"*`;
   const pairs = pairsOf([...word]);
   return matchAll((pairs.length > 0 ? pairs : [word]).map((term) => `"${mark}${term}"`));
 }
+
+/** For a word as it is, or with a usual ending. */
+export const matchForms = (word: string): string =>
+  matchAny((word.length > 2 ? ['', 's', 'es', 'd', 'ed', 'ing'] : ['']).map((ending) => `"${word}${ending}"`));
 
 export const matchAll = (parts: readonly string[]): string => `(${parts.join(' AND ')})`;
 

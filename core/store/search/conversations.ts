@@ -2,14 +2,14 @@
 import { hashOf } from '../../rules/hash';
 import type { Sieve } from '../../rules/recall/searchable';
 import type { SaidKind } from '../../rules/search/hit';
-import { matchAll, matchAny, matchWord } from '../../rules/search/terms';
+import { isUnspaced, matchAll, matchAny, matchForms, matchWord } from '../../rules/search/terms';
 import type { RowPlace } from '../../rules/sessions/entry';
 import type { SearchIndex } from './database';
 
-/** So many words begin with two given letters that it would be slow, and find everything. */
-const SHORTEST_PREFIX = 3;
+const SHORTEST_PREFIX = 4;
+const COMMON = 10_000;
 /** Of more matches than this, the newest are ranked. */
-const RANKED = 3000;
+const RANKED = 2000;
 
 export interface IndexedSession {
   key: number;
@@ -69,9 +69,6 @@ export function removeSession(index: SearchIndex, key: number): void {
   });
 }
 
-export const hasPiece = (index: SearchIndex, key: number, ref: string): boolean =>
-  index.all('SELECT 1 FROM pieces WHERE ref = ? AND session = ?', ref, key).length > 0;
-
 /** Adds the stretch between two states of a session, unless another process has done so meanwhile. */
 export function addStretch(
   index: SearchIndex,
@@ -95,6 +92,12 @@ export function addStretch(
 export const placesOf = (index: SearchIndex, ref: string): { session: number; place: RowPlace }[] =>
   index.all('SELECT session, place FROM pieces WHERE ref = ?', ref);
 
+/** To find the words that begin with one, FTS5 reads all their matches, which is too slow for a short or a common one. */
+function isRare(index: SearchIndex, word: string): boolean {
+  const sql = `SELECT 1 FROM pieces_terms WHERE pieces_terms MATCH ? LIMIT 1 OFFSET ${COMMON}`;
+  return word.length >= SHORTEST_PREFIX && index.all(sql, `"${word}"`).length === 0;
+}
+
 /** The pieces that have every word, each text once, the least costly first and then the newest. */
 export function matchPieces(
   index: SearchIndex,
@@ -104,7 +107,7 @@ export function matchPieces(
 ): (IndexedPiece & { session: number })[] {
   const within = scope && [...scope.folders.map(folderTerm), ...scope.sessions.map(sessionTerm)];
   if (within?.length === 0) return [];
-  const parts = words.map((word) => matchWord(word, SHORTEST_PREFIX));
+  const parts = words.map((word) => (isUnspaced(word) || isRare(index, word) ? matchWord(word) : matchForms(word)));
   // Of the rows in a group, SQLite takes the one with the minimum.
   const sql = `SELECT ref, session, place, kind, at, cost, min(cost * 1e13 - at) AS rank FROM pieces WHERE key IN
     (SELECT rowid FROM pieces_terms WHERE pieces_terms MATCH ? ORDER BY rowid DESC LIMIT ${RANKED})

@@ -28,6 +28,7 @@ const SCHEMA = `
     UNIQUE (ref, session));
   CREATE INDEX IF NOT EXISTS pieces_by_session ON pieces (session);
   CREATE VIRTUAL TABLE IF NOT EXISTS pieces_terms USING ${TERMS};
+  INSERT INTO pieces_terms (pieces_terms, rank) VALUES ('automerge', 8);
   CREATE TABLE IF NOT EXISTS notes (key INTEGER PRIMARY KEY, id TEXT UNIQUE, folder TEXT, ref TEXT, revision TEXT);
   CREATE INDEX IF NOT EXISTS notes_by_ref ON notes (ref);
   CREATE INDEX IF NOT EXISTS notes_by_folder ON notes (folder);
@@ -54,7 +55,7 @@ export class SearchIndex {
     this.inode = statIfExists(path)?.ino;
     this.database = this.guard(() => new Database(path, { timeout: 3 * SECOND }));
     // A kill is rolled back from the journal. A power cut may damage it, and then it is made anew.
-    this.execute('PRAGMA synchronous = OFF; PRAGMA secure_delete = ON; PRAGMA cache_size = -8000');
+    this.execute('PRAGMA synchronous = OFF; PRAGMA secure_delete = ON; PRAGMA cache_size = -4000');
     if (this.all("SELECT 1 FROM sqlite_schema WHERE name = 'unpurged'").length === 0)
       this.write(() => this.execute(SCHEMA));
   }

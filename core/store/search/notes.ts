@@ -67,7 +67,7 @@ type Filter = Pick<NoteFilter, 'project'> & { type?: NoteType | 'written' };
 function matchOf(words: readonly string[], { project, type }: Filter): string[] {
   const folders = project && ['', ...folderNamesOf(project)].map((folder) => `"${folderTerm(folder)}"`);
   return [
-    ...words.map((word) => matchWord(word, 1)),
+    ...words.map((word) => matchWord(word)),
     folders ? matchAny(folders) : [],
     type ? `"${typeTerm(type)}"` : [],
   ].flat();
@@ -83,7 +83,7 @@ export function countNotes(index: SearchIndex, words: readonly string[], filter:
 export function matchNotes(index: SearchIndex, words: readonly string[], filter: Filter, limit: number): string[] {
   const sql = `SELECT id FROM notes WHERE key IN
     (SELECT rowid FROM notes_terms WHERE notes_terms MATCH ? ORDER BY rowid DESC LIMIT ?) ORDER BY key DESC`;
-  const [parts, titled] = [matchOf(words, filter), words.map((word) => matchWord(word, 1, IN_TITLE))];
+  const [parts, titled] = [matchOf(words, filter), words.map((word) => matchWord(word, IN_TITLE))];
   const tiers = [
     words.length > 0 && [...titled, ...matchOf([], filter)],
     words.length > 1 && [matchAny(titled), ...parts],

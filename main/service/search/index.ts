@@ -8,7 +8,7 @@ import { type Runner, Thread } from '../runtime/thread';
 import type { Sessions } from '../sessions';
 import type { SearchTasks } from './thread';
 
-const SHOWN = 40;
+const SHOWN = 30;
 const PATIENCE_MS = 500;
 
 /** Search, in a thread of its own. Nothing is indexed until someone searches; after that it is kept up hourly. */
