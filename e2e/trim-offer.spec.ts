@@ -9,11 +9,13 @@ import { expect, test } from './rig/fixtures';
 const THRESHOLD = { token_threshold: 65_000 };
 
 /** Five outputs of 28,000 characters, which take the session to 65,000 tokens. */
-async function fill({ api, claude }) {
+async function fill({ api, claude }, first = async () => {}) {
   api.command = () => 'seq -f "line %022g" 1000';
   await claude.start('--allowedTools', 'Bash');
   await claude.turn('Begin.');
-  for (let turn = 1; turn <= 5; turn++) await claude.turn(`Read part ${turn}. [[tool ctx=${20_000 + turn * 9000}]]`);
+  await first();
+  for (let from = 20_100; from < 65_000; from += 9000)
+    await claude.turn(`Read on. [[tool from=${from} ctx=${from + 8900}]]`);
 }
 
 const cli = (box, ...args) => promisify(execFile)(process.execPath, [BIN, ...args], { env: box.env });
@@ -47,12 +49,13 @@ test('a click on Trim asks nothing of the model and keeps the draft', async ({ b
 
 test('the command estimates, is refused during a turn, and trims', async ({ box, api, claude }) => {
   box.cli(['install']);
-  await fill({ api, claude });
+  await fill({ api, claude }, () => claude.turn('Use pine. [[ctx=30000]]').then(claude.compact));
   const [id] = Object.keys(box.sidecar());
   const preview = box.json('trim', id, '--dry-run');
   expect(preview.before).toBe(65_000);
   expect(preview.estimate).toBeLessThan(40_000);
-  expect(box.json('receipts', id).receipts).toEqual([]);
+  const summary = { before: 30_000, after: 20_100, method: 'summary', by: 'typed', messages: { total: 2, left: 0 } };
+  expect(box.json('receipts', id).receipts).toMatchObject([summary]);
 
   await claude.send('Think it over. [[held ctx=66000]]');
   await expect.poll(() => box.sidecar()[id].activity).toBe('working');
@@ -63,9 +66,12 @@ test('the command estimates, is refused during a turn, and trims', async ({ box,
   expect((await cli(box, 'trim', id)).stdout).toMatch(/from 66,000 tokens to an estimated \d+k/);
   await expect
     .poll(() => box.json('receipts', id).receipts)
-    .toMatchObject([{ before: 66_000, method: 'trim', by: 'user', carried: '' }]);
+    .toMatchObject([
+      summary,
+      { before: 66_000, method: 'trim', by: 'user', carried: '', messages: { total: 8, left: 0 } },
+    ]);
   await expect(cli(box, 'trim', id)).rejects.toThrow('no old tool output');
-  expect(api.ofKind('compact')).toEqual([]);
+  expect(api.ofKind('compact')).toHaveLength(1);
 });
 
 test('the tray’s item trims', async ({ box, api, claude, serve }) => {
