@@ -4,10 +4,17 @@ import { once } from 'node:events';
 import { renameSync, rmSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { chromium } from '@playwright/test';
+import { runTool, toolRequest } from '../testing/tools';
 import { desktopEnv, watchNotifications } from './rig/desktop';
 import { expect, test } from './rig/fixtures';
 
 const installed = (...path) => join(process.env.TIDEMARK_TEST_PACKAGES, ...path);
+
+/** The installed plugin's search, which has only the copy of SQLite that connecting made. */
+function expectSearchWorks(box) {
+  const script = join(box.home, 'agents/claude-code/marketplace/tidemark/hooks/tools.cjs');
+  expect(runTool(box, toolRequest(box, 'new', 'search', { query: 'begin' }), { script }).text).toContain('\nBegin.');
+}
 
 test('a fresh clone’s npm start serves without a display, and one DM arrives through three faults', async ({
   box,
@@ -34,6 +41,7 @@ test('a fresh clone’s npm start serves without a display, and one DM arrives t
   expect(lark.uuids).toHaveLength(4);
   expect(lark.messages).toMatchObject([{ to: 'ou_owner', text: expect.stringContaining('300,000 tokens') }]);
   expect(lark.messages[0].text).not.toContain('Private words');
+  expectSearchWorks(box);
 });
 
 for (const form of ['pack', 'git']) {
@@ -49,6 +57,10 @@ for (const form of ['pack', 'git']) {
       await claude.turn('Fill. [[ctx=300000]]');
       await expect.poll(shown).toMatchObject([{ body: expect.stringContaining('300,000 tokens') }]);
       expect(JSON.parse(box.read(box.home, 'service.json')).kind).toBe('desktop');
+      expect(execFileSync(tidemark, ['search', '--all', 'begin'], { env: box.env, encoding: 'utf8' })).toContain(
+        'Begin.',
+      );
+      expectSearchWorks(box);
     } finally {
       app.kill();
       await once(app, 'exit');
@@ -94,6 +106,10 @@ test('the packaged app connects and nudges without Node, and still does after it
   expect(execFileSync(join(box.home, 'bin', 'tidemark'), ['status'], { env: box.env, encoding: 'utf8' })).toContain(
     '300,000',
   );
+  await page.getByRole('link', { name: 'Notes', exact: true }).click();
+  await page.getByRole('searchbox').fill('begin');
+  await expect(page.getByRole('list', { name: 'Results' })).toContainText('Begin.');
+  expectSearchWorks(box);
   await claude.exit();
   await quit();
 });

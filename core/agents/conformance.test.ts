@@ -268,6 +268,20 @@ describe.each(named(EVERY_AGENT))('%s', (_, agent) => {
     );
   });
 
+  test.runIf(storage.stepAfter)('reading in steps gives each row once, however long the rows are', () => {
+    const a = stage().start(agent);
+    for (const length of [10, 1_500_000, 10, 600_000, 10]) a.turn(`${length} ${'x'.repeat(length)}`);
+    const steps = [];
+    for (let [cursor, isLeft] = [undefined, true]; isLeft; ) {
+      const step = storage.stepAfter(a.session, cursor);
+      const reading = storage.read(a.session, cursor, step?.end);
+      steps.push([...reading.rows()].map(({ place }) => place));
+      [cursor, isLeft] = [viaJson(reading.cursor), step !== undefined];
+    }
+    expect(steps.length).toBeGreaterThan(2);
+    expect(steps.flat()).toEqual([...storage.read(a.session).rows()].map(({ place }) => place));
+  });
+
   test('reading writes nothing', () => {
     const { where, start, changesBy } = stage();
     const look = (session) => {

@@ -112,7 +112,12 @@ function* sessionSteps(given: Searcher, index: SearchIndex, session: Stored, fir
 }
 
 /** Follows the sessions that have moved or gone, and returns those that the index has, by `keyOf`. */
-function reconcile(index: SearchIndex, indexed: IndexedSession[], stored: Stored[]): Map<string, IndexedSession> {
+function reconcile(
+  index: SearchIndex,
+  indexed: IndexedSession[],
+  stored: Stored[],
+  until: number,
+): Map<string, IndexedSession> {
   const known = new Map(indexed.map((session) => [keyOf(session), session]));
   const present = new Set(stored.map(keyOf));
   for (const gone of indexed.filter((session) => !present.has(keyOf(session)))) {
@@ -120,7 +125,7 @@ function reconcile(index: SearchIndex, indexed: IndexedSession[], stored: Stored
     if (moved) {
       moveSession(index, gone.key, moved.path);
       known.set(keyOf(moved), { ...gone, path: moved.path, readAt: undefined });
-    } else removeSession(index, gone.key);
+    } else if (performance.now() < until) removeSession(index, gone.key);
   }
   return known;
 }
@@ -166,7 +171,7 @@ export async function updateIndex(given: Searcher, index: SearchIndex, options: 
 
   const indexed = indexedSessions(index);
   const stored = listSessions(given, indexed, asker);
-  const known = reconcile(index, indexed, stored);
+  const known = reconcile(index, indexed, stored, until);
   const [own, others]: [Work[], Work[]] = [[], []];
   let isAllPlaced = true;
   for (const session of stored) {

@@ -19,16 +19,18 @@ function* matchesIn(text: string, words: readonly string[]): Generator<RegExpExe
 export const hasPhrase = (text: string, words: readonly string[]): boolean =>
   words.length > 1 && new RegExp(words.join(String.raw`[\W_]{0,4}`), 'iu').test(text);
 
-/** Where the most of the words come within `length` characters. */
+const weigh = (words: readonly string[]): number => [...new Set(words)].join('').length;
+
+/** Where the most of the words come within `length` characters. A long word counts for more. */
 function bestStart(text: string, words: readonly string[], length: number): number {
   const near: RegExpExecArray[] = [];
   let [start, most, seen] = [0, 0, 0];
   for (const match of matchesIn(text, words)) {
     near.push(match);
     while (match.index - (near[0]?.index ?? 0) > length) near.shift();
-    const count = new Set(near.map(([word]) => word.toLowerCase())).size;
+    const count = weigh(near.map(([word]) => word.toLowerCase()));
     if (count > most) [start, most] = [near[0]?.index ?? 0, count];
-    if (most >= new Set(words).size || ++seen > MOST_MATCHES) break;
+    if (most >= weigh(words) || ++seen > MOST_MATCHES) break;
   }
   return start;
 }
@@ -36,7 +38,7 @@ function bestStart(text: string, words: readonly string[], length: number): numb
 /** One line around the words. */
 export function snippetOf(text: string, words: readonly string[], length = 200): string {
   const at = bestStart(text, words, length / 2);
-  if (at <= LEAD || text.length <= length) return oneLine(text, length);
+  if (at <= 1.5 * LEAD) return oneLine(text, length);
   const lead = text.slice(at - LEAD, at).replace(/^\S{0,15}\s+|^[\udc00-\udfff]/, '');
   return `…${oneLine(lead + text.slice(at, at + length * 8), length)}`;
 }

@@ -59,7 +59,7 @@ export function addSession(index: SearchIndex, { agent, id, path, cwd }: Omit<In
 }
 
 export function moveSession(index: SearchIndex, key: number, path: string): void {
-  index.run('UPDATE OR IGNORE sessions SET path = ?, readAt = NULL WHERE key = ?', path, key);
+  index.write(() => index.run('UPDATE OR IGNORE sessions SET path = ?, readAt = NULL WHERE key = ?', path, key));
 }
 
 export function removeSession(index: SearchIndex, key: number): void {

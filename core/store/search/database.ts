@@ -65,6 +65,7 @@ export class SearchIndex {
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
+    this.assertInPlace();
     const rows = this.guard(() => this.prepare(sql).all(values)) as Record<string, unknown>[];
     for (const row of rows) for (const column in row) row[column] ??= undefined;
     return rows as Row[];
@@ -77,6 +78,7 @@ export class SearchIndex {
 
   /** All or nothing. Other processes wait meanwhile, so slow work comes before it. */
   write<Result>(work: () => Result): Result {
+    this.assertInPlace();
     this.execute('BEGIN IMMEDIATE');
     try {
       const result = work();
@@ -126,6 +128,11 @@ export class SearchIndex {
     return true;
   }
 
+  /** SQLite would go on reading a deleted file, and take its successor's journal for its own. */
+  private assertInPlace(): void {
+    if (!this.isInPlace) throw new Unusable({ code: 'index-busy' });
+  }
+
   private prepare(sql: string): Libsql.Statement {
     const statement = this.statements.get(sql) ?? this.database.prepare(sql);
     this.statements.set(sql, statement);
@@ -143,7 +150,7 @@ export class SearchIndex {
       const code = errorCode(error) ?? '';
       if (code.startsWith('SQLITE_BUSY')) throw new Failed({ code: 'index-busy' });
       const failure = { code: 'index-failed', path: this.path, detail: (error as Error).message } as const;
-      const isDisksFault = this.isInPlace && /^SQLITE_(FULL|IOERR(?!_SHORT_READ)|NOMEM)/.test(code);
+      const isDisksFault = this.isInPlace && /^SQLITE_(FULL|IOERR(?!_SHORT_READ|_DELETE_NOENT)|NOMEM)/.test(code);
       if (isDisksFault) throw new Failed(failure);
       if (this.isInPlace) for (const ending of ['', '-journal']) removeFile(this.path + ending);
       throw new Unusable(failure);

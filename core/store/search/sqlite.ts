@@ -1,11 +1,14 @@
 // Finds SQLite. It is a native library, so it cannot be bundled, and may be missing or refuse to load.
 
+import { rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join, sep } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import type Libsql from 'libsql';
 import { Failed } from '../../rules/failures/failed';
 import { copyChanged } from '../files/copy';
 import { pathIn } from '../files/home';
+import { readText } from '../files/read';
+import { writeAtomic } from '../files/write';
 
 const beside = (): NodeJS.Require => createRequire(import.meta.url);
 
@@ -32,12 +35,24 @@ function loadedWith(module: NodeJS.Module | undefined, found = new Set<NodeJS.Mo
   return found;
 }
 
-/** Copies the packages that loading it takes on this machine. Where it does not load, there is nothing to copy. */
-export function installSqlite(home: string): void {
+function versionOf(load: NodeJS.Require): string | undefined {
+  try {
+    const { version } = JSON.parse(readText(join(dirname(load.resolve('libsql')), 'package.json')) ?? '');
+    return `${version} ${process.platform} ${process.arch}\n`;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Copies the packages that loading it takes on this machine. Unless it `repairs`, a copy of this version is trusted. */
+export function installSqlite(home: string, { repairs }: { repairs: boolean }): void {
   const load = beside();
+  const [version, stampPath] = [versionOf(load), join(copyFolder(home), 'version')];
+  if (!version || (!repairs && readText(stampPath) === version)) return;
   try {
     load('libsql');
   } catch {
+    // There is nothing to copy, and search says why.
     return;
   }
   const folders = [...loadedWith(load.cache[load.resolve('libsql')])].flatMap(
@@ -47,4 +62,7 @@ export function installSqlite(home: string): void {
     const name = folder.slice(folder.lastIndexOf(`${sep}node_modules${sep}`));
     copyChanged(folder, join(copyFolder(home), name), ['node_modules']);
   }
+  writeAtomic(stampPath, version);
 }
+
+export const removeSqlite = (home: string): void => rmSync(copyFolder(home), { recursive: true, force: true });

@@ -1,13 +1,19 @@
 import type { Agent, Installation } from '../../../core/agents/common/agent';
+import { PROFILES } from '../../../core/agents/profiles';
 import { failureOf } from '../../../core/rules/failures/failed';
 import type { ReportFailure } from '../../../core/rules/failures/failure';
 import type { Runtime } from '../../../core/store/connections/connection';
-import { readConnection, recoverConnection, writeConnection } from '../../../core/store/connections/connection';
+import {
+  hasConnectionFile,
+  readConnection,
+  recoverConnection,
+  writeConnection,
+} from '../../../core/store/connections/connection';
 import { allOrNothing } from '../../../core/store/files/changes';
 import type { Surroundings } from '../../../core/store/files/home';
 import { withLock } from '../../../core/store/files/lock';
 import { statIfExists } from '../../../core/store/files/read';
-import { installSqlite } from '../../../core/store/search/sqlite';
+import { installSqlite, removeSqlite } from '../../../core/store/search/sqlite';
 import { findRuntime } from './runtime';
 import { withStandIns } from './stand-ins';
 
@@ -16,17 +22,20 @@ export type Installing = Surroundings & { outDir: string; now: number; report: R
 function copyFiles(agent: Agent, given: Installing, runtime: Runtime, undo: unknown): Installation {
   const installation = { outDir: given.outDir, runtime: withStandIns(given.home, agent.profile.id, runtime) };
   agent.installer.copyFiles(given, installation, undo);
-  try {
-    installSqlite(given.home);
-  } catch (error) {
-    // Only the agent's search needs it.
-    given.report(failureOf(error));
-  }
   return installation;
 }
 
 const starterOf = ({ runtime: [command] }: Installation, runtime: Runtime): string | undefined =>
   command === runtime[0] ? undefined : command;
+
+/** Only the agent's search needs SQLite, so trouble with its copy stops nothing else. */
+function tendSqlite({ report }: Installing, work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    report(failureOf(error));
+  }
+}
 
 /** Returns the files that it changed, the plugin's own aside. If it fails, it has changed none. */
 export function connect(agent: Agent, given: Installing, { addsStatusLine = false } = {}): string[] {
@@ -35,6 +44,7 @@ export function connect(agent: Agent, given: Installing, { addsStatusLine = fals
     const earlier = recoverConnection(home, agent.profile.id, given.report);
     const runtime = findRuntime(given);
     const installation = { ...copyFiles(agent, given, runtime, earlier?.undo), addsStatusLine };
+    tendSqlite(given, () => installSqlite(home, { repairs: true }));
     return allOrNothing((changes) => {
       const undo = agent.installer.register(given, installation, earlier?.undo, changes);
       const connectedAt = earlier?.connectedAt ?? given.now;
@@ -57,6 +67,8 @@ export function disconnect(agent: Agent, given: Installing): string[] | undefine
       writeConnection(given.home, agent.profile.id, undefined);
     });
     agent.installer.removeFiles?.(given, connection?.undo);
+    if (!PROFILES.some(({ id }) => hasConnectionFile(given.home, id)))
+      tendSqlite(given, () => removeSqlite(given.home));
     return connection || changed.length > 0 ? changed : undefined;
   });
 }
@@ -70,6 +82,7 @@ export function refresh(agent: Agent, given: Installing): void {
     if (!connection) return;
     const runtime = statIfExists(connection.runtime[0]) ? connection.runtime : findRuntime(given);
     const installation = copyFiles(agent, given, runtime, connection.undo);
+    tendSqlite(given, () => installSqlite(home, { repairs: false }));
     allOrNothing((changes) => {
       const undo = agent.installer.revise?.(given, installation, connection.undo, changes) ?? connection.undo;
       const revised = { ...connection, runtime, starter: starterOf(installation, runtime), undo };
