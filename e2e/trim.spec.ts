@@ -36,7 +36,7 @@ test('parallel calls, errors, images and long inputs are trimmed with no request
 }) => {
   const rig = { api, claude };
   const picture = box.write(join(box.project, 'dot.png'), PNG.sync.write(new PNG({ width: 8, height: 8 })));
-  const [file, content] = [join(box.project, 'notes.txt'), '中文 and 🌊 '.repeat(200)];
+  const [file, content] = [join(box.project, 'notes.txt'), '  中文 and 🌊\n'.repeat(200)];
   await claude.start(...ALLOWED);
   const calls = [
     printLong('alpha'),

@@ -1,0 +1,111 @@
+// Trimming the public sessions in the real client, and carrying words after a long transcript.
+import { randomUUID } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { gunzipSync } from 'node:zlib';
+import { claudeCodeSource } from '../core/agents/claude-code/source';
+import { planTrimOf } from '../core/jobs/room/trim';
+import { peekState } from '../core/store/files/state';
+import { writeAtomic } from '../core/store/files/write';
+import { claudeClient } from '../e2e/rig/claude';
+import { startMockApi } from '../e2e/rig/mock-api';
+import { createSandbox, OUT, ROOT } from '../testing/sandbox';
+import { blocksOf } from '../testing/strict-api';
+import { grow, MB, median, paired, printTable, times, verdict } from './measure';
+
+const SESSIONS = join(ROOT, '..', 'shared', 'public-transcripts', 'compactions');
+const percent = (share) => `${Math.round(share * 100)}%`;
+
+const sizeOf = ({ message }) => {
+  const { input_tokens = 0, cache_read_input_tokens = 0, cache_creation_input_tokens = 0 } = message?.usage ?? {};
+  return input_tokens + cache_read_input_tokens + cache_creation_input_tokens;
+};
+
+/** Up to its largest reply, and the results of that reply's calls. */
+function atFullest(rows) {
+  const peak = Math.max(...rows.map(sizeOf));
+  const last = rows.findLastIndex((row) => sizeOf(row) === peak);
+  const isResult = ({ message }) => message?.content?.[0]?.type === 'tool_result';
+  const end = rows.findIndex((row, index) => index > last && !isResult(row));
+  return end < 0 ? rows : rows.slice(0, end);
+}
+
+const spokenIn = ({ body }) =>
+  body.messages.filter(({ role }) => role !== 'system').flatMap(blocksOf).flatMap(({ text }) => text?.trim() || []);
+
+/** Asks as the app does, and times it from when the session takes the request. */
+async function timedTrim(folder) {
+  writeAtomic(join(folder, 'compact.json'), JSON.stringify({ id: 'bench', expiresAt: Date.now() + 10_000, method: 'trim' }));
+  while (existsSync(join(folder, 'compact.json'))) await sleep(2);
+  const start = performance.now();
+  for (; ; await sleep(2)) {
+    const { result = 'running', failure } = peekState(join(folder, 'outcome.json')) ?? {};
+    if (result !== 'running') return { ms: performance.now() - start, failure };
+  }
+}
+
+async function resumeAndTrim(rows) {
+  const [box, api, id] = [createSandbox(), await startMockApi(), randomUUID()];
+  const claude = claudeClient(box, api);
+  try {
+    box.cli(['install']);
+    const path = join(box.claudeDir, 'projects', box.project.replace(/[^a-z0-9]/gi, '-'), `${id}.jsonl`);
+    box.write(path, rows.map((row) => `${JSON.stringify({ ...row, sessionId: id, cwd: box.project })}\n`).join(''));
+    const plan = planTrimOf(claudeCodeSource.storage, { id, path });
+    await claude.start('--resume', id, '--model', 'opus', '--autocompact', '1000000');
+    await claude.turn('Before.');
+    const { ms, failure } = await timedTrim(join(box.home, 'sessions', id));
+    if (failure && failure.code !== 'nothing-to-trim') throw new Error(JSON.stringify(failure));
+    await claude.turn('After.');
+    const [before, after] = api.ofKind('text');
+    const [said, kept] = [spokenIn(before), after.text];
+    const lost = said.filter((text) => !text.startsWith('<') && !kept.includes(text));
+    if (api.faults.length + api.ofKind('compact').length + lost.length > 0) throw new Error(`${api.faults} ${lost}`);
+    const share = JSON.stringify(after.body.messages).length / JSON.stringify(before.body.messages).length;
+    return { share, ms: failure ? undefined : ms, tokens: plan.before };
+  } finally {
+    await claude.close();
+    api.close();
+    await box.remove();
+  }
+}
+
+export async function trim() {
+  if (!existsSync(SESSIONS)) return console.log(`\nTrimming is skipped: it needs the public sessions in ${SESSIONS}.`);
+  const results = [];
+  for (const name of readdirSync(SESSIONS).filter((file) => file.endsWith('.gz'))) {
+    const lines = gunzipSync(readFileSync(join(SESSIONS, name))).toString().trim().split('\n');
+    const rows = lines.map((line) => JSON.parse(line));
+    results.push({ name: name.split('.')[0], cuts: [await resumeAndTrim(atFullest(rows)), await resumeAndTrim(rows)] });
+  }
+  const cell = ({ share, ms, tokens }) => `${percent(share)} of ${Math.round(tokens / 1000)}k, ${ms ? `${Math.round(ms)} ms` : 'nothing to trim'}`;
+  const overall = (cut) => {
+    const shares = results.map(({ cuts }) => cuts[cut].share).sort((a, b) => a - b);
+    const middle = (shares[Math.floor((shares.length - 1) / 2)] + median(shares)) / 2;
+    const taken = results.flatMap(({ cuts }) => cuts[cut].ms ?? []);
+    const slowest = Math.max(...taken);
+    return `${percent(middle)} (${verdict(middle <= 0.35)}), ${Math.round(median(taken))} ms, slowest ${Math.round(slowest)} ms (${verdict(slowest < 500)})`;
+  };
+  printTable('What a trim leaves of the request’s messages', ['Session', 'At its fullest', 'Where it ends'], [
+    ...results.map(({ name, cuts }) => [name, ...cuts.map(cell)]),
+    ['Median', overall(0), overall(1)],
+  ]);
+}
+
+export function words(box) {
+  const carrying = (id, bytes) => {
+    grow(box, id, bytes);
+    const { input, env } = box.hookCall('SessionStart', id, { hook_event_name: 'Words' });
+    const args = [join(OUT, 'plugin', 'hooks', 'room.cjs'), 'Words'];
+    const before = () => box.transcript(id).prompt('One more thing.').reply(205_000);
+    return { args, input, env, before, check: (output) => output.includes('One more thing.') };
+  };
+  const [small, large] = [carrying('small', MB), carrying('large', 1000 * MB)];
+  const forget = () => rmSync(join(box.home, 'sessions', 'large'), { recursive: true, force: true });
+  const first = paired({ ...large, after: forget }, small, 1);
+  const { ms, baselineMs, ratio } = paired(large, small, 21);
+  printTable('Carrying words', ['1 MB', '1 GB, once read', 'Ratio', '1 GB, the first time'], [
+    [`${Math.round(baselineMs)} ms`, `${Math.round(ms)} ms`, times(ratio), `${(first.ms / 1000).toFixed(1)} s`],
+  ]);
+}
