@@ -32,11 +32,17 @@ function atFullest(rows) {
 }
 
 const spokenIn = ({ body }) =>
-  body.messages.filter(({ role }) => role !== 'system').flatMap(blocksOf).flatMap(({ text }) => text?.trim() || []);
+  body.messages
+    .filter(({ role }) => role !== 'system')
+    .flatMap(blocksOf)
+    .flatMap(({ text }) => text?.trim() || []);
 
 /** Asks as the app does, and times it from when the session takes the request. */
 async function timedTrim(folder) {
-  writeAtomic(join(folder, 'compact.json'), JSON.stringify({ id: 'bench', expiresAt: Date.now() + 10_000, method: 'trim' }));
+  writeAtomic(
+    join(folder, 'compact.json'),
+    JSON.stringify({ id: 'bench', expiresAt: Date.now() + 10_000, method: 'trim' }),
+  );
   while (existsSync(join(folder, 'compact.json'))) await sleep(2);
   const start = performance.now();
   for (; ; await sleep(2)) {
@@ -75,11 +81,15 @@ export async function trim() {
   if (!existsSync(SESSIONS)) return console.log(`\nTrimming is skipped: it needs the public sessions in ${SESSIONS}.`);
   const results = [];
   for (const name of readdirSync(SESSIONS).filter((file) => file.endsWith('.gz'))) {
-    const lines = gunzipSync(readFileSync(join(SESSIONS, name))).toString().trim().split('\n');
+    const lines = gunzipSync(readFileSync(join(SESSIONS, name)))
+      .toString()
+      .trim()
+      .split('\n');
     const rows = lines.map((line) => JSON.parse(line));
     results.push({ name: name.split('.')[0], cuts: [await resumeAndTrim(atFullest(rows)), await resumeAndTrim(rows)] });
   }
-  const cell = ({ share, ms, tokens }) => `${percent(share)} of ${Math.round(tokens / 1000)}k, ${ms ? `${Math.round(ms)} ms` : 'nothing to trim'}`;
+  const cell = ({ share, ms, tokens }) =>
+    `${percent(share)} of ${Math.round(tokens / 1000)}k, ${ms ? `${Math.round(ms)} ms` : 'nothing to trim'}`;
   const overall = (cut) => {
     const shares = results.map(({ cuts }) => cuts[cut].share).sort((a, b) => a - b);
     const middle = (shares[Math.floor((shares.length - 1) / 2)] + median(shares)) / 2;
@@ -87,10 +97,11 @@ export async function trim() {
     const slowest = Math.max(...taken);
     return `${percent(middle)} (${verdict(middle <= 0.35)}), ${Math.round(median(taken))} ms, slowest ${Math.round(slowest)} ms (${verdict(slowest < 500)})`;
   };
-  printTable('What a trim leaves of the request’s messages', ['Session', 'At its fullest', 'Where it ends'], [
-    ...results.map(({ name, cuts }) => [name, ...cuts.map(cell)]),
-    ['Median', overall(0), overall(1)],
-  ]);
+  printTable(
+    'What a trim leaves of the request’s messages',
+    ['Session', 'At its fullest', 'Where it ends'],
+    [...results.map(({ name, cuts }) => [name, ...cuts.map(cell)]), ['Median', overall(0), overall(1)]],
+  );
 }
 
 export function words(box) {
@@ -101,11 +112,14 @@ export function words(box) {
     const before = () => box.transcript(id).prompt('One more thing.').reply(205_000);
     return { args, input, env, before, check: (output) => output.includes('One more thing.') };
   };
-  const [small, large] = [carrying('small', MB), carrying('large', 1000 * MB)];
-  const forget = () => rmSync(join(box.home, 'sessions', 'large'), { recursive: true, force: true });
-  const first = paired({ ...large, after: forget }, small, 1);
+  const [tiny, small, large] = [MB, 50 * MB, 1000 * MB].map((bytes) => carrying(`s${bytes}`, bytes));
+  const forget = () => rmSync(join(box.home, 'sessions', `s${1000 * MB}`), { recursive: true, force: true });
+  const first = paired({ ...large, after: forget }, tiny, 1);
   const { ms, baselineMs, ratio } = paired(large, small, 21);
-  printTable('Carrying words', ['1 MB', '1 GB, once read', 'Ratio', '1 GB, the first time'], [
-    [`${Math.round(baselineMs)} ms`, `${Math.round(ms)} ms`, times(ratio), `${(first.ms / 1000).toFixed(1)} s`],
-  ]);
+  const figures = [paired(tiny, tiny, 11).ms, baselineMs, ms].map((each) => `${Math.round(each)} ms`);
+  printTable(
+    'Carrying words, with a prompt in every 20 KB',
+    ['1 MB', '50 MB, which fills the budget', '1 GB', '1 GB against 50 MB', '1 GB, the first time'],
+    [[...figures, times(ratio), `${(first.ms / 1000).toFixed(1)} s`]],
+  );
 }

@@ -4,11 +4,26 @@ import { createSandbox } from '../testing/sandbox';
 import { aging, decade } from './decade';
 import { hooks, statusLines } from './hooks';
 import { capture } from './notes';
+import { trim, words } from './room';
 import { search, searchNotes } from './search';
 import { tray } from './tray';
 import { history, latency, startUp } from './window';
 
-const PARTS = { hooks, statusLines, capture, search, searchNotes, latency, startUp, history, tray, decade, aging };
+const PARTS = {
+  hooks,
+  statusLines,
+  capture,
+  search,
+  searchNotes,
+  latency,
+  startUp,
+  history,
+  tray,
+  trim,
+  words,
+  decade,
+  aging,
+};
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 console.log(`Node ${process.versions.node}, ${process.platform}, ${cpus().length} cores (${cpus()[0].model})`);

@@ -31,12 +31,14 @@ function wordsFor(call: Call, held: readonly string[], characters?: number): str
   const bytes = call.settings['compact.words_max_bytes'];
   if (bytes === 0) return '';
   const refs = held.map((text) => refOf(text.trim()));
-  return carry(withoutHeld(readWords(call, storage, call.session, call.lastRow), refs), { bytes, characters });
+  const { words, earlier } = readWords(call, storage, call.session, { bytes, lastRow: call.lastRow });
+  return carry(withoutHeld(words, refs), { bytes, characters }, earlier);
 }
 
 /** While the summariser works. */
 function readAhead(call: Call): undefined {
-  if (call.settings['compact.words_max_bytes'] > 0) readWords(call, storage, call.session);
+  const bytes = call.settings['compact.words_max_bytes'];
+  if (bytes > 0) readWords(call, storage, call.session, { bytes });
 }
 
 function automaticTrim({ home, session, settings, lastRow }: Call): object | undefined {

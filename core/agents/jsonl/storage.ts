@@ -83,7 +83,7 @@ export const jsonlStorage = ({ format, sessionIdOf, roots, rootOf }: Layout): Se
   read: ({ path }, after, end) => readRows(path, format, after, asCount(end)),
   stepAfter: ({ path }, after) => stepAfter(path, after),
   entriesAt({ path }, place) {
-    const [line] = rowsForward(path, { from: Number(place), chunkBytes: 16 * 1024 });
+    const [line] = rowsForward(path, { from: Number(place), chunkBytes: 4000 });
     return line ? format.entries(line.row) : [];
   },
   *newestFirst({ path }) {

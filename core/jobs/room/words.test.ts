@@ -12,10 +12,13 @@ function stage() {
   const box = sandbox();
   const transcript = box.transcript('a');
   const host = { home: box.home, log: openLog(box.home, 'hooks', 'test') };
-  const words = (lastRow) => readWords(host, claudeCodeSource.storage, { id: 'a', path: transcript.path }, lastRow);
+  const read = (given) =>
+    readWords(host, claudeCodeSource.storage, { id: 'a', path: transcript.path }, { bytes: 40_000, ...given });
+  const words = (lastRow) => read({ lastRow }).words;
   return {
     box,
     transcript,
+    read,
     words,
     said: (lastRow) => words(lastRow).map(({ text }) => text),
     /** A prompt with the id `text`, and a reply with the id `text.`. */
@@ -111,6 +114,16 @@ test('what is stored holds no text, and a damaged store or a replaced transcript
   writeFileSync(transcript.path, '');
   transcript.prompt('Another conversation altogether.');
   expect(said()).toEqual(['Another conversation altogether.']);
+});
+
+test('only the latest turns are stored, the rest are counted, and a larger budget reads them again', () => {
+  const { turn, read, said } = stage();
+  for (let n = 0; n < 2200; n++) turn(`m${n}`, n > 0 ? `m${n - 1}.` : null);
+  read();
+  turn('instead', 'm2197.');
+  const { words, earlier } = read();
+  expect([earlier, words[0].text, ...said().slice(-2)]).toEqual([100, 'm100', 'm2197', 'instead']);
+  expect(read({ bytes: 100_000 }).words).toHaveLength(2199);
 });
 
 test.skipIf(!hasShared).each([

@@ -11,27 +11,34 @@ import { writeAtomic } from '../../store/files/write';
 
 /** Raise it when readers change their mind about whose words are whose: the sessions are then read again. */
 const READER = 1;
+/** No context holds more, and a budget has room for fewer than one in this many bytes. */
+const [FEWEST_TURNS, BYTES_PER_TURN] = [2100, 20];
 
 interface Ledger extends SaidState {
   reader: number;
+  turns: number;
   cursor: Cursor;
 }
 
-/** The user's messages on the branch in use, oldest first. `lastRow` is where the agent says that it ends. */
+/**
+ * The user's messages on the branch in use, oldest first: at least as many as `bytes` could carry, and the number of
+ * those before them. `lastRow` is where the agent says that the branch ends.
+ */
 export function readWords(
   { home, log }: { home: string; log: Log },
   storage: SessionStorage,
   session: SessionRef,
-  lastRow?: string,
-): Word[] {
+  { bytes, lastRow }: { bytes: number; lastRow?: string },
+): { words: Word[]; earlier: number } {
+  const turns = Math.max(FEWEST_TURNS, Math.ceil(bytes / BYTES_PER_TURN));
   const path = sessionPath(home, session.id, 'words.json');
   const stored = attempt(log, () => peekState(path)) as Ledger | undefined;
-  const ledger = stored?.reader === READER ? stored : undefined;
+  const ledger = stored?.reader === READER && stored.turns >= turns ? stored : undefined;
   const reading = storage.read(session, ledger?.cursor);
   const said = new Said(reading.isRestart ? undefined : ledger, { keepsText: false });
   for (const row of reading.rows()) said.add(row);
 
-  const next: Ledger = { reader: READER, cursor: reading.cursor, ...said.state };
+  const next: Ledger = { reader: READER, turns, cursor: reading.cursor, ...said.latest(turns) };
   // On a full disk the words are still carried, and the next reading is only slower.
   attempt(log, () => writeAtomic(path, serialize(next)));
 
@@ -42,11 +49,11 @@ export function readWords(
     rows.set(place, pieces);
     return pieces;
   };
-  return said.current(lastRow).map(({ ref, place, rowId }) => ({
+  const words = said.current(lastRow).map(({ ref, place }) => ({
     ref,
-    rowId,
     get text() {
       return place === undefined ? undefined : piecesAt(place).find((piece) => piece.ref === ref)?.text;
     },
   }));
+  return { words, earlier: said.forgotten };
 }

@@ -33,9 +33,23 @@ export class Branches<Item> {
     this.lastMessage = lastMessage;
   }
 
-  get state(): BranchesState<Item> {
-    const { turns, tip, lastMessage } = this;
-    return { turns, tip, lastMessage, anchors: [...this.anchors], recent: [...this.recent] };
+  /** On every branch. */
+  get all(): Item[] {
+    return this.turns.flatMap(({ items }) => items);
+  }
+
+  /** Its state without what lies more than some turns back, which is then beyond any rewind. */
+  latest(count: number): BranchesState<Item> {
+    const cut = Math.max(0, this.tip + 1 - count);
+    const moved = (rows: Map<string, number>): [string, number][] =>
+      [...rows].flatMap(([id, turn]) => (turn - cut < ROOT ? [] : [[id, turn - cut]]));
+    return {
+      turns: this.turns.slice(cut).map(({ previous, items }) => ({ previous: Math.max(ROOT, previous - cut), items })),
+      tip: this.tip - cut,
+      anchors: moved(this.anchors),
+      recent: moved(this.recent),
+      lastMessage: this.lastMessage,
+    };
   }
 
   /** Begins the next row. */
@@ -43,7 +57,7 @@ export class Branches<Item> {
     const isNewRoot = link?.parent === null && !link.isAside;
     this.row = { link, turn: ROOT, messageBefore: this.lastMessage };
     const turn = isNewRoot ? ROOT : this.turnOf(link?.parent);
-    this.settle(turn ?? this.tip, turn === undefined);
+    this.settle(turn ?? this.tip, turn === undefined && typeof link?.parent === 'string');
     if (link && !link.isAside) this.lastMessage = link.id;
   }
 

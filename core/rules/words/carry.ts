@@ -54,8 +54,11 @@ function candidatesIn(words: readonly Word[], room: Room): Known[] {
   return found.reverse();
 }
 
-/** Over the budget, the middles of long messages go first, then bare acknowledgements, then the oldest. */
-export function carry(words: readonly Word[], room: Room): string {
+/**
+ * Over the budget, the middles of long messages go first, then bare acknowledgements, then the oldest.
+ * `earlier` is how many more came before these.
+ */
+export function carry(words: readonly Word[], room: Room, earlier = 0): string {
   if (room.bytes === 0 || words.length === 0) return '';
   const { bytes, characters = bytes } = room;
   const write = (kept: readonly Known[], length: number): string => {
@@ -63,7 +66,11 @@ export function carry(words: readonly Word[], room: Room): string {
     const others = words.filter((word) => !isKept.has(word));
     const listed = Math.floor((Math.min(bytes, characters) * REFS_SHARE) / REF_BYTES);
     const refs = [...new Set(others.map(({ ref }) => ref))].slice(-listed);
-    return writeCarried({ messages: kept.map((word) => shortened(word, length)), leftOut: others.length, refs });
+    return writeCarried({
+      messages: kept.map((word) => shortened(word, length)),
+      leftOut: earlier + others.length,
+      refs,
+    });
   };
   const fits = (kept: readonly Known[], length: number): boolean => {
     const text = write(kept, length);

@@ -11,8 +11,7 @@ export interface Word {
   at?: number;
   rowId?: string;
   place?: RowPlace;
-  /** The turn that it opened. */
-  turn?: number;
+  isMidTurn?: boolean;
 }
 
 export interface SaidState {
@@ -20,6 +19,7 @@ export interface SaidState {
   inherited?: Word[];
   /** It starts at a compaction, as a fork may, and no other has come since. */
   isInheriting?: boolean;
+  forgotten?: number;
 }
 
 // A copy has a new id, and the time of its original.
@@ -28,23 +28,33 @@ const identityOf = ({ at, ref }: Word): string => `${at} ${ref}`;
 /** All that the user has said in a session: each message once, without the branches that were rewound. */
 export class Said {
   private readonly branches: Branches<Word>;
-  private readonly known: Map<string, Word>;
+  /** Each message, with the turn that it opened. */
+  private readonly known = new Map<string, number | undefined>();
+  /** How many messages came before those in its stored state. */
+  readonly forgotten: number;
   private inherited?: Word[];
   private isInheriting?: boolean;
 
   /** Without texts, it needs little memory however much was pasted. */
   constructor(
-    { branches, inherited, isInheriting }: Partial<SaidState> = {},
+    { branches, inherited, isInheriting, forgotten = 0 }: Partial<SaidState> = {},
     private readonly options = { keepsText: true },
   ) {
     this.branches = new Branches(branches);
-    this.known = new Map(branches?.turns.flatMap(({ items }) => items.map((word) => [identityOf(word), word])));
+    for (const [turn, { items }] of branches?.turns.entries() ?? [])
+      for (const word of items) this.known.set(identityOf(word), word.isMidTurn ? undefined : turn);
+    this.forgotten = forgotten;
     this.inherited = inherited;
     this.isInheriting = isInheriting;
   }
 
-  get state(): SaidState {
-    return { branches: this.branches.state, inherited: this.inherited, isInheriting: this.isInheriting };
+  /** To be stored. It has the latest turns alone, so that it does not grow with the session. */
+  latest(turns: number): SaidState {
+    const branches = this.branches.latest(turns);
+    const dropped = this.branches.current().length - new Branches(branches).current().length;
+    if (dropped === 0)
+      return { branches, inherited: this.inherited, isInheriting: this.isInheriting, forgotten: this.forgotten };
+    return { branches, forgotten: this.forgotten + dropped + (this.inherited?.length ?? 0) };
   }
 
   add({ entries, link, place }: Row): void {
@@ -64,7 +74,7 @@ export class Said {
 
   rewound(): Word[] {
     const current = new Set(this.current());
-    return this.branches.state.turns.flatMap(({ items }) => items.filter((word) => !current.has(word)));
+    return this.branches.all.filter((word) => !current.has(word));
   }
 
   private wordOf(text: string, place: RowPlace): Word {
@@ -72,13 +82,15 @@ export class Said {
   }
 
   private addPrompt(given: Entry, { text, isMidTurn }: Extract<Entry, { kind: 'prompt' }>, place: RowPlace): void {
-    const word: Word = { ...this.wordOf(text, place), at: given.at, rowId: given.rowId };
-    const original = given.kind === 'copy' ? this.known.get(identityOf(word)) : undefined;
-    if (original?.turn !== undefined) this.branches.reopen(original.turn);
-    if (original) return;
-    if (!isMidTurn) word.turn = this.branches.open();
+    const word: Word = { ...this.wordOf(text, place), at: given.at, rowId: given.rowId, isMidTurn };
+    const identity = identityOf(word);
+    if (given.kind === 'copy' && this.known.has(identity)) {
+      const turn = this.known.get(identity);
+      if (turn !== undefined) this.branches.reopen(turn);
+      return;
+    }
+    this.known.set(identity, isMidTurn ? undefined : this.branches.open());
     this.branches.add(word);
-    this.known.set(identityOf(word), word);
   }
 
   private inherit(carried: string, place: RowPlace): void {
