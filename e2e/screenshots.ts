@@ -17,6 +17,7 @@ const page = await app.firstWindow();
 
 async function shoot(name, colorScheme) {
   await page.emulateMedia({ colorScheme });
+  await page.getByRole('main').evaluate((main) => main.scrollTo(0, 0));
   await page.mouse.move(0, 0);
   await page.waitForTimeout(700);
   const path = join(folder, `${name}.png`);
@@ -24,13 +25,13 @@ async function shoot(name, colorScheme) {
   execFileSync('mogrify', ['-strip', path]);
 }
 
+await page.getByRole('button', { name: 'Got it' }).click();
 await shoot('sessions', 'light');
-await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(1040, 880));
+await page.setViewportSize({ width: 1040, height: 1120 });
 await page.getByRole('link', { name: 'Fix the checkout flow' }).click();
-await page.getByRole('region', { name: 'Compaction receipts' }).waitFor();
-await page.getByRole('main').evaluate((main) => main.scrollTo(0, 100));
+await page.getByText('The summary quotes').waitFor();
 await shoot('session', 'light');
-await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(1040, 720));
+await page.setViewportSize({ width: 1040, height: 720 });
 await page.getByRole('link', { name: 'Memory' }).click();
 await shoot('memory', 'dark');
 await page.getByRole('link', { name: 'Notes' }).click();
