@@ -64,7 +64,7 @@ function noteCandidates(given: Searcher, index: SearchIndex, words: string[], qu
   if (type === 'conversation') return [];
   // Records far outnumber notes, and must not crowd them out.
   const ids = [type ?? ('written' as const), ...(type ? [] : ['record' as const])].flatMap((each) =>
-    matchNotes(index, words, { project, type: each }, limit + 1),
+    matchNotes(index, words, { project, type: each, isQuick: true }, limit + 1),
   );
   return findNoteFiles(notesDir(given), ids).map((file) => {
     const { note, body } = readNote(file);

@@ -72,16 +72,16 @@ test.each(EVERY_AGENT.map(({ profile }) => profile.id))(
 test('words are found by their beginnings, inside names and without spaces, and no character is syntax', async () => {
   const { transcript, refs, call } = project();
   const texts = {
-    'Keep British spelling': ['spell', 'british NEAR(', '"keep', 'brit*', '-keep', 'keep: ^spelling'],
+    'It was fixed': ['fix'],
+    'Keep British spelling near': ['spell', 'british NEAR(', '"keep', 'brit*', '-keep', 'keep: ^spelling'],
     'call getUserName(old_order_id)': ['getusername', 'username', 'user name', 'order_id', 'getUserName()'],
     '先完成数据库的迁移，再重启API服务': ['数据库迁移', '重启', '库', 'api服务'],
     データベースの移行が終わりました: ['データベース 移行', 'ﾃﾞｰﾀ'],
     'Größe ÄNDERN, привет': ['größe ändern', 'ПРИВ'],
   };
-  for (const text of Object.keys(texts)) transcript.prompt(text.startsWith('Keep') ? `${text} near` : text);
+  for (const text of Object.keys(texts)) transcript.prompt(text);
   for (const [text, queries] of Object.entries(texts))
-    for (const query of queries)
-      expect([query, await refs(query)]).toEqual([query, [refOf(text.startsWith('Keep') ? `${text} near` : text)]]);
+    for (const query of queries) expect([query, await refs(query)]).toEqual([query, [refOf(text)]]);
   for (const query of ['keep OR 重启', 'keep NOT british', '数学', '§s1']) expect(await refs(query)).toEqual([]);
   for (const query of ['', '"*', 7]) expect(await call('search', { query })).toMatchObject({ isError: true });
 });

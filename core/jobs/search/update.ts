@@ -133,7 +133,7 @@ function reconcile(
 /** Indexing makes much garbage, which V8 would let pile up. The flag holds for the process, so the app's thread leaves it. */
 function collectSooner(): void {
   const { isMainThread } = process.getBuiltinModule('node:worker_threads');
-  if (isMainThread) process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=30');
+  if (isMainThread) process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=15');
 }
 
 /** Returns how much of the work is done, which is exactly 1 if all is. */

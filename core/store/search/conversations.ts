@@ -2,12 +2,12 @@
 import { hashOf } from '../../rules/hash';
 import type { Sieve } from '../../rules/recall/searchable';
 import type { SaidKind } from '../../rules/search/hit';
-import { isUnspaced, matchAll, matchAny, matchForms, matchWord } from '../../rules/search/terms';
+import { isUnspaced, matchAll, matchAny, matchForms } from '../../rules/search/terms';
 import type { RowPlace } from '../../rules/sessions/entry';
 import type { SearchIndex } from './database';
 
+/** So many words begin with fewer letters that finding them all would be slow. */
 const SHORTEST_PREFIX = 4;
-const COMMON = 10_000;
 /** Of more matches than this, the newest are ranked. */
 const RANKED = 2000;
 
@@ -92,12 +92,6 @@ export function addStretch(
 export const placesOf = (index: SearchIndex, ref: string): { session: number; place: RowPlace }[] =>
   index.all('SELECT session, place FROM pieces WHERE ref = ?', ref);
 
-/** To find the words that begin with one, FTS5 reads all their matches, which is too slow for a short or a common one. */
-function isRare(index: SearchIndex, word: string): boolean {
-  const sql = `SELECT 1 FROM pieces_terms WHERE pieces_terms MATCH ? LIMIT 1 OFFSET ${COMMON}`;
-  return word.length >= SHORTEST_PREFIX && index.all(sql, `"${word}"`).length === 0;
-}
-
 /** The pieces that have every word, each text once, the least costly first and then the newest. */
 export function matchPieces(
   index: SearchIndex,
@@ -107,7 +101,9 @@ export function matchPieces(
 ): (IndexedPiece & { session: number })[] {
   const within = scope && [...scope.folders.map(folderTerm), ...scope.sessions.map(sessionTerm)];
   if (within?.length === 0) return [];
-  const parts = words.map((word) => (isUnspaced(word) || isRare(index, word) ? matchWord(word) : matchForms(word)));
+  const parts = words.map((word) =>
+    !isUnspaced(word) && word.length < SHORTEST_PREFIX ? matchForms(word) : index.matchQuickly('pieces', word),
+  );
   // Of the rows in a group, SQLite takes the one with the minimum.
   const sql = `SELECT ref, session, place, kind, at, cost, min(cost * 1e13 - at) AS rank FROM pieces WHERE key IN
     (SELECT rowid FROM pieces_terms WHERE pieces_terms MATCH ? ORDER BY rowid DESC LIMIT ${RANKED})

@@ -6,6 +6,7 @@ import type Libsql from 'libsql';
 import { Failed } from '../../rules/failures/failed';
 import { hashOf } from '../../rules/hash';
 import { type Redact, redactor } from '../../rules/notes/redact';
+import { isUnspaced, matchForms, matchWord } from '../../rules/search/terms';
 import { DAY, SECOND } from '../../rules/time';
 import { errorCode } from '../../rules/values';
 import { pathIn } from '../files/home';
@@ -16,6 +17,7 @@ import { loadSqlite } from './sqlite';
 
 /** Raise it when the tables, the terms, the readers or the built-in redaction change: the index is then made anew. */
 const FORMAT = 1;
+const COMMON = 10_000;
 const IDS_A_DAY = 2 ** 24;
 const TERMS = `fts5(terms, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '_'")`;
 
@@ -103,6 +105,12 @@ export class SearchIndex {
       last.set(first, key + 1);
       return key + 1;
     };
+  }
+
+  /** To find the words that begin with one, FTS5 reads all its matches, so a common one gets only its usual endings. */
+  matchQuickly(table: Table, word: string): string {
+    const sql = `SELECT 1 FROM ${table}_terms WHERE ${table}_terms MATCH ? LIMIT 1 OFFSET ${COMMON}`;
+    return !isUnspaced(word) && this.all(sql, `"${word}"`).length > 0 ? matchForms(word) : matchWord(word);
   }
 
   addTerms(table: Table, key: number, terms: string): void {

@@ -61,38 +61,47 @@ export function addNotes(index: SearchIndex, files: readonly NoteFile[]): void {
 export const notesWithRef = (index: SearchIndex, ref: string): string[] =>
   index.all<{ id: string }>('SELECT id FROM notes WHERE ref = ?', ref).map(({ id }) => id);
 
-/** `written` is any type but a record. */
-type Filter = Pick<NoteFilter, 'project'> & { type?: NoteType | 'written' };
-
-function matchOf(words: readonly string[], { project, type }: Filter): string[] {
-  const folders = project && ['', ...folderNamesOf(project)].map((folder) => `"${folderTerm(folder)}"`);
-  return [
-    ...words.map((word) => matchWord(word)),
-    folders ? matchAny(folders) : [],
-    type ? `"${typeTerm(type)}"` : [],
-  ].flat();
+interface Filter extends Pick<NoteFilter, 'project'> {
+  /** `written` is any type but a record. */
+  type?: NoteType | 'written';
+  /** A common word need not find all those that begin with it. */
+  isQuick?: boolean;
 }
 
+function matchFilter({ project, type }: Filter): string[] {
+  const folders = project && ['', ...folderNamesOf(project)].map((folder) => `"${folderTerm(folder)}"`);
+  return [folders ? matchAny(folders) : [], type ? `"${typeTerm(type)}"` : []].flat();
+}
+
+const matchOf = (index: SearchIndex, words: readonly string[], filter: Filter): string[] => [
+  ...words.map((word) => (filter.isQuick ? index.matchQuickly('notes', word) : matchWord(word))),
+  ...matchFilter(filter),
+];
+
 /** It needs a word or a filter. */
-export function countNotes(index: SearchIndex, words: readonly string[], filter: NoteFilter): number {
+export function countNotes(index: SearchIndex, words: readonly string[], filter: Filter): number {
   const sql = 'SELECT count(*) AS count FROM notes_terms WHERE notes_terms MATCH ?';
-  return index.all<{ count: number }>(sql, matchAll(matchOf(words, filter)))[0]?.count ?? 0;
+  return index.all<{ count: number }>(sql, matchAll(matchOf(index, words, filter)))[0]?.count ?? 0;
 }
 
 /** The ids of notes that have every word: those with all of them in the title, then with some, then the newest. */
 export function matchNotes(index: SearchIndex, words: readonly string[], filter: Filter, limit: number): string[] {
   const sql = `SELECT id FROM notes WHERE key IN
     (SELECT rowid FROM notes_terms WHERE notes_terms MATCH ? ORDER BY rowid DESC LIMIT ?) ORDER BY key DESC`;
-  const [parts, titled] = [matchOf(words, filter), words.map((word) => matchWord(word, IN_TITLE))];
+  const newest = (parts: string[], count: number): string[] =>
+    index.all<{ id: string }>(sql, matchAll(parts), Math.min(count, 2 ** 31)).map(({ id }) => id);
+  const [parts, titled] = [matchOf(index, words, filter), words.map((word) => matchWord(word, IN_TITLE))];
+  const isInTitles = words.length > 0 && newest([matchAny(titled), ...matchFilter(filter)], 1).length > 0;
   const tiers = [
-    words.length > 0 && [...titled, ...matchOf([], filter)],
-    words.length > 1 && [matchAny(titled), ...parts],
+    ...(isInTitles
+      ? [
+          [...titled, ...matchFilter(filter)],
+          [matchAny(titled), ...parts],
+        ]
+      : []),
     parts,
   ];
   const ids = new Set<string>();
-  for (const tier of tiers) {
-    if (!tier || ids.size >= limit) continue;
-    for (const { id } of index.all<{ id: string }>(sql, matchAll(tier), Math.min(limit, 2 ** 31))) ids.add(id);
-  }
+  for (const tier of tiers) if (ids.size < limit) for (const id of newest(tier, limit)) ids.add(id);
   return [...ids].slice(0, limit);
 }
