@@ -12,7 +12,11 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'unit', include: ['{core,hooks,main,renderer,scripts}/**/*.test.{ts,tsx}'], exclude: [SLOW] },
+        test: {
+          name: 'unit',
+          include: ['{core,hooks,main,renderer,scripts,testing}/**/*.test.{ts,tsx}'],
+          exclude: [SLOW],
+        },
       },
       { extends: true, test: { name: 'slow', include: [SLOW] } },
     ],

@@ -1,10 +1,12 @@
 import { basename } from 'node:path';
+import { readCarried } from '../core/rules/for-model/words';
 import { expect, test } from './rig/fixtures';
 import { lastRequest, otherPlugin, refIn, timesIn, transcriptsOf, turnWith } from './rig/room';
 
 const RULE = "let's keep British spelling";
 const CHINESE = '每次改完都先跑測試';
 const HEADING = 'The user’s earlier messages';
+const carriedIn = ({ text }) => readCarried(text.slice(text.indexOf(HEADING))).messages;
 
 test.beforeEach(({ box, claude: _claude }) => box.cli(['install']));
 
@@ -14,15 +16,13 @@ test('said once and never pinned, it is in the request exactly once after each o
 }) => {
   const counts = () => [RULE, CHINESE, 'oak', HEADING].map((words) => timesIn(lastRequest(api), words));
   await claude.start();
-  // A resumed session is also given memory, whose lines quote a first prompt.
-  await claude.turn('Begin.');
   await claude.turn(`${RULE} [[think]]`);
   await claude.turn(`${CHINESE} [[tool think]]`);
   await claude.turn('Always use oak.');
   await claude.rewind();
   await claude.compact();
-  await claude.sees('Carried 3 messages of yours through the summary, word for word.');
-  await claude.sees('Your earlier messages (3), kept by Tidemark.');
+  await claude.sees('Carried 2 messages of yours through the summary, word for word.');
+  await claude.sees('Your earlier messages (2), kept by Tidemark.');
   await claude.turn('One. [[think]]');
   expect(counts()).toEqual([1, 1, 0, 1]);
 
@@ -42,8 +42,8 @@ test('said once and never pinned, it is in the request exactly once after each o
 });
 
 test('headless compactions carry them, also in a fork', async ({ box, api, claude }) => {
-  await claude.ask('Begin.');
-  await claude.ask(RULE, '--continue');
+  await claude.ask(RULE);
+  await claude.ask('More.', '--continue');
   await claude.ask('/compact', '--continue');
   await claude.ask('After.', '--continue');
   expect(timesIn(lastRequest(api), RULE)).toBe(1);
@@ -54,7 +54,8 @@ test('headless compactions carry them, also in a fork', async ({ box, api, claud
   await claude.ask('/compact', '--continue');
   await claude.ask('Last.', '--continue');
   expect(transcriptsOf(box)).toHaveLength(2);
-  expect([RULE, CHINESE, HEADING].map((words) => timesIn(lastRequest(api), words))).toEqual([1, 1, 1]);
+  expect(carriedIn(lastRequest(api))).toEqual([RULE, 'More.', 'After.', 'Fork.', CHINESE]);
+  expect(timesIn(lastRequest(api), HEADING)).toBe(1);
   expect(api.ofKind('compact')).toHaveLength(2);
 });
 

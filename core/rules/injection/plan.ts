@@ -2,7 +2,7 @@
 
 import { assemble, listingLine, sectionBlock } from '../for-model/memory';
 import { byteLength } from '../format';
-import { joinBlocks, splitBlocks } from '../memory/blocks';
+import { type Block, joinBlocks, sessionTag, splitBlocks } from '../memory/blocks';
 import {
   DEFAULT_FILE_CAP,
   isMemoryFile,
@@ -21,6 +21,8 @@ export interface Start {
   handoffDeliveries: number;
   /** What earlier starts put in the session's context, if it is still there. */
   given: string;
+  /** The session that is resumed. It needs no line about its own work. */
+  resumedId?: string;
 }
 
 interface Choice {
@@ -34,9 +36,10 @@ const UNLISTED: readonly Reason[] = ['injected', 'empty', 'switched-off', 'alrea
 const withoutBlankEnds = (text: string): string => text.replace(/^\s*\n/, '').trimEnd();
 
 /** A handoff is given whole. The rest is compared entry by entry, since entries are added and move between files. */
-function notYetGiven({ name }: Section, text: string, given: string): string {
-  const parts = name === 'handoff' ? [{ text }] : splitBlocks(text);
-  return joinBlocks(parts.filter((part) => !given.includes(`\n${withoutBlankEnds(part.text)}\n`)));
+function notYetGiven({ name }: Section, text: string, { given, resumedId }: Start): string {
+  const parts: Block[] = name === 'handoff' ? [{ text }] : splitBlocks(text);
+  const isOwn = ({ session }: Block): boolean => resumedId !== undefined && session === sessionTag(resumedId);
+  return joinBlocks(parts.filter((part) => !isOwn(part) && !given.includes(`\n${withoutBlankEnds(part.text)}\n`)));
 }
 
 function isSwitchedOn({ name }: Section, settings: Settings): boolean {
@@ -45,7 +48,8 @@ function isSwitchedOn({ name }: Section, settings: Settings): boolean {
 }
 
 /** Everything but the budget. */
-function choose(section: Section, { source, settings, handoffDeliveries, given }: Start): Choice {
+function choose(section: Section, start: Start): Choice {
+  const { source, settings, handoffDeliveries, given, resumedId } = start;
   const without = (reason: Reason): Choice => ({ section, reason, text: '' });
   const fileCap = settings['thresholds.memory_inject_max_bytes'];
   const deliveryCap = settings['thresholds.handoff_max_redeliveries'];
@@ -62,7 +66,7 @@ function choose(section: Section, { source, settings, handoffDeliveries, given }
   if (isFile && source === 'compact') return without('after-compaction');
   if (section.name !== 'pins' && source === 'fork') return without(isFile ? 'forked' : 'already-given');
 
-  const text = withoutBlankEnds(given ? notYetGiven(section, section.text, given) : section.text);
+  const text = withoutBlankEnds(given || resumedId ? notYetGiven(section, section.text, start) : section.text);
   if (!text) return without('already-given');
   if (section.name === 'handoff' && deliveryCap > 0 && handoffDeliveries >= deliveryCap)
     return without('redelivery-cap');

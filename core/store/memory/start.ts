@@ -31,9 +31,10 @@ export function previewStart(
   );
   const handoffFingerprint = fingerprintHandoff(sections.find(({ name }) => name === 'handoff')?.text);
   const { total: handoffDeliveries, shown: handoffShown } = deliveriesOf(home, project, handoffFingerprint);
-  const given = source === 'resume' && sessionId ? readLedger(place, sessionId).given : '';
+  const resumedId = source === 'resume' ? sessionId : undefined;
+  const given = resumedId ? readLedger(place, resumedId).given : '';
   return {
-    ...planInjection(sections, { source, settings, handoffDeliveries: handoffShown, given }),
+    ...planInjection(sections, { source, settings, handoffDeliveries: handoffShown, given, resumedId }),
     handoffShown,
     handoffDeliveries,
     handoffFingerprint,

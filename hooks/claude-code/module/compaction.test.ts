@@ -1,0 +1,120 @@
+import { expect, test } from 'vitest';
+import { TRIM_ARGUMENT } from '../../../core/agents/claude-code/trim';
+import { writeCarried } from '../../../core/rules/for-model/words';
+import { stubKey } from '../../../core/rules/trim/plan';
+import { loadModule } from '../../../testing/engine';
+
+const FOLDER = '/user/.tidemark/sessions';
+const WORDS = writeCarried({ messages: ['Use oak.'], leftOut: 0, refs: [] });
+const PLAN = { stubs: { [stubKey('c', 'long')]: 'stub' } };
+const MESSAGES = [
+  { role: 'user', text: 'Use oak.', toolUses: [], handle: '1' },
+  { role: 'assistant', text: '', toolUses: [{ tool_use_id: 'c', tool: 'Bash', input: {} }], handle: '2' },
+  {
+    role: 'user',
+    text: '',
+    toolUses: [],
+    toolResults: [{ tool_use_id: 'c', text: 'long', isError: false }],
+    handle: '3',
+  },
+];
+
+/** `answers` is what the script prints for each event. It cannot be run for any other. */
+async function start(answers) {
+  const client = loadModule({ env: { HOME: '/user' }, folders: [FOLDER] });
+  const { $, fire, files, wait } = client;
+  $.process.run.mockImplementation(async (command) => ({ stdout: JSON.stringify(answers[command.at(-2)]).trim() }));
+  $.session.messages.mockImplementation(async (form) => (form ? [] : MESSAGES));
+  $.session.usage.mockResolvedValue({ context: { tokens: 300_000 } });
+  await fire('session.start', { isInteractive: true });
+  await fire('turn.complete');
+  return {
+    ...client,
+    compact: (event) => fire('session.compact', { trigger: 'manual', messages: MESSAGES, ...event }),
+    async request(method) {
+      files.set(`${FOLDER}/a/compact.json`, JSON.stringify({ id: 'r', expiresAt: 1e6, method }));
+      await wait(2);
+      return JSON.parse(files.get(`${FOLDER}/a/outcome.json`));
+    },
+  };
+}
+
+test('a request for a trim that cannot be planned fails, and is never given a summary', async () => {
+  const { request, compact, summarise } = await start({});
+  expect((await request('trim')).result).toBe('failed');
+  expect(await compact({ instructions: TRIM_ARGUMENT })).toHaveProperty('skip');
+  expect(summarise).not.toHaveBeenCalled();
+});
+
+test('a typed /compact summarises even when automatic ones trim, and so does an automatic trim that fails', async () => {
+  const { compact, summarise } = await start({ AutomaticTrim: PLAN, Words: { words: WORDS } });
+  expect((await compact({ trigger: 'auto' })).messages.at(-1).toolResults[0].text).toBe('stub');
+  expect(await compact({ trigger: 'precompute' })).toHaveProperty('skip');
+  expect(summarise).not.toHaveBeenCalled();
+  for (const event of [{}, { trigger: 'auto', messages: MESSAGES.slice(2) }])
+    expect((await compact(event)).messages.map(({ text }) => text)).toEqual(['Summary.', WORDS]);
+});
+
+test('a summary that is made ahead of time, or for a subagent, is left as it is', async () => {
+  const { compact } = await start({ Words: { words: WORDS } });
+  for (const event of [{ trigger: 'precompute' }, { trigger: 'auto', agentId: 'helper' }])
+    expect((await compact(event)).messages).toHaveLength(1);
+});
+
+test('words that could not be read at the summary come with the next prompt, once', async () => {
+  const answers = {};
+  const { compact, fire } = await start(answers);
+  expect((await compact()).messages).toHaveLength(1);
+  answers.Words = { words: WORDS };
+  const submit = async () => (await fire('prompt.submit', { text: 'Go.' })).passedOn.context;
+  expect([await submit(), await submit()]).toEqual([[WORDS], undefined]);
+});
+
+test('a command that the client queued behind a turn does nothing to the session that has grown', async () => {
+  const { $, request, summarise } = await start({ Trim: PLAN });
+  const { run } = $.command;
+  $.command.run = (call) => {
+    $.session.usage.mockResolvedValue({ context: { tokens: 310_000 } });
+    return run(call);
+  };
+  expect((await request('summary')).failure).toEqual({ code: 'size-changed', shown: 300_000, tokens: 310_000 });
+  expect(summarise).not.toHaveBeenCalled();
+});
+
+test('a trim is told of, and counts as done, only once the client has made it stand', async () => {
+  const { $, request, compact, fire, wait } = await start({ Trim: PLAN });
+  const { run } = $.command;
+  $.command.run = async ({ args }) => {
+    await compact({ instructions: args });
+    return { text: 'Error: Error during compaction: ENOSPC' };
+  };
+  expect((await request('trim')).failure).toMatchObject({ code: 'agent-refused', detail: 'ENOSPC' });
+  await fire('turn.start');
+  await fire('turn.complete');
+  expect($.ui.log).not.toHaveBeenCalled();
+  $.command.run = run;
+  expect((await request('trim')).result).toBe('done');
+  await wait(3);
+  expect($.ui.log.mock.calls).toEqual([['Trimmed. Every message stays, and 1 old tool text can be recalled.']]);
+});
+
+test('a /trim of the user’s own stays theirs', async () => {
+  const { $, fire } = loadModule();
+  $.command.list.mockResolvedValue([{ name: 'trim' }]);
+  await fire('session.start', { isInteractive: true });
+  const event = { command: 'trim', args: '' };
+  expect([await fire('command.run', event), $.command.register.mock.calls]).toEqual([{ passedOn: event }, []]);
+});
+
+test('a stub that is in a file already may stand beside an edit, and no other may be written', async () => {
+  const { $, fire } = await start({});
+  const stub = '[Trimmed Read result, 900 chars; recall ref=abcd1234]';
+  $.session.messages.mockResolvedValue([{ role: 'user', text: '', toolUses: [], toolResults: [{ text: stub }] }]);
+  const isRefused = async (use) => 'deny' in (await fire('tool.call', { tool_use_id: 'x', ...use }));
+  expect([
+    await isRefused({ tool: 'Edit', old_string: 'a', new_string: `a ${stub}` }),
+    await isRefused({ tool: 'MultiEdit', edits: [{ old_string: 'a', new_string: stub }] }),
+    await isRefused({ tool: 'Bash', command: `echo '${stub}' > a.txt` }),
+    await isRefused({ tool: 'Edit', old_string: stub, new_string: `${stub} b` }),
+  ]).toEqual([true, true, true, false]);
+});
