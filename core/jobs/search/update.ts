@@ -133,7 +133,7 @@ function reconcile(
 /** Indexing makes much garbage, which V8 would let pile up. The flag holds for the process, so the app's thread leaves it. */
 function collectSooner(): void {
   const { isMainThread } = process.getBuiltinModule('node:worker_threads');
-  if (isMainThread) process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=15');
+  if (isMainThread) process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=30');
 }
 
 /** Returns how much of the work is done, which is exactly 1 if all is. */
@@ -167,6 +167,8 @@ export async function updateNotes(index: SearchIndex, files: readonly NoteFile[]
 export async function updateIndex(given: Searcher, index: SearchIndex, options: Updating = {}): Promise<number> {
   const { project, asker, budgetMs, onProgress } = options;
   const until = performance.now() + (budgetMs ?? Number.POSITIVE_INFINITY);
+  // Listing every project's notes is enough to need it.
+  if (!project) collectSooner();
   const isWanted = project ? folderTest(given.home, project.id) : () => true;
 
   const indexed = indexedSessions(index);
