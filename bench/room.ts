@@ -112,14 +112,14 @@ export function words(box) {
     const before = () => box.transcript(id).prompt('One more thing.').reply(205_000);
     return { args, input, env, before, check: (output) => output.includes('One more thing.') };
   };
-  const [tiny, small, large] = [MB, 50 * MB, 1000 * MB].map((bytes) => carrying(`s${bytes}`, bytes));
+  const [tiny, small, large] = [MB, 120 * MB, 1000 * MB].map((bytes) => carrying(`s${bytes}`, bytes));
   const forget = () => rmSync(join(box.home, 'sessions', `s${1000 * MB}`), { recursive: true, force: true });
   const first = paired({ ...large, after: forget }, tiny, 1);
   const { ms, baselineMs, ratio } = paired(large, small, 21);
   const figures = [paired(tiny, tiny, 11).ms, baselineMs, ms].map((each) => `${Math.round(each)} ms`);
   printTable(
     'Carrying words, with a prompt in every 20 KB',
-    ['1 MB', '50 MB, which fills the budget', '1 GB', '1 GB against 50 MB', '1 GB, the first time'],
+    ['1 MB', '120 MB, which fills the budget', '1 GB', '1 GB against 120 MB', '1 GB, the first time'],
     [[...figures, times(ratio), `${(first.ms / 1000).toFixed(1)} s`]],
   );
 }

@@ -1,6 +1,3 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
-import { BIN } from '../testing/sandbox';
 import { expect, test } from './rig/fixtures';
 
 const RULE = 'Never touch the billing tables.';
@@ -42,9 +39,7 @@ test('a click compacts, the receipt shows what was carried, and a pin takes it t
   expect(copies(api.ofKind('text').at(-1).text)).toBe(2);
   await expect(page.getByText('300,000 → 30,000 tokens')).toBeVisible();
   await claude.turn('More. [[ctx=40000]]');
-  await promisify(execFile)(process.execPath, [BIN, 'compact', Object.keys(box.sidecar())[0].slice(0, 8)], {
-    env: box.env,
-  });
+  await box.startCli('compact', Object.keys(box.sidecar())[0].slice(0, 8));
   expect(api.ofKind('compact')).toHaveLength(2);
   expect(api.ofKind('compact')[1].text).toContain(`word for word:\n- ${RULE}`);
   await claude.turn('After the second. [[ctx=21000]]');

@@ -1,10 +1,9 @@
 // Every way to ask Tidemark for a trim, with the real client. trim.spec.ts has what reaches the model afterwards.
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import { trayModel } from '../main/desktop/tray-model';
 import { BIN } from '../testing/sandbox';
 import { dunstctl } from './rig/desktop';
 import { expect, test } from './rig/fixtures';
+import { lastRequest, refIn, resultsIn, timesIn, turnWith } from './rig/room';
 
 const THRESHOLD = { token_threshold: 65_000 };
 
@@ -17,8 +16,6 @@ async function fill({ api, claude }, first = async () => {}) {
   for (let from = 20_100; from < 65_000; from += 9000)
     await claude.turn(`Read on. [[tool from=${from} ctx=${from + 8900}]]`);
 }
-
-const cli = (box, ...args) => promisify(execFile)(process.execPath, [BIN, ...args], { env: box.env });
 
 test('a click on Trim asks nothing of the model and keeps the draft', async ({ box, api, claude, launch }) => {
   box.configure({ nudge: THRESHOLD });
@@ -37,7 +34,10 @@ test('a click on Trim asks nothing of the model and keeps the draft', async ({ b
   await claude.sees('a half-typed draft');
   expect(api.requests).toHaveLength(requests);
 
+  const before = lastRequest(api);
   await claude.turn(' that I now send. [[ctx=33000]]');
+  const after = lastRequest(api);
+  expect(['Begin.', 'Read on.', 'Mock reply'].map((words) => timesIn(after, words))).toEqual([1, 5, 6]);
   await page.getByRole('link', { name: 'Mock session title' }).click();
   const receipts = page.getByRole('region', { name: 'Compaction receipts' });
   await expect(receipts).toContainText(/65,000 → 33,000 tokens Trimmed at your request .* 6 messages kept in place/);
@@ -45,6 +45,8 @@ test('a click on Trim asks nothing of the model and keeps the draft', async ({ b
   await expect(page.getByRole('list', { name: 'Ways to make room' })).toContainText(
     'A summary sends all 33,000 tokens',
   );
+  const recalled = await turnWith({ api, claude }, [['mcp__tidemark__recall', { ref: refIn(resultsIn(after)[0]) }]]);
+  expect(recalled).toEqual(resultsIn(before).slice(0, 1));
 });
 
 test('the command estimates, is refused during a turn, and trims', async ({ box, api, claude }) => {
@@ -59,18 +61,18 @@ test('the command estimates, is refused during a turn, and trims', async ({ box,
 
   await claude.send('Think it over. [[held ctx=66000]]');
   await expect.poll(() => box.sidecar()[id].activity).toBe('working');
-  await expect(cli(box, 'trim', id)).rejects.toThrow('It was not trimmed. The session is in the middle of a turn.');
+  await expect(box.startCli('trim', id)).rejects.toThrow('It was not trimmed. The session is in the middle of a turn.');
   api.release();
   await expect.poll(() => box.sidecar()[id]).toMatchObject({ activity: 'idle', context_tokens: 66_000 });
 
-  expect((await cli(box, 'trim', id)).stdout).toMatch(/from 66,000 tokens to an estimated \d+k/);
+  expect((await box.startCli('trim', id)).stdout).toMatch(/from 66,000 tokens to an estimated \d+k/);
   await expect
     .poll(() => box.json('receipts', id).receipts)
     .toMatchObject([
       summary,
       { before: 66_000, method: 'trim', by: 'user', carried: '', messages: { total: 8, left: 0 } },
     ]);
-  await expect(cli(box, 'trim', id)).rejects.toThrow('no old tool output');
+  await expect(box.startCli('trim', id)).rejects.toThrow('no old tool output');
   expect(api.ofKind('compact')).toHaveLength(1);
 });
 

@@ -152,6 +152,33 @@ test('it is refused during a turn, and keeps what was typed then and a tool load
   expect(api.ofKind('compact').length).toBe(0);
 });
 
+test('after Esc, a trim from outside says to type /trim, which works, and a summary still carries the words', async ({
+  box,
+  api,
+  claude,
+}) => {
+  const interrupt = async () => {
+    await claude.send('Hold on. [[held]]');
+    await expect.poll(() => box.json('status').sessions[0].activity).toBe('working');
+    claude.press('Escape');
+    await expect.poll(() => box.json('status').sessions[0].activity).toBe('idle');
+    await claude.choose('C-u');
+  };
+  const fromOutside = (command) => box.startCli(command, box.json('status').sessions[0].id);
+  await claude.start(...ALLOWED);
+  await work({ api, claude });
+  await interrupt();
+  await expect(fromOutside('trim')).rejects.toThrow('Type /trim in the session.');
+  await trim(box, claude);
+  await claude.turn('Trimmed. [[ctx=21000]]');
+  await interrupt();
+  expect((await fromOutside('compact')).stdout).toContain('Compacted');
+  await claude.exit();
+  await claude.start('--continue');
+  await claude.turn('After. [[ctx=9000]]');
+  expect(['Print delta.', 'Hold on.'].map((words) => timesIn(lastRequest(api), words))).toEqual([1, 0]);
+});
+
 test('once chosen, it stands in for an automatic compaction in mid-turn, unless it would not be enough', async ({
   box,
   api,

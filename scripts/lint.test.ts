@@ -59,7 +59,7 @@ test('it refuses subjects that import each other, and an agent that is known els
 test('the rules and the plugin module are checked without Node’s types', () => {
   const run = project({
     'core/rules/a.ts': 'export const a = Buffer;',
-    'hooks/claude-code/module.ts': 'export const b = process;',
+    'hooks/claude-code/module/index.ts': 'export const b = process;',
   });
   expect(run('typescript/bin/tsc', '-p', 'core/rules/tsconfig.json').output).toMatch(/name 'Buffer'.*name 'process'/s);
 });

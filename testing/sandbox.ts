@@ -1,5 +1,5 @@
 // A throwaway user: their home, a project, and an environment with nothing of the machine's own in it.
-import { spawn, spawnSync } from 'node:child_process';
+import { execFile, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -7,6 +7,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import { hookFiles } from '../core/agents/claude-code/manifest';
 import { TranscriptBuilder } from '../core/agents/claude-code/transcript-builder';
 
@@ -116,6 +117,8 @@ export function createSandbox() {
       }),
     cli: (args, options = {}) =>
       spawnSync(process.execPath, [BIN, ...args], { env, cwd: project, encoding: 'utf8', ...options }),
+    /** For a command that needs this process's mock to answer meanwhile. It rejects with what a failure printed. */
+    startCli: (...args) => promisify(execFile)(process.execPath, [BIN, ...args], { env, cwd: project }),
     json(...args) {
       const { stdout, stderr } = box.cli([...args, '--json']);
       if (!stdout) throw new Error(stderr);

@@ -13,7 +13,7 @@ function stage() {
   const transcript = box.transcript('a');
   const host = { home: box.home, log: openLog(box.home, 'hooks', 'test') };
   const read = (given) =>
-    readWords(host, claudeCodeSource.storage, { id: 'a', path: transcript.path }, { bytes: 40_000, ...given });
+    readWords(host, claudeCodeSource.storage, { id: 'a', path: transcript.path }, { bytes: 10_000, ...given });
   const words = (lastRow) => read({ lastRow }).words;
   return {
     box,

@@ -11,8 +11,8 @@ import { writeAtomic } from '../../store/files/write';
 
 /** Raise it when readers change their mind about whose words are whose: the sessions are then read again. */
 const READER = 1;
-/** No context holds more, and a budget has room for fewer than one in this many bytes. */
-const [FEWEST_TURNS, BYTES_PER_TURN] = [2100, 20];
+/** A trim copies no more turns than these, and the shortest message takes this much of a budget. */
+const [FEWEST_TURNS, BYTES_PER_TURN] = [2100, 8];
 
 interface Ledger extends SaidState {
   reader: number;

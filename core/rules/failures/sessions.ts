@@ -30,6 +30,7 @@ export interface SessionFacts {
   'never-trims': { agent: string; command?: string };
   'trim-not-offered': { reloadCommand?: string };
   'mid-turn': Nothing;
+  interrupted: { agent: string; command: string };
   'size-changed': { shown: number; tokens?: number };
   'reminder-lapsed': { lapse: Lapse };
   'compaction-cancelled': Nothing;
@@ -66,6 +67,8 @@ export const SESSION_WORDS: Words<SessionFacts> = {
     `Tidemark cannot trim ${agent} sessions.${command ? ` The agent has its own ${command}.` : ''}`,
   'trim-not-offered': ({ reloadCommand }) =>
     `This session runs a version of Tidemark that cannot trim. ${reloadCommand ? `Type ${reloadCommand} in it, or restart` : 'Restart'} it.`,
+  interrupted: ({ agent, command }) =>
+    `After an interruption, ${agent} waits for you to type. Type ${command} in the session.`,
   'mid-turn': 'The session is in the middle of a turn.',
   'size-changed': ({ shown, tokens }) =>
     `The session ${tokens ? `now holds ${formatExact(tokens)} tokens, not` : 'no longer holds'} the ${formatExact(shown)} that you were shown.`,

@@ -13,6 +13,7 @@ export type SessionFile =
   | 'starts.json'
   | 'watermark.json'
   | 'words.json'
+  | 'words-owed'
   | 'pins.md'
   | 'new-pins.md'
   | 'compact.json'

@@ -50,6 +50,7 @@ export interface Engine {
     root(): Promise<string>;
     model(): Promise<string>;
     usage(options?: { breakdown: 'summary' }): Promise<Usage>;
+    compact(options: object): Promise<{ skip?: string }>;
     info(): Promise<{ transcriptPath: string }>;
     messages(): Promise<Message[]>;
     messages(form: { as: 'api' }): Promise<{ role: string; content: unknown }[]>;

@@ -17,6 +17,19 @@ export function refusalIn(said: unknown): Failure {
     : { code: 'agent-refused', agent: CLAUDE_CODE.label, detail };
 }
 
+/** Returns what the client said. After Esc it runs no command for a plugin, until its user has typed something. */
+async function begin($: Engine, asked: Asked): Promise<unknown> {
+  const args = asked.method === 'trim' ? TRIM_ARGUMENT : '';
+  const said = await $.command.run({ command: 'compact', args }).then(({ text }) => text, causeOf);
+  if (asked.outcome || !said?.includes('nobody has sent input since')) return said;
+  if (asked.method === 'trim') {
+    asked.outcome = { failure: { code: 'interrupted', agent: CLAUDE_CODE.label, command: '/trim' } };
+    return said;
+  }
+  // The module does not hear this one, so the words follow with the next prompt.
+  return (await $.session.compact({})).skip;
+}
+
 export async function ask($: Engine, state: State, method: Method): Promise<void> {
   if (state.asked) throw new Failed({ code: 'already-compacting' });
   const asked: Asked = { method, tokens: state.tokens };
@@ -24,7 +37,7 @@ export async function ask($: Engine, state: State, method: Method): Promise<void
   let said: unknown;
   try {
     asked.tokens = await size($);
-    said = (await $.command.run({ command: 'compact', args: method === 'trim' ? TRIM_ARGUMENT : '' })).text;
+    said = await begin($, asked);
   } catch (error) {
     said = causeOf(error);
   } finally {

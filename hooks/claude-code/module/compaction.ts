@@ -6,12 +6,13 @@ import { causeOf, Failed, failureOf } from '../../../core/rules/failures/failed'
 import type { Failure } from '../../../core/rules/failures/failure';
 import { isCarried } from '../../../core/rules/for-model/words';
 import { sizeChange } from '../../../core/rules/live/protocol';
+import { sessionPath } from '../../../core/rules/sessions/folder';
 import type { TrimPlan } from '../../../core/rules/trim/plan';
 import { asText, type Json } from '../../../core/rules/values';
 import { carriedLine, trimmedLine } from '../../../core/rules/wording/compacted';
 import type { Compacted, Compaction, Engine } from './api';
 import { refusalIn } from './ask';
-import { runScript, whereabouts } from './outside';
+import { hasHome, runScript, whereabouts } from './outside';
 import { size } from './report';
 import { ignore, type State } from './state';
 
@@ -40,6 +41,11 @@ async function wordsBeside($: Engine, state: State, where: Json, texts: string[]
   return asText(answer.words) ?? '';
 }
 
+/** The next prompt is to bring them, even if that comes after a resume. */
+export async function oweWords($: Engine, { home }: State): Promise<void> {
+  if (home && (await hasHome($, home))) await $.fs.write(sessionPath(home, await $.session.id(), 'words-owed'), '');
+}
+
 /** Only this form of the conversation leaves out what another plugin's compaction has dropped. */
 export async function owedWords($: Engine, state: State): Promise<string> {
   const held = (await $.session.messages({ as: 'api' })).filter(({ role }) => role === 'user');
@@ -57,12 +63,11 @@ async function summarise($: Engine, state: State, event: Compaction, next: Next)
     const texts = result.messages.flatMap(({ role, text }) => (role === 'user' ? text : []));
     const results = result.messages.flatMap(({ toolResults = [] }) => toolResults.map(({ text }) => text));
     const words = await wordsBeside($, state, await position($, event), texts, results);
-    state.owedWords = undefined;
     if (!words) return result;
     state.news = { line: carriedLine(words), tokens: await size($) };
     return { ...result, messages: withWords(result.messages, words) };
   } catch {
-    state.owedWords = await $.session.id();
+    await oweWords($, state).catch(ignore);
     return result;
   }
 }

@@ -7,13 +7,13 @@ import { newPinsNotice } from '../../../core/rules/for-model/pins';
 import { TOOLS } from '../../../core/rules/for-model/tools';
 import { isCarried } from '../../../core/rules/for-model/words';
 import { answerRequest } from '../../../core/rules/live/protocol';
-import { sessionPath } from '../../../core/rules/sessions/folder';
+import { type SessionFile, sessionPath } from '../../../core/rules/sessions/folder';
 import { SECOND } from '../../../core/rules/time';
 import { asText } from '../../../core/rules/values';
 import { carriedRow } from '../../../core/rules/wording/compacted';
 import type { Engine, On } from './api';
 import { ask } from './ask';
-import { compact, owedWords, tellNews } from './compaction';
+import { compact, owedWords, oweWords, tellNews } from './compaction';
 import { filesOf, findHome, runScript } from './outside';
 import { endTurn, report, restate, size } from './report';
 import { ignore, isHeadless, type State } from './state';
@@ -78,12 +78,12 @@ function trimTyped($: Engine, state: State): string {
 /** What goes to the model beside a prompt. */
 async function contextFor($: Engine, state: State, home: string): Promise<string[]> {
   const id = await $.session.id();
-  const pins = await filesOf($)
-    .take(sessionPath(home, id, 'new-pins.md'))
-    .catch(ignore);
-  const isOwed = state.owedWords === id;
-  state.owedWords = undefined;
-  const words = isOwed && (await owedWords($, state).catch(ignore));
+  const take = (file: SessionFile): Promise<string | undefined> =>
+    filesOf($)
+      .take(sessionPath(home, id, file))
+      .catch(ignore);
+  const [pins, mark] = await Promise.all([take('new-pins.md'), take('words-owed')]);
+  const words = mark !== undefined && (await owedWords($, state).catch(ignore));
   return [words || '', newPinsNotice(pins)].filter(Boolean);
 }
 
@@ -124,8 +124,8 @@ export function register(on: On): void {
 
   on('classic.SessionStart', async ($, event, next) => {
     if (event.source !== 'compact' || event.agent_id) return next(event);
-    // Another plugin compacted without passing it on. The next prompt brings whatever words that lost.
-    if (!state.isHandling) state.owedWords = event.session_id;
+    // It did not come through here, as when another plugin has not passed it on.
+    if (!state.isHandling) await oweWords($, state).catch(ignore);
     state.isHandling = false;
     // The command hook carries words only where no module does.
     await $.env.set('TIDEMARK_MODULE_CARRIES', event.session_id);

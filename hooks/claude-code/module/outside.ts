@@ -1,5 +1,6 @@
 // The module's ways to Tidemark's home, and to scripts that have Node.
 import type { LiveFiles } from '../../../core/rules/live/protocol';
+import { SESSIONS_FOLDER } from '../../../core/rules/sessions/folder';
 import { asList, asText, type Json, parseObject } from '../../../core/rules/values';
 import type { Engine } from './api';
 import { ignore, type State } from './state';
@@ -16,6 +17,11 @@ export async function findHome($: Engine): Promise<string> {
   const user = (await $.env.get('HOME')) ?? (await $.env.get('USERPROFILE'));
   const home = (await $.env.get('TIDEMARK_HOME')) || asText((await readInstall($)).home) || '~/.tidemark';
   return home.replace(/^~(?=$|[\\/])/, () => user ?? '');
+}
+
+/** A command hook makes the folder, so that it is private. This API would not. */
+export function hasHome($: Engine, home: string): Promise<boolean> {
+  return $.fs.exists(`${home}/${SESSIONS_FOLDER}`);
 }
 
 export function filesOf($: Engine): LiveFiles {

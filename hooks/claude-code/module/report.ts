@@ -1,11 +1,11 @@
 // Tells Tidemark the client's own figures.
 import { isProvisional } from '../../../core/agents/claude-code/limits';
 import { serialize } from '../../../core/rules/live/protocol';
-import { openMarkPath, SESSIONS_FOLDER, sessionPath } from '../../../core/rules/sessions/folder';
+import { openMarkPath, sessionPath } from '../../../core/rules/sessions/folder';
 import type { Report } from '../../../core/rules/sessions/report';
 import { HOUR, MINUTE } from '../../../core/rules/time';
 import type { Engine } from './api';
-import { filesOf, runScript } from './outside';
+import { filesOf, hasHome, runScript } from './outside';
 import { isHeadless, type State } from './state';
 
 export async function size($: Engine): Promise<number | null> {
@@ -19,8 +19,7 @@ export async function restate($: Engine, state: State, tokens: number | null): P
 
 export async function report($: Engine, state: State): Promise<void> {
   const [id, model] = [await $.session.id(), await $.session.model()];
-  // A command hook makes the folder, so that it is private. This API would not.
-  if (!state.home || !(await $.fs.exists(`${state.home}/${SESSIONS_FOLDER}`))) return;
+  if (!state.home || !(await hasHome($, state.home))) return;
   state.reported = `${id} ${model}`;
   const { context, cost, promptCache } = await $.session.usage({ breakdown: 'summary' });
   const { breakdown } = context;

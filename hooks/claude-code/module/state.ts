@@ -29,8 +29,6 @@ export interface State {
   isHandling?: boolean;
   /** The line about a compaction, and the size before it. */
   news?: { line: string; tokens: number | null };
-  /** The session that was compacted without being given its user's words. */
-  owedWords?: string;
 }
 
 export const isHeadless = (state: State): boolean => state.refusal?.code === 'headless';
