@@ -67,12 +67,19 @@ test('it reads another agent’s file, and says what is wrong with a bad name', 
   expect(box.json('receipts', path).receipts).toMatchObject([
     { before: 7000, carried: expect.stringContaining('pine') },
   ]);
-  expect(box.cli(['receipts', path]).stdout).toContain('Left to recall  Use [31mpine.');
+  expect(box.cli(['receipts', path]).stdout).toContain('Left to recall  Use pine.');
   const errorOf = (...words) => box.cli(['receipts', ...words]).stderr;
   expect(errorOf()).toContain('Name one session');
   expect(errorOf('nobody')).toContain('There is no session');
   expect(errorOf('gone.jsonl')).toContain('gone.jsonl');
   expect(errorOf(box.root)).toContain('is not a file');
+});
+
+test('a message that is listed in part can be recalled whole', () => {
+  const [box, said] = [sandbox(), 'Use pine. '.repeat(30).trim()];
+  box.transcript('a').prompt(said).reply(7000).compact('Work went on.');
+  const [, ref] = /(\w{8}) {2}Left to recall/.exec(box.cli(['receipts', 'a']).stdout);
+  expect(box.json('recall', ref).text).toBe(said);
 });
 
 test.runIf(hasShared)('in real sessions, each receipt accounts for every message', () => {

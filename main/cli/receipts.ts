@@ -40,8 +40,9 @@ function describe(receipt: Receipt, page: MessagePage, isLatest: boolean): strin
   const rows = page.messages
     .toReversed()
     .map(({ fate = 'left', isQuoted, text, ref }) => [
+      ref,
       `${FATE_LABELS[fate]}${isQuoted ? ', quoted' : ''}`,
-      text === undefined ? `ref=${ref}` : oneLine(text, 80),
+      text === undefined ? '(from the session that this one was forked from)' : oneLine(text, 80),
     ]);
   const details = [
     `${explainFates(receipt)}.`,
@@ -49,6 +50,7 @@ function describe(receipt: Receipt, page: MessagePage, isLatest: boolean): strin
     explainLeft(receipt, isLatest),
     isLatest && page.total > LISTED && `The last ${formatExact(LISTED)}:`,
     ...table(rows).split('\n'),
+    rows.length > 0 && '"tidemark recall REF" shows one whole.',
   ];
   const heading = [at && `${localDate(at)} ${localTime(at)}`, explainDeed(receipt), explainSizes(receipt)];
   return [heading.filter(Boolean).join(' · '), ...details.filter(Boolean)].join('\n  ');

@@ -6,6 +6,7 @@ import { refOf } from '../../rules/recall/pieces';
 import type { Origin } from '../../rules/search/hit';
 import type { Entry, Image, Row, RowPlace } from '../../rules/sessions/entry';
 import type { Project } from '../../rules/sessions/session';
+import { errorCode } from '../../rules/values';
 import {
   findNoteFiles,
   listLibrary,
@@ -68,7 +69,7 @@ async function hintsFor(home: string, ref: string): Promise<Hints> {
     const isNew = sessions.length === 0;
     return { sessions: new Map(hints), noteIds: isNew ? undefined : notesWithRef(index, ref) };
   }).catch((error) => {
-    if (error instanceof Failed) return none;
+    if (error instanceof Failed || errorCode(error)) return none;
     throw error;
   });
 }

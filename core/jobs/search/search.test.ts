@@ -49,6 +49,32 @@ test('every kind of text is found in this project, what was written and said fir
   expect(await search('distant')).toContain('Nothing in this project');
 });
 
+test('coloured output is found by its words, and its colours hide no secret', async () => {
+  const { box, transcript, search } = project();
+  const token = `ghp_${'Qz7Lk2Mx9Vb4Nw8Rt5'.repeat(2)}`;
+  const output = `\x1b[31mwalrus\x1b[0m \x1b[32m${token}\x1b[0m DB_\x1b[01;31m\x1b[KPASSWORD\x1b[m\x1b[K=hunter2hunter2`;
+  transcript.toolUse(1000, 'Bash', { command: 'grep --color' }, output);
+  const found = await search('walrus');
+  expect(indexBytes(box)).not.toMatch(/mx9vb4|ter2hunter2/);
+  expect(found).toMatch(/\nwalrus \[redacted] DB_PASSWORD=\[redacted]$/);
+});
+
+test('a snippet shows the words side by side, if they are anywhere', async () => {
+  const { transcript, search } = project();
+  transcript.prompt(`A walrus came to feed. ${'Then nothing. '.repeat(40)}Now feed walrus pups.`);
+  expect(await search('feed walrus')).toContain('Now feed walrus pups.');
+});
+
+test('recall works where the index cannot be opened', async () => {
+  const { box, transcript, search, recall } = project();
+  transcript.prompt('Feed the walrus.');
+  await search('walrus');
+  const [path] = indexFiles(box);
+  box.write(join(dirname(path), 'older.sqlite', 'a folder in the way'), '');
+  box.configure({ notes: { redact_patterns: ['other'] } });
+  expect(await recall(refOf('Feed the walrus.'))).toEqual({ text: 'Feed the walrus.' });
+});
+
 const EVERY_AGENT = [...AGENTS, changeLogAgent, ...(Database ? [databaseAgent] : [])];
 
 test.each(EVERY_AGENT.map(({ profile }) => profile.id))(

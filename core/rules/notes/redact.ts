@@ -5,6 +5,9 @@ import { labelledSecrets, type Range } from './secret-labels';
 import { type Shape, secretShapes } from './secret-shapes';
 
 const MASK = '[redacted]';
+/** A terminal's colour codes end in a letter, which would join the word or the secret after them. They are left out. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they begin with one
+const COLOURS = /\x1b\[[\d;:]*[mK]/g;
 
 export type Redact = (text: string) => string;
 
@@ -27,7 +30,8 @@ function secretsIn(text: string, usersOwn: readonly RegExp[]): Range[] {
 /** `extraPatterns` are the user's own regular expressions. Redact before shortening: half a secret matches no rule. */
 export function redactor(extraPatterns: readonly string[]): Redact {
   const usersOwn = extraPatterns.map((source) => new RegExp(source, 'g'));
-  return (text) => {
+  return (given) => {
+    const text = given.replace(COLOURS, '');
     let [result, copiedUntil] = ['', 0];
     for (const [start, end] of text ? secretsIn(text, usersOwn) : []) {
       if (start >= copiedUntil) result += text.slice(copiedUntil, start) + MASK;

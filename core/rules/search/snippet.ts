@@ -16,8 +16,10 @@ function* matchesIn(text: string, words: readonly string[]): Generator<RegExpExe
   }
 }
 
-export const hasPhrase = (text: string, words: readonly string[]): boolean =>
-  words.length > 1 && new RegExp(words.join(String.raw`[\W_]{0,4}`), 'iu').test(text);
+const phraseIn = (text: string, words: readonly string[]): number | undefined =>
+  words.length > 1 ? new RegExp(words.join(String.raw`[\W_]{0,4}`), 'iu').exec(text)?.index : undefined;
+
+export const hasPhrase = (text: string, words: readonly string[]): boolean => phraseIn(text, words) !== undefined;
 
 const weigh = (words: readonly string[]): number => [...new Set(words)].join('').length;
 
@@ -37,7 +39,7 @@ function bestStart(text: string, words: readonly string[], length: number): numb
 
 /** One line around the words. */
 export function snippetOf(text: string, words: readonly string[], length = 200): string {
-  const at = bestStart(text, words, length / 2);
+  const at = phraseIn(text, words) ?? bestStart(text, words, length / 2);
   if (at <= 1.5 * LEAD) return oneLine(text, length);
   const lead = text.slice(at - LEAD, at).replace(/^\S{0,15}\s+|^[\udc00-\udfff]/, '');
   return `…${oneLine(lead + text.slice(at, at + length * 8), length)}`;

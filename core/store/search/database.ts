@@ -16,7 +16,7 @@ import { loadSettings } from '../settings/load';
 import { loadSqlite } from './sqlite';
 
 /** Raise it when the tables, the terms, the readers or the built-in redaction change: the index is then made anew. */
-const FORMAT = 1;
+const FORMAT = 2;
 const COMMON = 10_000;
 const IDS_A_DAY = 2 ** 24;
 const TERMS = `fts5(terms, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '_'")`;
