@@ -35,6 +35,7 @@ test('the first run lists real sessions, connects with one button and confirms t
   const { page } = await launch();
   await expect(page.getByRole('article')).toContainText('42,000');
   await expect(page.getByLabel('First run')).toContainText('settings.json');
+  await expect(page.getByLabel('First run')).toContainText('your own messages again');
   await expect(page.getByLabel('First run')).toContainText('has not been run against the real API');
   await expect(page.getByLabel('Trim instead of summarising')).not.toBeChecked();
   await page.getByLabel('Trim instead of summarising').check();

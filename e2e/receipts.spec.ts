@@ -15,6 +15,8 @@ test('any message can be pinned before a compaction, however long', async ({ box
   await expect(rows.nth(1)).toContainText('Pinned for the project');
   await rows.nth(2).getByRole('button', { name: 'Pin', exact: true }).click();
   await expect(page.getByRole('button', { name: 'Pin this part' })).toBeDisabled();
+  await page.keyboard.press('Escape');
+  await rows.nth(2).getByRole('button', { name: 'Pin', exact: true }).click();
   await page.getByLabel('The part to pin').fill('Keep this part.');
   await page.getByRole('button', { name: 'Pin this part' }).click();
   await expect(page.getByText('Pinned for this session.')).toBeVisible();

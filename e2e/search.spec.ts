@@ -45,6 +45,19 @@ test('one search finds a conversation and a note, shows its progress, and leads 
   await expect(page.getByRole('list', { name: 'Notes' }).getByRole('link')).toHaveCount(1);
 });
 
+test('a reload shows the chosen hit in its list', async ({ box, launch }) => {
+  const transcript = box.transcript('a');
+  for (let count = 1; count <= 25; count++) transcript.prompt(`Walrus number ${count}.`);
+  const { page } = await launch();
+  await page.getByRole('link', { name: 'Notes', exact: true }).click();
+  await page.getByRole('searchbox').fill('walrus');
+  const last = page.getByRole('list', { name: 'Results' }).getByRole('link').nth(24);
+  await last.click();
+  await page.reload();
+  await expect(last).toHaveAttribute('aria-current', 'true');
+  await expect(last).toBeInViewport();
+});
+
 test('a client without modules finds what a summary dropped through MCP, and recalls its own text exactly', async ({
   box,
   api,

@@ -27,6 +27,18 @@ function Indexing({ progress }: { progress: number }): ReactNode {
   );
 }
 
+/** After a reload or Back, the chosen hit may be far down the list. */
+function reveal(link: HTMLElement | null): void {
+  const list = link?.closest('ul');
+  if (!link || !list) return;
+  // Not scrollIntoView, which would move the page too.
+  const [own, around] = [link.getBoundingClientRect(), list.getBoundingClientRect()];
+  if (own.top >= around.bottom || own.bottom <= around.top) list.scrollTop += own.top - around.top;
+}
+
+/** A line may otherwise break after a leading ellipsis, and leave it alone there. */
+const unbroken = (snippet: string): string => snippet.replace(/^…/, '…\u2060');
+
 export function Results({ found: { hits, hasMore }, progress, words, item, projectName }: Props): ReactNode {
   const selected = hits.find((hit) => idOf(hit) === item) ?? hits[0];
   return (
@@ -43,13 +55,17 @@ export function Results({ found: { hits, hasMore }, progress, words, item, proje
           <ul aria-label="Results">
             {hits.map((hit) => (
               <li key={idOf(hit)}>
-                <a href={`#/notes/${encodeURIComponent(idOf(hit))}`} aria-current={hit === selected}>
+                <a
+                  href={`#/notes/${encodeURIComponent(idOf(hit))}`}
+                  aria-current={hit === selected}
+                  ref={hit === selected ? reveal : undefined}
+                >
                   <strong className="clip">
                     <Marked text={titleOf(hit)} words={hit.noteId ? words : []} />
                   </strong>
                   {hit.snippet !== hit.title || !hit.noteId ? (
                     <span className="snippet small">
-                      <Marked text={hit.snippet} words={words} />
+                      <Marked text={unbroken(hit.snippet)} words={words} />
                     </span>
                   ) : undefined}
                   <span className="small clip">

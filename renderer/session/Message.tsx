@@ -60,6 +60,7 @@ function Excerpt({
         aria-label="The part to pin"
         value={part}
         onChange={({ target }) => setPart(target.value)}
+        onKeyDown={({ key, nativeEvent }) => key === 'Escape' && !nativeEvent.isComposing && onCancel()}
       />
       <div className="actions">
         <span className="small grow">

@@ -33,18 +33,16 @@ function Contents({ session, receipt, index, isLatest }: Props): ReactNode {
   return (
     <>
       {facts.length > 0 && <p className="muted">{facts.join(' ')}</p>}
-      <div className={summary ? styles.sideBySide : undefined}>
-        <MessageList session={session} listing={listing} title="Your messages" />
-        {summary && (
-          <div className="stack">
-            <h3 className={`small ${styles.heading}`}>The summary</h3>
-            {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-            <div className={styles.summary} tabIndex={0}>
-              <Markdown text={summary.text} />
-            </div>
+      <MessageList session={session} listing={listing} title="Your messages" />
+      {summary && (
+        <>
+          <h3 className="small">The summary</h3>
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+          <div className={styles.summary} tabIndex={0}>
+            <Markdown text={summary.text} />
           </div>
-        )}
-      </div>
+        </>
+      )}
     </>
   );
 }

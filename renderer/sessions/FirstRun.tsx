@@ -49,7 +49,10 @@ export function FirstRun(): ReactNode {
     <section className="card first-run" aria-label="First run">
       <h2>Compact at a quiet moment, not in the middle of a task</h2>
       <p className="muted">
-        Once connected, Tidemark knows each session’s limits and when it is idle. Connecting does this:
+        Once connected, Tidemark knows each session’s limits and when it is idle.{' '}
+        {settings.values['compact.words_max_bytes'] > 0 &&
+          'After every summary it gives the session your own messages again, and the agent can recall the rest. '}
+        Connecting does this:
       </p>
       <ul className="muted">
         {agent.edits.map((edit) => (

@@ -53,7 +53,7 @@ test('coloured output is found by its words, and its colours hide no secret', as
   const { box, transcript, search } = project();
   const token = `ghp_${'Qz7Lk2Mx9Vb4Nw8Rt5'.repeat(2)}`;
   const output = `\x1b[31mwalrus\x1b[0m \x1b[32m${token}\x1b[0m DB_\x1b[01;31m\x1b[KPASSWORD\x1b[m\x1b[K=hunter2hunter2`;
-  transcript.toolUse(1000, 'Bash', { command: 'grep --color' }, output);
+  transcript.toolUse(1000, 'Bash', { command: `printf '\\e[32m${token}'` }, output);
   const found = await search('walrus');
   expect(indexBytes(box)).not.toMatch(/mx9vb4|ter2hunter2/);
   expect(found).toMatch(/\nwalrus \[redacted] DB_PASSWORD=\[redacted]$/);

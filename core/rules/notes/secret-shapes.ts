@@ -21,8 +21,8 @@ const PREFIXES = [
   'pscale_(?:tkn|oauth|pw)_|pul-|dapi|sbp_|sq[upa]_',
 ];
 
-/** Not inside a word, though an escape such as \n or %3D may come just before. */
-const START = String.raw`(?<![A-Za-z\d](?<!\\[nrt]|%[\dA-F]{2}))`;
+/** Not inside a word, though an escape such as \n, %3D or \e[1m may come just before. */
+const START = String.raw`(?<![A-Za-z\d](?<!\\[nrt]|%[\dA-F]{2}|\[[\d;]{0,20}m))`;
 
 const startingWord = (source: string): RegExp => new RegExp(`${START}(?:${source})`, 'g');
 
