@@ -119,3 +119,39 @@ test('they are carried when another plugin replaces the conversation with a summ
     expect([RULE, 'Another summary.'].map((words) => timesIn(lastRequest(api), words))).toEqual([1, 1]);
   }
 });
+
+test('an answer that was typed to the agent’s question is carried', async ({ api, claude }) => {
+  const options = ['Oak', 'Pine'].map((label) => ({ label, description: label }));
+  const questions = [{ question: 'Which wood?', header: 'Wood', multiSelect: false, options }];
+  await claude.start();
+  api.calls = () => [['AskUserQuestion', { questions }]];
+  await claude.send('Ask me. [[calls]]');
+  await claude.sees('Type something');
+  await claude.choose('Down', 'Down');
+  await claude.turn(RULE);
+  await claude.turn('More.');
+  await claude.compact();
+  await claude.turn('After.');
+  expect(carriedIn(lastRequest(api))).toEqual(['Ask me. [[calls]]', `"Which wood?"="${RULE}"`, 'More.']);
+});
+
+test('“Summarize from here” is followed by the messages that it took, and by no others', async ({ api, claude }) => {
+  const said = ['First.'];
+  await claude.start();
+  await claude.turn('First.');
+  await claude.compact();
+  for (const round of [1, 2]) {
+    const turns = ['Kept', 'Chosen', 'Latest'].map((word) => `${word} ${round}.`);
+    for (const turn of turns) await claude.turn(turn);
+    await claude.send('/rewind');
+    await claude.sees('(current)');
+    await claude.choose('Up', 'Up', 'Enter');
+    await claude.sees('Summarize from here');
+    await claude.choose('Down', 'Enter');
+    await claude.sees(`❯\u00a0Chosen ${round}.`);
+    await claude.choose('C-u');
+    await claude.turn(`After ${round}.`);
+    said.push(...turns);
+    expect(said.map((words) => timesIn(lastRequest(api), words))).toEqual(said.map(() => 1));
+  }
+});

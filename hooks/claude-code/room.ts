@@ -12,7 +12,7 @@ import type { Settings } from '../../core/rules/settings/schema';
 import { isEnough } from '../../core/rules/trim/plan';
 import { asList, asText } from '../../core/rules/values';
 import { carriedLine } from '../../core/rules/wording/compacted';
-import { carry, withoutHeld } from '../../core/rules/words/carry';
+import { carry, refsCarriedIn, withoutHeld } from '../../core/rules/words/carry';
 import { readReport } from '../../core/store/sessions/live';
 import { readRecord } from '../../core/store/sessions/records';
 import { loadSettings } from '../../core/store/settings/load';
@@ -27,12 +27,11 @@ interface Call extends HookCall {
   lastRow?: string;
 }
 
-function wordsFor(call: Call, held: readonly string[], characters?: number): string {
+function wordsFor(call: Call, heldRefs: readonly string[], characters?: number): string {
   const bytes = call.settings['compact.words_max_bytes'];
   if (bytes === 0) return '';
-  const refs = held.map((text) => refOf(text.trim()));
   const { words, earlier } = readWords(call, storage, call.session, { bytes, lastRow: call.lastRow });
-  return carry(withoutHeld(words, refs), { bytes, characters }, earlier);
+  return carry(withoutHeld(words, heldRefs), { bytes, characters }, earlier);
 }
 
 /** While the summariser works. */
@@ -83,8 +82,9 @@ const EVENTS: Record<string, (call: Call) => object | undefined> = {
   PreCompact: readAhead,
   SessionStart: carryByHook,
   Words(call) {
-    const { texts, results } = call.payload;
-    return { words: wordsFor(call, [...textsOf(texts).map(typedIn), ...textsOf(results).map(typedInDialog)]) };
+    const [texts, results] = [textsOf(call.payload.texts), textsOf(call.payload.results)];
+    const typed = [...texts.map(typedIn), ...results.map(typedInDialog)];
+    return { words: wordsFor(call, [...typed.map((text) => refOf(text.trim())), ...texts.flatMap(refsCarriedIn)]) };
   },
   Trim: ({ session, lastRow }) => planTrimOf(storage, session, lastRow),
   AutomaticTrim: automaticTrim,

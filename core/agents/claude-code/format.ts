@@ -4,7 +4,7 @@ import { parseTime } from '../../rules/time';
 import { asCount, asList, asObject, asText, type Json } from '../../rules/values';
 import { blocksOf, imageLength, textOf, textsOf, thinkingLength, toolCall, toolResult } from '../common/content';
 import type { TranscriptFormat } from '../jsonl/format';
-import { planTitle, typedInDialog, wordsFinder } from './typed';
+import { isToolOutput, planTitle, typedInDialog, wordsFinder } from './typed';
 
 const EDITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
 const ATTACHED = ['file', 'directory', 'edited_text_file', 'nested_memory', 'hook_additional_context'];
@@ -65,7 +65,9 @@ function userEntries(row: Json): Entry[] {
   const title = planTitle(row);
   return [
     ...results.map((block) => toolResult(block.tool_use_id, block.content, block.is_error, imageOf)),
-    ...results.flatMap((block) => promptOf(typedInDialog(textOf(block.content)), true)),
+    ...results.flatMap((block) =>
+      isToolOutput(row, block) ? [] : promptOf(typedInDialog(textOf(block.content)), true),
+    ),
     ...(title ? [{ kind: 'title', text: title, isCustom: false } as const] : []),
     ...messageEntries(row, content, results.length > 0),
   ];
@@ -124,12 +126,17 @@ function markCopy(row: Json, entry: Entry): Entry {
   return isCopy ? { kind: 'copy', of: entry, isRebuilt, rowId: entry.rowId, at: entry.at } : entry;
 }
 
+/** A boundary is a root for the client. It goes on from the last row that it keeps, or else from the last that it replaces. */
+function rowBeforeBoundary(row: Json): string | undefined {
+  // "Summarize from here" keeps the earlier rows. It names none of those that it replaces, which lie just above it.
+  if (asObject(asObject(row.compactMetadata).preservedMessages).anchorUuid === row.uuid) return undefined;
+  return keptRowIdsOf(row).at(-1) ?? asText(row.logicalParentUuid ?? row.parentUuid);
+}
+
 function linkOf(row: Json): Link | undefined {
-  const { uuid: id, type, subtype, parentUuid, logicalParentUuid, isSidechain } = row;
+  const { uuid: id, type, subtype, parentUuid, isSidechain } = row;
   if (typeof id !== 'string' || isSidechain) return undefined;
-  // A boundary is a root for the client. It goes on from the last row that it keeps, or else from the last that it replaces.
-  if (subtype === 'compact_boundary')
-    return { id, parent: keptRowIdsOf(row).at(-1) ?? asText(logicalParentUuid ?? parentUuid), isAside: false };
+  if (subtype === 'compact_boundary') return { id, parent: rowBeforeBoundary(row), isAside: false };
   const parent = parentUuid === null ? null : asText(parentUuid);
   return { id, parent, isAside: type !== 'user' && type !== 'assistant' };
 }

@@ -162,6 +162,18 @@ test('a result that differs from the transcript’s is not stubbed, because it c
   expect(() => trimMessages(messages, { stubs: { [stubKey('a', 'other')]: 'stub' } })).toThrow('no old tool output');
 });
 
+test('a result stays whole if a background task’s report came with it, because that could not be recalled', () => {
+  const transcript = sandbox().transcript('a').prompt('Go.');
+  const report = { type: 'queued_command', prompt: '<task-notification>Found it.</task-notification>' };
+  for (const id of ['a', 'b', 'c']) {
+    transcript.reply(1000, [{ type: 'tool_use', id, name: 'Bash', input: {} }]);
+    transcript.prompt([{ type: 'tool_result', tool_use_id: id, content: id.repeat(30_000) }]);
+    if (id === 'a') transcript.row({ type: 'attachment', attachment: report });
+  }
+  const { stubs } = planTrimOf(storage, { id: 'a', path: transcript.reply(2000).path });
+  expect(Object.keys(stubs)).toEqual([stubKey('b', 'b'.repeat(30_000))]);
+});
+
 test('words go after the work that a summary kept and before a new prompt, in place of earlier ones', () => {
   const [earlier, later] = ['Old.', 'New.'].map((text) => writeCarried({ messages: [text], leftOut: 0, refs: [] }));
   const kept = [user('Summary.'), user(earlier), agent('Calling.', 'a'), result('a'), user('Next.')];

@@ -9,28 +9,48 @@ const COMMAND = /<command-name>(.*?)<\/command-name>.*?<command-args>(.+)<\/comm
 /** Their arguments are for the client, and not for the model. */
 const CLIENT_COMMAND =
   /^\/(add-dir|advisor|autocompact|branch|cd|clear|color|compact|config|context|copy|effort|export|fast|mcp|model|permissions|plugin|rename|resume|theme|trim|(tidemark:)?pin)$/;
-const IN_A_DIALOG =
-  /^(?:The user doesn't want to proceed.{0,400}?the user said:|(?:User has answered your questions|Your questions have been answered):)(.+?)(?:\n\nNote: The user's|\. You can now continue|$)/s;
+/** What stands before the user's words in a tool's result, and after them. "User responses" is a wrapper app's. */
+const DIALOG_OPENING =
+  /^(?:(?:The user doesn't want to proceed|Permission for this tool use was denied).{0,400}?[Tt]he user said|User has answered your questions|Your questions have been answered|The user (?:answered|responded)|User responses):/s;
+const DIALOG_CLOSING =
+  /(?:\n\nNote: The user's next message|\. You can now continue with (?:these|the user's) answers|\. Read the answers carefully —).*$/s;
+/** The client's own feedback for "Chat about this". The questions follow, with any answers so far. */
+const CHAT = /^\s*The user wants to clarify these questions\..*?Questions asked:/s;
 const PLAN_FEEDBACK = /\n\nUser feedback on this plan: (.+)$/s;
+
+function unwrapped(block: string): string {
+  let text = block;
+  for (let wrapper = WRAPPER.exec(text); wrapper; wrapper = WRAPPER.exec(text)) text = text.slice(wrapper[0].length);
+  return text;
+}
 
 /** What the user typed of one block of text. */
 export function typedIn(block: string): string {
-  let text = block;
-  for (let wrapper = WRAPPER.exec(text); wrapper; wrapper = WRAPPER.exec(text)) text = text.slice(wrapper[0].length);
+  const text = unwrapped(block);
   if (!MACHINE_TEXT.test(text)) return text;
   const [, name = '', args = ''] = (/^\s*<command-/.test(text) && COMMAND.exec(text)) || [];
   return args.trim() && !CLIENT_COMMAND.test(name) ? `${name} ${args}` : '';
 }
 
 /** The client reports a refusal's feedback and a question's answers as the tool's result. */
-export const typedInDialog = (result: string): string => IN_A_DIALOG.exec(result)?.[1] ?? '';
+export function typedInDialog(result: string): string {
+  const opening = DIALOG_OPENING.exec(result)?.[0];
+  const text = opening ? result.slice(opening.length).replace(DIALOG_CLOSING, '') : '';
+  return CHAT.test(text) && !/^ +(Answer|User notes): /m.test(text) ? '' : text.replace(CHAT, '');
+}
+
+/** What a tool gave is never the user's, however it begins. */
+export const isToolOutput = ({ toolUseResult: output }: Json, { is_error: isError }: Json): boolean =>
+  !isError && output !== undefined && !asObject(output).answers;
 
 /** How to find the user's words in a row's text. Newer clients say where a row came from. */
 export function wordsFinder(row: Json): (text: string) => string {
+  // The agent wrote the plan that a new session is started with.
+  if (row.planContent) return (text) => PLAN_FEEDBACK.exec(text)?.[1] ?? '';
   const origin = asText(asObject(row.origin).kind) ?? 'human';
   if (row.isMeta || !['human', 'composer', 'bridge', 'sdk'].includes(origin)) return () => '';
-  // The agent wrote the plan that a new session is started with.
-  return row.planContent ? (text) => PLAN_FEEDBACK.exec(text)?.[1] ?? '' : typedIn;
+  // They may well paste one of the client's own texts, to ask about it.
+  return row.promptSource === 'typed' ? unwrapped : typedIn;
 }
 
 export const planTitle = ({ planContent }: Json): string | undefined =>

@@ -39,18 +39,63 @@ test.each([
   ['<command-name>/model</command-name><command-args>opus</command-args>', {}, []],
   ['<teammate-message teammate_id="a">Never.</teammate-message>', {}, []],
   ['Stop hook feedback:\nRun the tests.', {}, []],
+  ['Stop hook feedback: why this?', { promptSource: 'typed' }, ['Stop hook feedback: why this?']],
   ['The build has finished.', { origin: { kind: 'task-notification' } }, []],
   ['Another plugin’s summary.', { rowSource: 'hook' }, []],
   ['Implement the following plan:\n\n# Roof', { planContent: '# Roof' }, []],
   [
     'Implement the following plan:\n\n# Roof\n\nUser feedback on this plan: in slate',
-    { planContent: '# Roof' },
+    { planContent: '# Roof', origin: { kind: 'auto-continuation' } },
     ['in slate'],
   ],
 ])('of %j with %j, the user said %j', (text, extra, expected) => {
   const { transcript, said } = stage();
   transcript.prompt(text, extra);
   expect(said()).toEqual(expected);
+});
+
+const REFUSED = 'The tool use was rejected (eg. if it was a file edit, the new_string was NOT written to the file).';
+const STOPPED = `The user doesn't want to proceed with this tool use. ${REFUSED} To tell you how to proceed, the user said:\n`;
+const CHAT = `${STOPPED}The user wants to clarify these questions.\n    Start by asking them.\n\n    Questions asked:\n`;
+
+test.each([
+  [
+    'Your questions have been answered: "Wood?"="Oak". You can now continue with these answers in mind.',
+    ['"Wood?"="Oak"'],
+  ],
+  [
+    'The user answered: "Wood?"="Ash. You can now continue alone". Read the answers carefully — they may request changes.',
+    ['"Wood?"="Ash. You can now continue alone"'],
+  ],
+  ['The user responded: Neither.', ['Neither.']],
+  ['User responses:\n1. Ash', ['1. Ash']],
+  [`${STOPPED}No nails.\n\nNote: The user's next message may contain a correction.`, ['No nails.']],
+  [`Permission for this tool use was denied. ${REFUSED} The user said:\nNo nails.`, ['No nails.']],
+  [`${CHAT}- "Wood?"\n  (No answer provided)`, []],
+  [`${CHAT}- "Wood?"\n  Answer: Ash`, ['- "Wood?"\n  Answer: Ash']],
+  ['The user did not answer the questions.', []],
+])('of the result %j, the user said %j', (content, expected) => {
+  const { transcript, said } = stage();
+  transcript.prompt([{ type: 'tool_result', tool_use_id: 'c', content }]);
+  expect(said()).toEqual(expected);
+});
+
+test('a tool’s output that reads like an answer is not the user’s', () => {
+  const { transcript, said } = stage();
+  const result = (content) => [{ type: 'tool_result', tool_use_id: 'c', content }];
+  transcript.prompt(result('The user responded: A log.'), { toolUseResult: { stdout: '' } });
+  transcript.prompt(result('The user responded: Mine.'), { toolUseResult: { answers: {} } });
+  expect(said()).toEqual(['Mine.']);
+});
+
+test('a summary of the latest turns alone is no rewind, though it goes on from the turns before them', () => {
+  const { transcript, turn, said } = stage();
+  turn('kept', null);
+  turn('summarised', 'kept.');
+  const compactMetadata = { preservedMessages: { anchorUuid: 'from', uuids: ['kept', 'kept.'] } };
+  transcript.row({ type: 'system', subtype: 'compact_boundary', uuid: 'from', parentUuid: null, compactMetadata });
+  turn('next', 'from');
+  expect(said()).toEqual(['kept', 'summarised', 'next']);
 });
 
 test('a rewind drops its branch, also between two readings and before anything follows it', () => {
@@ -127,7 +172,7 @@ test('only the latest turns are stored, the rest are counted, and a larger budge
 });
 
 test.skipIf(!hasShared).each([
-  ['chkit-10', 7, 'Currently we are storing'],
+  ['chkit-10', 8, 'Currently we are storing'],
   ['cli-03', 7, 'have we lost'],
   ['cli-08', 4, 'can you fix the failing'],
   ['spotter-02', 3, 'Work on bead'],

@@ -10,7 +10,7 @@ import { peekState } from '../../store/files/state';
 import { writeAtomic } from '../../store/files/write';
 
 /** Raise it when readers change their mind about whose words are whose: the sessions are then read again. */
-const READER = 1;
+const READER = 2;
 /** A trim copies no more turns than these, and the shortest message takes this much of a budget. */
 const [FEWEST_TURNS, BYTES_PER_TURN] = [2100, 8];
 

@@ -15,6 +15,10 @@ export interface Carried {
 
 export const isCarried = (text: string): boolean => text.startsWith(`${HEADING}\n`);
 
+/** A set that came beside a prompt is inside the client's own wrapping. */
+export const carriedWithin = (text: string): string =>
+  text.includes(`${HEADING}\n${INTRODUCTION}`) ? text.slice(text.indexOf(HEADING)) : '';
+
 /** A line that none of the messages has. */
 function fenceFor(messages: readonly string[]): string {
   for (let fence = '-----'; ; fence += '-') {

@@ -52,14 +52,15 @@ function latestFrom(entries: readonly Entry[]): number {
   return index + 1;
 }
 
-/** The user's words in the middle of a turn travel with the results around them, and would go if those were rebuilt. */
+/** In the middle of a turn, the user's words and a task's report travel with results, and would go if those were rebuilt. */
 function besideWords(entries: readonly Entry[]): Set<string> {
   const callIds = new Set<string>();
   let last: string[] = [];
   for (const entry of entries) {
     if (entry.kind === 'reply') last = [];
     if (entry.kind === 'tool-result') last.push(entry.callId);
-    if (entry.kind === 'prompt' && entry.isMidTurn) for (const id of last) callIds.add(id);
+    const isReport = entry.kind === 'input' && entry.source === 'notification';
+    if (isReport || (entry.kind === 'prompt' && entry.isMidTurn)) for (const id of last) callIds.add(id);
   }
   return callIds;
 }

@@ -1,7 +1,8 @@
 // Which of the user's messages a session is given again after a summary.
 import { cutMark, refOfStub, stubsIn } from '../for-model/stubs';
-import { readCarried, writeCarried } from '../for-model/words';
+import { carriedWithin, readCarried, writeCarried } from '../for-model/words';
 import { byteLength } from '../format';
+import { refOf } from '../recall/pieces';
 import type { Word } from './said';
 
 /** In characters. A message is never shortened to less. */
@@ -95,6 +96,12 @@ export function withoutHeld(words: readonly Word[], held: readonly string[]): Wo
     if (index >= 0) rest.splice(index, 1);
   }
   return rest;
+}
+
+/** Of the messages that a set within this text gives, whole, shortened or by ref. */
+export function refsCarriedIn(text: string): string[] {
+  const { messages, refs } = readCarried(carriedWithin(text));
+  return [...refs, ...messages.flatMap((message) => [refOf(message), ...stubsIn(message).map(refOfStub)])];
 }
 
 export type Carriage = 'carried' | 'shortened' | 'left';

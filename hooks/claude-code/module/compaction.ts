@@ -51,7 +51,7 @@ export async function owedWords($: Engine, state: State): Promise<string> {
   const held = (await $.session.messages({ as: 'api' })).filter(({ role }) => role === 'user');
   const texts = held.flatMap(({ content }) => textsOf(content));
   const results = held.flatMap(({ content }) => blocksOf(content, 'tool_result')).map(({ content }) => textOf(content));
-  return texts.some(isCarried) ? '' : wordsBeside($, state, await whereabouts($), texts, results);
+  return wordsBeside($, state, await whereabouts($), texts, results);
 }
 
 async function summarise($: Engine, state: State, event: Compaction, next: Next): Promise<Compacted> {
@@ -60,7 +60,8 @@ async function summarise($: Engine, state: State, event: Compaction, next: Next)
   const result = await next(event);
   if (!result.messages) return result;
   try {
-    const texts = result.messages.flatMap(({ role, text }) => (role === 'user' ? text : []));
+    // An earlier set is about to be replaced.
+    const texts = result.messages.flatMap(({ role, text }) => (role === 'user' && !isCarried(text) ? text : []));
     const results = result.messages.flatMap(({ toolResults = [] }) => toolResults.map(({ text }) => text));
     const words = await wordsBeside($, state, await position($, event), texts, results);
     if (!words) return result;
