@@ -6,6 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
 import { claudeCodeSource } from '../core/agents/claude-code/source';
 import { planTrimOf } from '../core/jobs/room/trim';
+import { stubsIn } from '../core/rules/for-model/stubs';
+import { readCarried } from '../core/rules/for-model/words';
 import { peekState } from '../core/store/files/state';
 import { writeAtomic } from '../core/store/files/write';
 import { claudeClient } from '../e2e/rig/claude';
@@ -77,15 +79,47 @@ async function resumeAndTrim(rows) {
   }
 }
 
-export async function trim() {
+const sessionFiles = () => readdirSync(SESSIONS).filter((file) => file.endsWith('.gz'));
+const unzipped = (name) => gunzipSync(readFileSync(join(SESSIONS, name))).toString();
+
+/** What the sessions' own summaries kept of their users' messages, and what Tidemark would have carried. */
+function printQuoted(box) {
+  const receipts = sessionFiles().flatMap(
+    (name) => box.json('receipts', box.write(join(box.root, 'session.jsonl'), unzipped(name))).receipts,
+  );
+  const sum = (count) => receipts.reduce((total, receipt) => total + count(receipt), 0);
+  const whole = ({ carried }) => readCarried(carried).messages.filter((text) => stubsIn(text).length === 0).length;
+  const bytes = receipts.map(({ carried }) => Buffer.byteLength(carried));
+  printTable(
+    'The user’s messages at each of the public sessions’ compactions',
+    [
+      'Compactions',
+      'Messages so far',
+      'Whole in the summary',
+      'Whole in what would be carried',
+      'Its bytes: median, most',
+    ],
+    [
+      [
+        receipts.length,
+        sum(({ messages }) => messages.total),
+        sum(({ messages }) => messages.quoted),
+        sum(whole),
+        `${median(bytes)}, ${Math.max(...bytes)}`,
+      ],
+    ],
+  );
+}
+
+export async function trim(box) {
   if (!existsSync(SESSIONS)) return console.log(`\nTrimming is skipped: it needs the public sessions in ${SESSIONS}.`);
   const results = [];
-  for (const name of readdirSync(SESSIONS).filter((file) => file.endsWith('.gz'))) {
-    const lines = gunzipSync(readFileSync(join(SESSIONS, name)))
-      .toString()
+  printQuoted(box);
+  for (const name of sessionFiles()) {
+    const rows = unzipped(name)
       .trim()
-      .split('\n');
-    const rows = lines.map((line) => JSON.parse(line));
+      .split('\n')
+      .map((line) => JSON.parse(line));
     results.push({ name: name.split('.')[0], cuts: [await resumeAndTrim(atFullest(rows)), await resumeAndTrim(rows)] });
   }
   const cell = ({ share, ms, tokens }) =>

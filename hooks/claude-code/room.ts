@@ -79,7 +79,7 @@ function carryByHook(call: Call): object | undefined {
 const textsOf = (list: unknown): string[] => asList(list).map(String);
 
 const EVENTS: Record<string, (call: Call) => object | undefined> = {
-  PreCompact: readAhead,
+  ReadAhead: readAhead,
   SessionStart: carryByHook,
   Words(call) {
     const [texts, results] = [textsOf(call.payload.texts), textsOf(call.payload.results)];

@@ -28,11 +28,7 @@ const EVENTS: Events = {
   Notification: { script: 'event', async: true, matcher: 'permission_prompt|elicitation_dialog' },
   Stop: { script: 'stop', asyncRewake: true },
   StopFailure: { script: 'event', async: true },
-  PreCompact: [
-    { script: 'pre-compact' },
-    { script: 'event', async: true },
-    { script: 'room', async: true, timeout: 60 },
-  ],
+  PreCompact: [{ script: 'pre-compact' }, { script: 'event', async: true }],
   PostCompact: { script: 'capture' },
   SessionEnd: { script: 'capture' },
 };

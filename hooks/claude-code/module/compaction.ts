@@ -57,8 +57,12 @@ export async function owedWords($: Engine, state: State): Promise<string> {
 async function summarise($: Engine, state: State, event: Compaction, next: Next): Promise<Compacted> {
   // One that is made ahead of time comes through here again when it is used.
   if (event.trigger === 'precompute') return next(event);
+  const reading = whereabouts($)
+    .then((where) => runScript($, state, 'room', 'ReadAhead', where))
+    .catch(ignore);
   const result = await next(event);
   if (!result.messages) return result;
+  await reading;
   try {
     // An earlier set is about to be replaced.
     const texts = result.messages.flatMap(({ role, text }) => (role === 'user' && !isCarried(text) ? text : []));
