@@ -70,7 +70,11 @@ test('the keyboard alone filters, mutes, opens, pins and changes a setting', asy
   const activate = (target, key = 'Enter') => tabTo(target).then(() => keyboard.press(key));
 
   await expect(page.getByRole('article')).toHaveCount(5);
-  await keyboard.press('Control+f');
+  // A window that has only just opened may drop a key.
+  await expect(async () => {
+    await keyboard.press('Control+f');
+    await expect(page.getByRole('searchbox')).toBeFocused({ timeout: 500 });
+  }).toPass();
   await keyboard.type('checkout');
   await activate(page.getByRole('button', { name: 'Mute' }));
   await expect(page.getByRole('article')).toContainText('muted');
