@@ -6,11 +6,11 @@ import { seedDemo } from './demo/seed';
 
 test('status works without the service, and prints titles as plain text', () => {
   const box = sandbox();
-  box.finishTurn('a', 88_000, { title: 'Red \u001b[31m\ntitle' });
+  box.finishTurn('a', 88_000, { title: 'Red \u001b[2J\ntitle' });
   expect(box.json('status').sessions).toMatchObject([
     { id: 'a', contextTokens: 88_000, state: 'measured', nudge: 'below-threshold' },
   ]);
-  expect(box.cli(['status']).stdout).toContain('88,000  Red [31m title  (shop-api · main · a)');
+  expect(box.cli(['status']).stdout).toContain('88,000  Red [2J title  (shop-api · main · a)');
 });
 
 test('a name is redacted while it still has its lines', () => {

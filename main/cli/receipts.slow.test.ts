@@ -59,7 +59,7 @@ test.each([
 test('it reads another agent’s file, and says what is wrong with a bad name', () => {
   const box = sandbox();
   const rows = [
-    { type: 'message', id: 'a', message: { role: 'user', content: 'Use \u001b[31mpine.' } },
+    { type: 'message', id: 'a', message: { role: 'user', content: 'Use \u001b[2Jpine.' } },
     { type: 'message', id: 'b', message: { role: 'assistant', content: [], usage: { input: 7000 } } },
     { type: 'compaction', id: 'c', summary: 'Work went on.' },
   ];
@@ -67,7 +67,7 @@ test('it reads another agent’s file, and says what is wrong with a bad name', 
   expect(box.json('receipts', path).receipts).toMatchObject([
     { before: 7000, carried: expect.stringContaining('pine') },
   ]);
-  expect(box.cli(['receipts', path]).stdout).toContain('Left to recall  Use pine.');
+  expect(box.cli(['receipts', path]).stdout).toContain('Left to recall  Use [2Jpine.');
   const errorOf = (...words) => box.cli(['receipts', ...words]).stderr;
   expect(errorOf()).toContain('Name one session');
   expect(errorOf('nobody')).toContain('There is no session');
