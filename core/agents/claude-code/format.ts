@@ -137,6 +137,8 @@ function linkOf(row: Json): Link | undefined {
   const { uuid: id, type, subtype, parentUuid, isSidechain } = row;
   if (typeof id !== 'string' || isSidechain) return undefined;
   if (subtype === 'compact_boundary') return { id, parent: rowBeforeBoundary(row), isAside: false };
+  // A copied result still names the original call, which would look like a rewind.
+  if (row.copyOf && row.sourceToolAssistantUUID) return { id, isAside: false };
   const parent = parentUuid === null ? null : asText(parentUuid);
   return { id, parent, isAside: type !== 'user' && type !== 'assistant' };
 }

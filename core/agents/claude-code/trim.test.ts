@@ -174,6 +174,43 @@ test('a result stays whole if a background task’s report came with it, because
   expect(Object.keys(stubs)).toEqual([stubKey('b', 'b'.repeat(30_000))]);
 });
 
+test('a rewind to before a trim brings back what it left out, and a gap after one does not', () => {
+  const transcript = sandbox().transcript('a');
+  let parentUuid = null;
+  const chained = (uuid, extra) => {
+    const link = { uuid, parentUuid, ...extra };
+    parentUuid = uuid;
+    return link;
+  };
+  const turn = (id, tokens) =>
+    transcript
+      .prompt(id, chained(id))
+      .reply(tokens, [{ type: 'tool_use', id, name: 'Bash', input: {} }], chained(`${id} call`))
+      .prompt([{ type: 'tool_result', tool_use_id: id, content: id.repeat(40_000) }], chained(`${id} result`))
+      .reply(tokens + 10_000, 'Done.', chained(`${id} reply`));
+  const stubbed = (lastRow) =>
+    Object.keys(planTrimOf(storage, { id: 'a', path: transcript.path }, lastRow).stubs).map((key) => key[0]);
+  turn('a', 1000);
+  turn('b', 11_000);
+  transcript.row({ type: 'system', subtype: 'compact_boundary', ...chained('trim') });
+  transcript.prompt(
+    [{ type: 'tool_result', tool_use_id: 'a', content: 'stub' }],
+    chained('copy', { rowSource: 'hook' }),
+  );
+  transcript.prompt(
+    [],
+    chained('kept', { copyOf: 'b result', parentUuid: 'b call', sourceToolAssistantUUID: 'b call' }),
+  );
+  turn('c', 2000);
+  expect([stubbed(), stubbed('a reply')]).toEqual([['c'], ['a']]);
+  parentUuid = 'missing';
+  turn('d', 12_000);
+  expect(stubbed()).toEqual(['c', 'd']);
+  parentUuid = 'a reply';
+  turn('e', 11_000);
+  expect(stubbed()).toEqual(['a', 'e']);
+});
+
 test('words go after the work that a summary kept and before a new prompt, in place of earlier ones', () => {
   const [earlier, later] = ['Old.', 'New.'].map((text) => writeCarried({ messages: [text], leftOut: 0, refs: [] }));
   const kept = [user('Summary.'), user(earlier), agent('Calling.', 'a'), result('a'), user('Next.')];

@@ -6,6 +6,30 @@ import { planTrim, type TrimPlan } from '../../rules/trim/plan';
 /** A summary leaves the rows that it keeps just above its boundary. Each is looked for this far back. */
 const KEPT_WITHIN = 200;
 
+/** A rewind to before a trim is looked for this far back. Otherwise the chain only has a gap. */
+const REWOUND_WITHIN = 10_000;
+
+const isBoundary = ({ kind }: Entry): boolean => kind === 'boundary';
+
+/** A rewind can lead to before a trim, and so undo it. Such a trim is given without its boundary. */
+function* withoutUndoneTrims(newestFirst: Iterable<Row>, lastRow?: string): Generator<Row> {
+  let ancestor: string | null | undefined = lastRow;
+  let isTrimmed = false;
+  let passed: Row[] = [];
+  for (const row of newestFirst) {
+    const { link, entries } = row;
+    isTrimmed ||= entries.some((entry) => entry.kind === 'copy' && entry.isRebuilt);
+    if (link && (ancestor === undefined ? !link.isAside : link.id === ancestor)) {
+      ancestor = link.parent;
+      yield* passed.map((undone) => (undone.entries.some(isBoundary) ? { ...undone, entries: [] } : undone));
+      passed = [];
+      yield row;
+    } else if (passed.length === 0 && !(isTrimmed && entries.some(isBoundary))) yield row;
+    else if (passed.push(row) > REWOUND_WITHIN) break;
+  }
+  yield* passed;
+}
+
 /** The rows since the last compaction, and those that it kept where they were. Oldest first. */
 function heldRows(newestFirst: Iterable<Row>): Row[] {
   const rows: Row[] = [];
@@ -28,7 +52,7 @@ function heldRows(newestFirst: Iterable<Row>): Row[] {
 /** What a session's context holds, oldest first. It costs what the context does, however long the session has been. */
 export function heldEntries(storage: SessionStorage, session: SessionRef, lastRow?: string): Entry[] {
   const branches = new Branches<Entry>();
-  for (const { entries, link } of heldRows(storage.newestFirst?.(session) ?? [])) {
+  for (const { entries, link } of heldRows(withoutUndoneTrims(storage.newestFirst?.(session) ?? [], lastRow))) {
     branches.enter(link);
     for (const entry of entries) {
       const said = uncopied(entry);
