@@ -41,13 +41,14 @@ function messageEntries(about: Json, content: unknown, isMidTurn: boolean): Entr
 }
 
 /** The summariser's own words, without its scratch work or what the client puts around them for the model. */
-export const unwrapSummary = (text: string): string =>
+const unwrapSummary = (text: string): string =>
   text
     .replace(/^This session is being continued from a previous conversation.*\n/, '')
+    .replace(/^\s*<system-reminder>.*?<\/system-reminder>\n(Summary:)?/s, '')
     .replace(/^\s*<analysis>.*?<\/analysis>/s, '')
     .replace(/^<\/?summary>|<\/summary>$/gm, '')
     .replace(
-      /\n+(If you need specific details from before compaction|Please continue the conversation from where we left).*$/s,
+      /\n+(If you need specific details from before compaction|Please continue the conversation from where we left|The messages after this summary are).*$/s,
       '',
     )
     .trim();

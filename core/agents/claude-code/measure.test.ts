@@ -90,3 +90,13 @@ describe.skipIf(!hasShared)('transcripts in ../shared (skipped where that folder
       expect(box.json('measure', join(SHARED, 'public-transcripts', name)), name).toEqual(expected);
   });
 });
+
+test('a summary is read without what the client puts around it', () => {
+  const content = [
+    'This session is being continued from a previous conversation that ran out of context.',
+    '<system-reminder>\n<tools-used-before-summary>Bash</tools-used-before-summary>\n</system-reminder>\nSummary:\nA shed.',
+    'The messages after this summary are the most recent messages from before compaction, kept verbatim.',
+  ].join('\n\n');
+  const row = { type: 'user', isCompactSummary: true, message: { content } };
+  expect(claudeCodeFormat.entries(row)).toMatchObject([{ kind: 'summary', text: 'A shed.' }]);
+});

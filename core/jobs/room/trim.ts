@@ -50,7 +50,7 @@ function heldRows(newestFirst: Iterable<Row>): Row[] {
 }
 
 /** What a session's context holds, oldest first. It costs what the context does, however long the session has been. */
-export function heldEntries(storage: SessionStorage, session: SessionRef, lastRow?: string): Entry[] {
+function heldEntries(storage: SessionStorage, session: SessionRef, lastRow?: string): Entry[] {
   const branches = new Branches<Entry>();
   for (const { entries, link } of heldRows(withoutUndoneTrims(storage.newestFirst?.(session) ?? [], lastRow))) {
     branches.enter(link);
