@@ -13,7 +13,9 @@ export interface Carried {
   refs: string[];
 }
 
-export const isCarried = (text: string): boolean => text.startsWith(`${HEADING}\n`);
+export const CARRIED = new RegExp(`^${HEADING}\n`);
+
+export const isCarried = (text: string): boolean => CARRIED.test(text);
 
 /** A set that came beside a prompt is inside the client's own wrapping. */
 export const carriedWithin = (text: string): string =>

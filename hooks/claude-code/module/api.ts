@@ -81,7 +81,7 @@ interface Events {
   'session.compact': Compaction;
   'classic.SessionStart': { session_id: string; source: string; agent_id?: string };
   'tool.call': ToolUse;
-  'ui.render': { props: { text: string; isExpanded: boolean } };
+  'ui.render': { props: { text: string } };
   'command.run': { command: string; args: string };
   'turn.start': { agentId?: string };
   'turn.complete': { agentId?: string };

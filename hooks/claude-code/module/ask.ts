@@ -51,6 +51,7 @@ export async function ask($: Engine, state: State, method: Method): Promise<void
     // It may have been a passing fault, and an idle session has no next turn to clear it. The next poll reports again.
     $.clock.after(MINUTE, () => Object.assign(state, { lastRejection: undefined, reported: undefined }));
   }
+  if (!failure) return;
   await report($, state);
-  if (failure) throw new Failed(failure);
+  throw new Failed(failure);
 }

@@ -5,7 +5,7 @@ import { explainFailure } from '../../../core/rules/failures/explain';
 import type { Failure } from '../../../core/rules/failures/failure';
 import { newPinsNotice } from '../../../core/rules/for-model/pins';
 import { TOOLS } from '../../../core/rules/for-model/tools';
-import { isCarried } from '../../../core/rules/for-model/words';
+import { CARRIED } from '../../../core/rules/for-model/words';
 import { answerRequest } from '../../../core/rules/live/protocol';
 import { type SessionFile, sessionPath } from '../../../core/rules/sessions/folder';
 import { SECOND } from '../../../core/rules/time';
@@ -154,11 +154,8 @@ export function register(on: On): void {
     async ($, event, next) => (await refuseStubs($, event).catch(ignore)) ?? next(event),
   );
 
-  // The words would otherwise fill the terminal, as if they had just been typed.
-  on('ui.render', { component: 'UserMessage' }, (_, event, next) => {
-    const { text, isExpanded } = event.props;
-    return next(
-      isExpanded || !isCarried(text) ? event : { ...event, props: { ...event.props, text: carriedRow(text) } },
-    );
-  });
+  // The words would otherwise fill the terminal, as if they had just been typed. The client waits for each match.
+  on('ui.render', { component: 'UserMessage', props: { text: CARRIED, isExpanded: false } }, (_, event, next) =>
+    next({ ...event, props: { ...event.props, text: carriedRow(event.props.text) } }),
+  );
 }
