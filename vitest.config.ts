@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config';
 Map.groupBy ??= (items, keyOf) =>
   [...items].reduce((groups, item) => groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]), new Map());
 
-/** Suites that kill a program at every step, put it under load, or hold it to all that was released. */
+/** Suites that kill a program at every step, start it many times, put it under load, or hold it to all that was released. */
 const SLOW = '{core,hooks,main}/**/*.slow.test.ts';
 
 export default defineConfig({
