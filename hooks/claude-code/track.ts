@@ -108,6 +108,7 @@ export function trackSession(call: HookCall): void {
     window: windowOf(call),
     pid,
     pidStart: pid ? processStart(pid) : undefined,
+    isFork: payload.source === 'fork' || undefined,
     isHeadless: call.isHeadless,
   };
   recordObservation(home, sessionId, () => observation, log.warn);

@@ -8,6 +8,7 @@ export interface OmpContext {
   sessionManager: {
     getSessionId(): string;
     getSessionFile(): string | undefined;
+    getUsageStatistics(): { cost: number };
     getBranch(): Json[];
     getLeafEntry(): Json | undefined;
     getEntry(id: string): Json | undefined;

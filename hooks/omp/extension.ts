@@ -96,6 +96,7 @@ export default function tidemark(api: OmpApi): void {
   on('agent_end', (session, { willContinue }) => {
     const hasBackgroundTask =
       session.context.getAsyncJobSnapshot()?.running.some(({ type }) => type !== 'bash') ?? false;
+    quietly(() => session.announce());
     if (!willContinue) session.record({ activity: 'idle', hasBackgroundTask });
     host.log.endRun();
   });

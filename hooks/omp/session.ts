@@ -114,9 +114,10 @@ export class OmpSession {
     return findPlace({ ...this.host, cwd: this.context.cwd });
   }
 
-  /** Tells the app that this session answers requests. OMP gives an extension none of the other figures. */
+  /** Tells the app that this session answers requests. Of the other figures, OMP gives an extension only the cost. */
   announce(): void {
-    writeReport(this.host.home, this.id, {});
+    const { cost } = this.context.sessionManager.getUsageStatistics();
+    writeReport(this.host.home, this.id, { costUsd: cost || undefined });
   }
 
   answerRequest(): Promise<void> {

@@ -48,7 +48,7 @@ function cancelItem(session: SessionView): Item[] {
 }
 
 /** The fullest session's first offer comes first. */
-function compactItems(sessions: readonly SessionView[]): Item[] {
+function compactItems(sessions: readonly SessionView[], now: number): Item[] {
   const ready = sessions.filter((session) => canCompactNow(session) && session.compacting?.phase !== 'running');
   const [fullest] = ready;
   if (!fullest) return [];
@@ -65,10 +65,10 @@ function compactItems(sessions: readonly SessionView[]): Item[] {
   const compact = { label: 'Compact now', submenu: ready.map((session) => item(session, 'summary', cost(session))) };
   if (trims.length === 0) return [compact];
   const trim: Item = { label: 'Trim', submenu: [...trims, 'separator', { label: UNTRIED }] };
-  return firstOffer(fullest) === 'trim' ? [trim, compact] : [compact, trim];
+  return firstOffer(fullest, now) === 'trim' ? [trim, compact] : [compact, trim];
 }
 
-export function trayModel(snapshot: Snapshot): TrayModel {
+export function trayModel(snapshot: Snapshot, now = Date.now()): TrayModel {
   const top = snapshot.sessions.filter(isOpen).sort(byFullness).slice(0, TOP_SESSIONS);
   const [fullest] = top;
   const rows = top.map(
@@ -88,7 +88,7 @@ export function trayModel(snapshot: Snapshot): TrayModel {
       ...(rows.length > 0 ? rows : [{ label: 'No open sessions' }]),
       'separator',
       ...top.flatMap(cancelItem),
-      ...compactItems(top),
+      ...compactItems(top, now),
       snoozeItem(snapshot.snoozedUntil),
       'separator',
       { label: needsAttention ? `Open ${app} (needs attention)` : `Open ${app}`, intent: {} },

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { sessionRoute } from '../../core/rules/api/routes';
 import { explainFailure } from '../../core/rules/failures/explain';
 import { isInTrash } from '../../core/rules/notes/note';
+import { shortId } from '../../core/rules/sessions/id';
 import { KIND_LABELS } from '../../core/rules/wording/search';
 import { call } from '../bridge';
 import { useAnswer } from '../queries';
@@ -67,7 +68,7 @@ export function NoteReader({ id }: { id: string }): ReactNode {
             {tag}
           </span>
         ))}
-        {note.session && <a href={`#/${sessionRoute(note.session)}`}>From session {note.session.slice(0, 8)}</a>}
+        {note.session && <a href={`#/${sessionRoute(note.session)}`}>From session {shortId(note.session)}</a>}
       </p>
       {note.failure && <Notice tone="warning">{explainFailure(note.failure)}</Notice>}
       {note.type === 'record' ? <RecordBody text={body} /> : <Markdown text={body} />}

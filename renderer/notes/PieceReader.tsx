@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import { sessionRoute } from '../../core/rules/api/routes';
 import { plural } from '../../core/rules/format';
 import type { Hit } from '../../core/rules/search/hit';
+import { shortId } from '../../core/rules/sessions/id';
 import { localDate, localTime } from '../../core/rules/time';
 import { KIND_LABELS } from '../../core/rules/wording/search';
 import { useAnswer } from '../queries';
@@ -10,7 +11,7 @@ import { Button } from '../ui/Button';
 import { copyText } from '../ui/toast';
 import { Marked } from './Marked';
 
-export const titleOf = ({ title, sessionId = '' }: Hit): string => title ?? `Session ${sessionId.slice(0, 8)}`;
+export const titleOf = ({ title, sessionId = '' }: Hit): string => title ?? `Session ${shortId(sessionId)}`;
 
 /** The whole of a message or of a tool's text, as text. */
 export function PieceReader({ hit, words }: { hit: Hit; words: readonly string[] }): ReactNode {

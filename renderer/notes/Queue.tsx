@@ -2,6 +2,7 @@ import { RotateCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { explainFailure } from '../../core/rules/failures/explain';
 import { formatAgo, formatDuration, formatExact, plural } from '../../core/rules/format';
+import { shortId } from '../../core/rules/sessions/id';
 import { call } from '../bridge';
 import { useAnswer } from '../queries';
 import { useSetting } from '../settings/fields';
@@ -51,7 +52,7 @@ export function Queue(): ReactNode {
           .map(({ key, title, sessionId, at, isRecorded, failure, nextAt }) => (
             <li key={key}>
               <p className="spread">
-                <span className="clip">{title ?? `Session ${sessionId.slice(0, 8)}`}</span>
+                <span className="clip">{title ?? `Session ${shortId(sessionId)}`}</span>
                 <span className="badge">{formatAgo(at, now)}</span>
               </p>
               <p className="small">

@@ -13,12 +13,13 @@ export const hasChoices = ({ blocker, trimBlocker, contextTokens, compacting }: 
 /** A trim beside a summary. They keep their places, so that neither slides under the pointer. */
 export function Choices({ session }: { session: SessionView }): ReactNode {
   const cost = useStore(({ now }) => explainSummary(session, now));
+  const first = useStore(({ now }) => firstOffer(session, now));
   const choice = (method: Method, fact: string, detail: string): ReactNode => (
     <li>
       <p className="grow">
         {fact} <span className="muted">{detail}</span>
       </p>
-      <MethodButton session={session} method={method} look={firstOffer(session) === method ? 'main' : 'plain'} />
+      <MethodButton session={session} method={method} look={first === method ? 'main' : 'plain'} />
     </li>
   );
   return (

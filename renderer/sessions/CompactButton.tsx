@@ -54,6 +54,7 @@ export function MethodButton({ session, method, look }: Props): ReactNode {
 /** A card's one main action. */
 export function CompactButton({ session }: { session: SessionView }): ReactNode {
   const { id: sessionId, compacting, contextTokens } = session;
+  const first = useStore(({ now }) => firstOffer(session, now));
   if (compacting?.phase === 'countdown')
     return <Button onPress={() => call('compact.cancel', { sessionId })}>Cancel</Button>;
   if (!contextTokens) return null;
@@ -70,5 +71,5 @@ export function CompactButton({ session }: { session: SessionView }): ReactNode 
       </Button>
     );
   }
-  return <MethodButton session={session} method={firstOffer(session)} look="card" />;
+  return <MethodButton session={session} method={first} look="card" />;
 }

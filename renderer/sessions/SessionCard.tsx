@@ -6,7 +6,7 @@ import { explainFailure } from '../../core/rules/failures/explain';
 import { formatExact } from '../../core/rules/format';
 import { isOpen, sessionLabel } from '../../core/rules/sessions/session';
 import { HOUR } from '../../core/rules/time';
-import { canTrimNow, firstOffer } from '../../core/rules/trim/offer';
+import { canTrimNow, isTrimEnough } from '../../core/rules/trim/offer';
 import {
   explainAutoCompact,
   explainSession,
@@ -54,7 +54,7 @@ function Holds({ session }: { session: SessionView }): ReactNode {
 
 /** What the Trim beside it saves. */
 function SummaryCost({ session }: { session: SessionView }): ReactNode {
-  const isOffered = isHeavy(session) && !session.compacting && canTrimNow(session) && firstOffer(session) === 'trim';
+  const isOffered = isHeavy(session) && !session.compacting && canTrimNow(session) && isTrimEnough(session);
   if (!isOffered) return null;
   return (
     <p className="small session-cost">

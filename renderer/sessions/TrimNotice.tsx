@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import { firstOffer } from '../../core/rules/trim/offer';
+import { isTrimEnough } from '../../core/rules/trim/offer';
 import { UNTRIED, WHAT_A_TRIM_IS } from '../../core/rules/wording/trim';
 import { useSnapshot } from '../store';
 import { Button } from '../ui/Button';
@@ -11,7 +11,7 @@ const useTrimNotice = create(persist(() => ({ isRead: false }), { name: 'trim-no
 
 /** Says once what every card's Trim would otherwise have to. */
 export function TrimNotice(): ReactNode {
-  const isOffered = useSnapshot(({ sessions }) => sessions.some((session) => firstOffer(session) === 'trim'));
+  const isOffered = useSnapshot(({ sessions }) => sessions.some(isTrimEnough));
   const { isRead } = useTrimNotice();
   if (!isOffered || isRead) return null;
   return (

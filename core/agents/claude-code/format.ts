@@ -158,4 +158,5 @@ export const claudeCodeFormat: TranscriptFormat = {
       }),
     ),
   link: linkOf,
+  forkedFrom: (row) => asText(asObject(row.forkedFrom).sessionId),
 };

@@ -2,6 +2,7 @@ import type { Agent } from '../common/agent';
 import { askModel } from './ask-model';
 import { installer } from './install';
 import { autoCompactPoint } from './limits';
+import { resume } from './resume';
 import { SampleSession } from './sample-session';
 import { claudeCodeSource } from './source';
 
@@ -10,6 +11,7 @@ export const claudeCode: Agent = {
   installer,
   askModel,
   autoCompactPoint,
+  resume,
   relocate: (folder) => ({ CLAUDE_CONFIG_DIR: folder }),
   playSample: (script, stage) => new SampleSession(script, stage).play(),
 };

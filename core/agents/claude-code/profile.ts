@@ -1,4 +1,5 @@
 import type { AgentProfile } from '../../rules/agents/profile';
+import { HOUR } from '../../rules/time';
 
 export const CLAUDE_CODE = {
   id: 'claude-code',
@@ -10,6 +11,7 @@ export const CLAUDE_CODE = {
   showsSummary: true,
   // It swaps longer hook output for a short preview. It counts UTF-16 units, which never exceed UTF-8 bytes.
   injectionCap: 10_000,
+  longestCacheMs: HOUR,
   commands: { compact: '/compact', trim: '/trim', clear: '/clear', reload: '/reload-plugins', remember: '/remember' },
   settings: ['claude_code.config_dirs'],
 } satisfies AgentProfile;

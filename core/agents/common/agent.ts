@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { AgentProfile, Edit } from '../../rules/agents/profile';
 import type { StatusLineOwner } from '../../rules/api/snapshot';
 import type { AccountVariables } from '../../rules/capture/account';
+import type { Program } from '../../rules/command-line';
 import type { Failure } from '../../rules/failures/failure';
 import type { Session } from '../../rules/sessions/session';
 import type { Settings } from '../../rules/settings/schema';
@@ -10,7 +11,7 @@ import type { Runtime } from '../../store/connections/connection';
 import type { Changes } from '../../store/files/changes';
 import type { Surroundings } from '../../store/files/home';
 import type { PlayedSample, SampleScript, Stage } from './sample';
-import type { SessionStorage } from './storage';
+import type { SessionRef, SessionStorage } from './storage';
 
 export interface Installation {
   /** The folder of built files to install from. */
@@ -72,6 +73,8 @@ export interface Agent extends Source {
   askModel?(request: ModelRequest): ModelAnswer;
   /** About where a session with this context window compacts by itself. */
   autoCompactPoint(window: number): number;
+  /** What opens a closed session again. `isMoved`: it will run in another folder than the session did. */
+  resume?(session: SessionRef, where: Surroundings & { isMoved: boolean }): Program;
   /** The variables that make it keep its files in a folder, for the demo. */
   relocate(folder: string): Environment;
   /** Plays a session for the demo, through its real hooks. */

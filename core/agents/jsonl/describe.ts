@@ -11,6 +11,7 @@ const TITLE_CLUSTER_BYTES = 2048;
 function describeHead(path: string, format: TranscriptFormat): Description {
   const found: Description = {};
   for (const { row, end } of rowsForward(path, { chunkBytes: 16 * 1024 })) {
+    found.forkedFrom ??= format.forkedFrom?.(row);
     // A fork may begin with copies.
     for (const entry of format.entries(row).map(uncopied)) {
       found.cwd ??= entry.cwd;
@@ -47,6 +48,7 @@ export function describe(path: string, size: number, format: TranscriptFormat, k
     title: named.title,
     isCustomTitle: named.isCustomTitle,
     opening: earlier.opening,
+    forkedFrom: earlier.forkedFrom,
     cwd: earlier.cwd ?? latest.cwd,
     branch: latest.branch ?? earlier.branch,
     lastMessageAt: latest.lastMessageAt ?? earlier.lastMessageAt,

@@ -8,6 +8,8 @@ export interface TranscriptFormat {
   sizeMarks: readonly string[];
   entries(row: Json): Entry[];
   link(row: Json): Link | undefined;
+  /** The session that a row, up to the first prompt, says this one was forked from. */
+  forkedFrom?(row: Json): string | undefined;
 }
 
 export const rowOf = (format: TranscriptFormat, { row, start }: Line): Row => ({

@@ -105,6 +105,11 @@ export const ompFormat: TranscriptFormat = {
     typeof id === 'string' && parentId !== undefined
       ? { id, parent: asText(parentId) ?? null, isAside: type === 'model_usage' }
       : undefined,
+  // It names the parent by its id, or by its file.
+  forkedFrom({ type, parentSession }) {
+    const parent = type === 'session' ? asText(parentSession) : undefined;
+    return parent?.endsWith('.jsonl') ? sessionIdOf(parent.replace(/.*[\\/]/, '')) : parent;
+  },
 };
 
 /** Subagents' files have other names. */

@@ -1,6 +1,7 @@
 import type { Agent } from '../common/agent';
 import { askModel } from './ask-model';
 import { installer } from './install';
+import { resume } from './resume';
 import { ompSource } from './source';
 
 export const omp: Agent = {
@@ -9,5 +10,6 @@ export const omp: Agent = {
   askModel,
   // Its default reserve.
   autoCompactPoint: (window) => window - Math.max(Math.floor(window * 0.15), 16_384),
+  resume,
   relocate: (folder) => ({ PI_CODING_AGENT_DIR: folder }),
 };

@@ -13,6 +13,8 @@ export interface AgentProfile {
   showsSummary: boolean;
   /** The most characters that a hook may give its model at once. */
   injectionCap?: number;
+  /** No prompt cache of its models outlasts this. Unset where that depends on the provider. */
+  longestCacheMs?: number;
   /** What its user types. */
   commands: { compact: string; trim?: string; clear?: string; reload?: string; remember?: string };
   /** The settings that concern it alone. */

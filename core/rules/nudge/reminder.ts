@@ -3,7 +3,7 @@
 import { canCompactNow } from '../live/readiness';
 import type { Method, Reminder, ReminderSubject } from '../sessions/events';
 import type { GaugedSession } from '../sessions/session';
-import { canTrimNow, firstOffer } from '../trim/offer';
+import { canTrimNow, isTrimEnough } from '../trim/offer';
 import { ATTEMPT_SPACING, gapAfter, RUNGS } from './episode';
 
 /** A reminder that is yet to be sent. */
@@ -20,7 +20,7 @@ const subjectOf = ({ contextTokens, title, project, commands }: GaugedSession): 
 const offerFor = (session: GaugedSession): Due['offer'] => (canCompactNow(session) ? 'compact' : undefined);
 
 const trimsTo = (session: GaugedSession): number | undefined =>
-  canTrimNow(session) && firstOffer(session) === 'trim' ? session.trim?.estimate : undefined;
+  canTrimNow(session) && isTrimEnough(session) ? session.trim?.estimate : undefined;
 
 export function rungReminder(session: GaugedSession, rung: number, cooldownMs: number, now: number): Due {
   const nextInMs = rung < RUNGS ? Math.max(gapAfter(rung, cooldownMs), ATTEMPT_SPACING) : undefined;

@@ -1,6 +1,6 @@
 // What hooks know of a session. Its record.json and its entry in session-stats.json have the same form.
 import { CLOCK_SKEW, HOUR, parseTime, toIso } from '../time';
-import { asCount, asObject, asText, type Json } from '../values';
+import { asCount, asObject, asText, type Environment, type Json } from '../values';
 import { currentSize, type Measurement, type Restated, type SizeState } from './size';
 
 export const SIDECAR_AGE = 48 * HOUR;
@@ -8,6 +8,19 @@ const MAX_RECORDS = 32;
 const ACTIVITIES = ['idle', 'working', 'waiting', 'compacting', 'background', 'ended'] as const;
 
 export type Activity = (typeof ACTIVITIES)[number];
+
+/** In tmux. Without a socket, it is on the default server. */
+export interface Pane {
+  id: string;
+  socket?: string;
+}
+
+export const paneAt = (id: unknown, socket?: unknown): Pane | undefined =>
+  typeof id === 'string' && /^%\d+$/.test(id) ? { id, socket: asText(socket) } : undefined;
+
+/** TMUX holds the socket, the server's pid and the session's index. */
+export const paneIn = (env: Environment): Pane | undefined =>
+  paneAt(env.TMUX_PANE, env.TMUX?.replace(/,\d+,-?\d+$/, ''));
 
 export interface SessionRecord {
   /** When a hook last ran. */
@@ -24,6 +37,9 @@ export interface SessionRecord {
   pidStart?: string;
   /** The machine and container in which the pid holds. */
   pidSpace?: string;
+  machine?: string;
+  pane?: Pane;
+  isFork?: boolean;
   isHeadless?: boolean;
   /** Only some events say, so it stands until the next one that does. */
   hasBackgroundTask?: boolean;
@@ -64,6 +80,9 @@ export function parseRecord(value: unknown): SessionRecord | undefined {
     pid: asCount(stored.pid),
     pidStart: asText(stored.pid_start),
     pidSpace: asText(stored.pid_space),
+    machine: asText(stored.machine),
+    pane: paneAt(stored.tmux_pane, stored.tmux_socket),
+    isFork: stored.fork === true || undefined,
     isHeadless: stored.headless === true,
     hasBackgroundTask: stored.background_task === true,
     isInTurn: stored.in_turn === true,
@@ -88,6 +107,10 @@ export const serializeRecord = (record: SessionRecord): Json => ({
   pid: record.pid,
   pid_start: record.pidStart,
   pid_space: record.pidSpace,
+  machine: record.machine,
+  tmux_pane: record.pane?.id,
+  tmux_socket: record.pane?.socket,
+  fork: record.isFork,
   headless: record.isHeadless || undefined,
   background_task: record.hasBackgroundTask || undefined,
   in_turn: record.isInTurn || undefined,
@@ -123,7 +146,7 @@ export function prune(sessions: Json, keepId: string, now: number): Json {
 
 /** What one hook learned. */
 export type Observation = Pick<SessionRecord, 'agent' | 'transcriptPath' | 'cwd' | 'title' | 'window'> &
-  Pick<SessionRecord, 'pid' | 'pidStart' | 'isHeadless' | 'hasBackgroundTask' | 'restated'> & {
+  Pick<SessionRecord, 'pid' | 'pidStart' | 'isFork' | 'isHeadless' | 'hasBackgroundTask' | 'restated'> & {
     at: number;
     /** `as-before`: what it was doing when a compaction began. */
     activity?: Activity | 'as-before';

@@ -2,6 +2,13 @@ import { storedFailure } from '../failures/failed';
 import type { Failure } from '../failures/failure';
 import { asText, type Json } from '../values';
 
+/** A window of an account's allowance. `kind` is the agent's name for it, as in `five_hour`. */
+export interface RateLimit {
+  kind: string;
+  percentUsed: number;
+  resetsAt?: number;
+}
+
 /** An agent's own figures for a session. */
 export interface Report {
   /** Why it will not compact on request. */
@@ -14,7 +21,12 @@ export interface Report {
   /** The agent's estimate of what fills the context. */
   breakdown?: { name: string; tokens: number }[];
   costUsd?: number;
+  /** It used a model whose price it does not know. */
+  isCostRough?: boolean;
+  rateLimits?: RateLimit[];
   cacheExpiresAt?: number;
+  /** It has not expired, but is of no use, as after a change of model. */
+  isCacheLost?: boolean;
   cacheTtlMs?: number;
 }
 

@@ -1,7 +1,8 @@
 import type { AgentProfile } from '../agents/profile';
 import type { Failure } from '../failures/failure';
 import { SAME_COMPACTION } from './events';
-import type { Activity, SessionRecord } from './record';
+import { shortId } from './id';
+import type { Activity, Pane, SessionRecord } from './record';
 import type { Report } from './report';
 import { currentSize, type Measurement, type SizeState } from './size';
 import type { AutoCompact, Threshold } from './threshold';
@@ -25,6 +26,7 @@ export interface LiveSession {
   at: number;
   cwd?: string;
   transcriptPath?: string;
+  paneId?: string;
 }
 
 /** What names and places a session. */
@@ -36,6 +38,8 @@ export interface Description {
   cwd?: string;
   branch?: string;
   lastMessageAt?: number;
+  /** The id of the session whose conversation it began with. */
+  forkedFrom?: string;
 }
 
 /** A session as its agent has stored it. */
@@ -59,13 +63,27 @@ export interface Compaction {
   isTrim?: boolean;
 }
 
-export interface Session {
+/** What the disk says of the folder that a session works in. */
+export interface Workplace {
+  project: Project;
+  /** The top of the linked worktree that it is in. */
+  worktree?: string;
+  isFolderGone?: boolean;
+}
+
+export interface Session extends Partial<Workplace> {
   id: string;
   agent?: string;
   title?: string;
   opening?: string;
-  project?: Project;
+  folder?: string;
   branch?: string;
+  /** The host name, as a hook last saw it. */
+  machine?: string;
+  isElsewhere?: boolean;
+  /** Only while it is open, on this machine. */
+  pane?: Pane;
+  fork?: { parentId?: string };
   transcriptPath?: string;
   state: SizeState;
   contextTokens: number | null;
@@ -92,6 +110,11 @@ export interface GaugedSession extends Session {
   /** Set for any agent but the usual one. */
   agentLabel?: string;
   commands?: AgentProfile['commands'];
+  longestCacheMs?: number;
+  /** Sessions with the same one share their rate limits. */
+  accountKey?: string;
+  /** For a shell. Only one that is not open has it. */
+  resumeCommand?: string;
   threshold: Threshold;
   autoCompact?: AutoCompact;
   report?: Report;
@@ -107,6 +130,8 @@ export interface Sources {
   record?: SessionRecord;
   /** Whether the process in the record has died or moved on to another session. */
   isGone?: boolean;
+  /** Whether it ran on another machine that shares this home. */
+  isElsewhere?: boolean;
   live?: LiveSession;
   transcript?: TranscriptFacts;
 }
@@ -114,8 +139,11 @@ export interface Sources {
 export const isOpen = ({ activity }: Pick<Session, 'activity'>): boolean =>
   activity !== 'ended' && activity !== 'unknown';
 
+export const isMidTurn = ({ activity }: Pick<Session, 'activity'>): boolean =>
+  activity === 'working' || activity === 'waiting' || activity === 'compacting';
+
 export const sessionLabel = (session: Pick<Session, 'id' | 'title' | 'opening'>): string =>
-  session.title ?? session.opening ?? `Session ${session.id.slice(0, 8)}`;
+  session.title ?? session.opening ?? `Session ${shortId(session.id)}`;
 
 function activityOf({ record, isGone, live }: Sources): Session['activity'] {
   if (!record) return live?.activity ?? 'unknown';
@@ -135,24 +163,37 @@ function compactionOf({ record, transcript }: Sources): Compaction | undefined {
   return watched.at - at < SAME_COMPACTION ? { ...watched, isTrim } : watched;
 }
 
+/** The agent's list does not name the server, which a hook does. */
+function paneOf({ record, live, isElsewhere }: Sources): Pane | undefined {
+  if (isElsewhere) return undefined;
+  const recorded = !live || live.pid === record?.pid ? record?.pane : undefined;
+  return live?.paneId ? { ...recorded, id: live.paneId } : recorded;
+}
+
 /** One session from all that is known of it. Its transcript has the last word on size, up to its last row. */
-export function mergeSession(id: string, sources: Sources, projectOf: (cwd: string) => Project): Session {
+export function mergeSession(id: string, sources: Sources, workplaceOf: (cwd: string) => Workplace): Session {
   const { record, live, transcript } = sources;
   const size = transcript ? currentSize(transcript.measurement, record) : record;
   const activeAt =
     Math.max(record?.at ?? 0, live?.at ?? 0, transcript?.lastMessageAt ?? 0) || transcript?.modifiedAt || 0;
   const cwd = record?.cwd ?? live?.cwd ?? transcript?.cwd;
+  const activity = activityOf(sources);
   return {
     id,
     agent: sources.agent,
     title: transcript?.title ?? record?.title,
     opening: transcript?.opening,
-    project: cwd ? projectOf(cwd) : undefined,
+    folder: cwd,
+    ...(cwd && workplaceOf(cwd)),
     branch: transcript?.branch,
+    machine: record?.machine,
+    isElsewhere: sources.isElsewhere,
+    pane: isOpen({ activity }) ? paneOf(sources) : undefined,
+    fork: record?.isFork || transcript?.forkedFrom ? { parentId: transcript?.forkedFrom } : undefined,
     transcriptPath: transcript?.path,
     state: size?.state ?? 'unmeasured',
     contextTokens: size?.contextTokens ?? null,
-    activity: activityOf(sources),
+    activity,
     activeAt,
     measuredAt: activeAt,
     window: record?.window,

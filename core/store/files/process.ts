@@ -42,10 +42,17 @@ export function processStart(pid: number): string | undefined {
   return startIn(pid === process.pid ? ownStat : fromProc(`${pid}/stat`));
 }
 
+let ownHost: string | undefined;
+
+export function hostName(): string {
+  ownHost ??= fromProc('sys/kernel/hostname')?.trim() ?? process.getBuiltinModule('node:os').hostname();
+  return ownHost;
+}
+
 /** A Mac's host name changes with the network, so it goes by the moment at which it was set up. */
 function machineName(): string {
   if (process.platform === 'darwin' && existsSync(MAC_SET_UP)) return String(statSync(MAC_SET_UP).birthtimeMs);
-  return fromProc('sys/kernel/hostname')?.trim() ?? process.getBuiltinModule('node:os').hostname();
+  return hostName();
 }
 
 let ownSpace: string | undefined;
@@ -65,6 +72,10 @@ export function isFromHere(space: string | undefined): boolean {
   // A machine may be renamed while it runs.
   return !space || space === pidSpace() || (!space.includes('..') && afterMachine(space) === afterMachine(pidSpace()));
 }
+
+/** It holds across boots, as `isFromHere` does not. A container with a name of its own is another machine. */
+export const isThisMachine = (space: string | undefined): boolean =>
+  isFromHere(space) || space?.split('.')[0] === pidSpace().split('.')[0];
 
 /** For a pid from here. */
 export function isAlive(pid: number, start?: string): boolean {

@@ -1,7 +1,7 @@
 // Which project a folder belongs to. Nothing here writes, least of all into the folder.
 
 import { existsSync } from 'node:fs';
-import type { Project } from '../../rules/sessions/session';
+import type { Project, Workplace } from '../../rules/sessions/session';
 import { type Location, locate, markOf } from './folders';
 import { idFor, nameOf, pointedAt, type Registered, readProject, withoutMarks } from './registry';
 
@@ -43,6 +43,12 @@ export function projectAt(home: string, { root, missing }: Location): Project {
 
 /** Folders of one name are different projects, and a repository's worktrees are one, even after they are removed. */
 export const projectOf = (home: string, cwd: string): Project => projectAt(home, locate(cwd));
+
+export function workplaceOf(home: string, cwd: string): Workplace {
+  const location = locate(cwd);
+  const { worktree, missing } = location;
+  return { project: projectAt(home, location), worktree, isFolderGone: missing.length > 0 || undefined };
+}
 
 /** The project that some work was settled on, as it is now. */
 export function projectOfWork(home: string, { project, cwd }: { project?: Project; cwd: string }): Project {

@@ -9,6 +9,7 @@ import {
   isSessionId,
   latestRecord,
   observe,
+  paneIn,
   parseRecord,
   prune,
   SIDECAR_AGE,
@@ -18,7 +19,7 @@ import type { Json } from '../../rules/values';
 import { asObject } from '../../rules/values';
 import { pathIn } from '../files/home';
 import { withLock } from '../files/lock';
-import { pidSpace, stillRuns } from '../files/process';
+import { hostName, pidSpace, stillRuns } from '../files/process';
 import { listFolder } from '../files/read';
 import { peekState, writeState } from '../files/state';
 import { removeFile, touch } from '../files/write';
@@ -78,7 +79,14 @@ export function recordObservation(
     const previous = readRecord(home, id, parseRecord(entries?.[id]));
     const observation = look(previous);
     const record = observe(previous, observation);
-    if (observation.pid) Object.assign(record, { pidStart: observation.pidStart, pidSpace: pidSpace() });
+    // A resumed session is another process, of which nothing earlier holds.
+    if (observation.pid)
+      Object.assign(record, {
+        pidStart: observation.pidStart,
+        pidSpace: pidSpace(),
+        machine: hostName(),
+        pane: observation.isHeadless ? undefined : paneIn(process.env),
+      });
     saveRecord(home, id, record);
     const event = eventOf(previous, record, observation);
     if (event) appendEvent(home, id, event);

@@ -13,7 +13,8 @@ interface Usage {
       categories: { name: string; tokens: number; kind: string }[];
     };
   };
-  cost?: { usd: number };
+  cost?: { usd: number; hasUnknownPrice?: true };
+  rateLimits?: { kind: string; percentUsed: number; resetsAt?: string }[];
   promptCache?: { expiresAt?: number; ttl: string };
 }
 

@@ -30,12 +30,15 @@ async function refusalOf($: Engine): Promise<Failure> {
 /** While idle, this is four calls a second that touch no network. */
 async function poll($: Engine, state: State): Promise<void> {
   const id = await $.session.id();
-  const tokens = await size($);
+  const { context, promptCache } = await $.session.usage();
+  const tokens = context.tokens || null;
   tellNews($, state, tokens);
   // No hook tells of a rewind, and a resume may bring one back.
   const hasMoved = !state.isInTurn && tokens !== state.tokens;
   if (hasMoved) await restate($, state, tokens).catch(ignore);
-  if (hasMoved || `${id} ${await $.session.model()}` !== state.reported) await report($, state);
+  // The client makes requests of its own between turns, such as for a recap.
+  const hasAsked = !state.isInTurn && promptCache?.expiresAt !== state.cacheExpiresAt;
+  if (hasMoved || hasAsked || `${id} ${await $.session.model()}` !== state.reported) await report($, state);
   const { home } = state;
   if (!home) return;
   await answerRequest((file) => sessionPath(home, id, file), filesOf($), {

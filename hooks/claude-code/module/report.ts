@@ -3,7 +3,7 @@ import { isProvisional } from '../../../core/agents/claude-code/limits';
 import { serialize } from '../../../core/rules/live/protocol';
 import { openMarkPath, sessionPath } from '../../../core/rules/sessions/folder';
 import type { Report } from '../../../core/rules/sessions/report';
-import { HOUR, MINUTE } from '../../../core/rules/time';
+import { HOUR, MINUTE, parseTime } from '../../../core/rules/time';
 import type { Engine } from './api';
 import { filesOf, hasHome, runScript } from './outside';
 import { isHeadless, type State } from './state';
@@ -21,7 +21,10 @@ export async function report($: Engine, state: State): Promise<void> {
   const [id, model] = [await $.session.id(), await $.session.model()];
   if (!state.home || !(await hasHome($, state.home))) return;
   state.reported = `${id} ${model}`;
-  const { context, cost, promptCache } = await $.session.usage({ breakdown: 'summary' });
+  const { context, cost, promptCache, rateLimits } = await $.session.usage({ breakdown: 'summary' });
+  state.cacheExpiresAt = promptCache?.expiresAt;
+  // The client goes on calling the cache warm after a change of model.
+  const isCacheLost = (state.lastModel ?? model) !== model;
   const { breakdown } = context;
   const isSettled = state.lastModel === model || !isProvisional(breakdown?.autocompactSource, context.tokens);
   const figures: Report = {
@@ -34,8 +37,14 @@ export async function report($: Engine, state: State): Promise<void> {
       .filter(({ kind }) => kind === 'used')
       .map(({ name, tokens }) => ({ name, tokens })),
     costUsd: cost?.usd,
-    // The client goes on calling it warm after a change of model.
-    cacheExpiresAt: (state.lastModel ?? model) === model ? promptCache?.expiresAt : undefined,
+    isCostRough: cost?.hasUnknownPrice,
+    rateLimits: rateLimits?.map(({ kind, percentUsed, resetsAt }) => ({
+      kind,
+      percentUsed,
+      resetsAt: parseTime(resetsAt),
+    })),
+    cacheExpiresAt: isCacheLost ? undefined : promptCache?.expiresAt,
+    isCacheLost: isCacheLost || undefined,
     cacheTtlMs: promptCache?.ttl === '1h' ? HOUR : 5 * MINUTE,
   };
   await filesOf($).put(sessionPath(state.home, id, 'report.json'), serialize(figures));

@@ -21,6 +21,8 @@ export interface State {
   lastModel?: string;
   /** The session and the model of the last report. Unset, the next poll reports again. */
   reported?: string;
+  /** As last reported. */
+  cacheExpiresAt?: number;
   /** The size that the hooks have heard of. */
   tokens: number | null;
   hasTrimCommand?: boolean;

@@ -1,9 +1,9 @@
 // For users who have no Node: scripts that run the app's own binary as Node.
 import { join } from 'node:path';
+import { shellQuote } from '../../../core/rules/command-line';
 import type { Runtime } from '../../../core/store/connections/connection';
 import { writeIfChanged } from '../../../core/store/files/copy';
 import { pathIn } from '../../../core/store/files/home';
-import { shellQuote } from '../../../core/store/files/shell';
 
 const IS_WINDOWS = process.platform === 'win32';
 

@@ -1,12 +1,12 @@
 // A version manager can remove the Node that hooks run on. The agent would then show an error at every hook.
 
 import { accessSync, chmodSync, constants } from 'node:fs';
+import { shellQuote } from '../../../core/rules/command-line';
 import type { Failure } from '../../../core/rules/failures/failure';
 import type { Connection, Runtime } from '../../../core/store/connections/connection';
 import { writeIfChanged } from '../../../core/store/files/copy';
 import { pathIn } from '../../../core/store/files/home';
 import { statIfExists } from '../../../core/store/files/read';
-import { shellQuote } from '../../../core/store/files/shell';
 import { launcherRuntime } from './launcher';
 import { NODE_PROBE } from './runtime';
 

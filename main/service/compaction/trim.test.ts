@@ -82,7 +82,7 @@ test.each([
 
 test('a trim that is not enough comes second, and a refusal or a success says that it was a trim', async () => {
   const { session, submenus, agent, call, transcript, observe, after } = await trimmable({ output: 50_000 });
-  expect(firstOffer(session('a'))).toBe('summary');
+  expect(firstOffer(session('a'), Date.now())).toBe('summary');
   expect(submenus().map(({ label }) => label)).toEqual(['Compact now', 'Trim', 'Snooze reminders']);
   await expect(call('compact.trim', { ...A, tokens: 5 })).rejects.toThrow('not trimmed. The session now holds 300,000');
   agent.compact = () => Promise.reject(new Failed({ code: 'trim-unsafe' }));

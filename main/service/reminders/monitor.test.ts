@@ -33,7 +33,7 @@ test.each(timelines.scenarios)('$id: $about', async ({ config, steps }) => {
   const tick = () =>
     monitor.tick(
       [...sessions.values()].map((session) =>
-        gauge({ activity: world.isQuiet ? 'idle' : 'working', ...session }, settings),
+        gauge({ activity: world.isQuiet ? 'idle' : 'working', ...session }, { settings }),
       ),
       async (reminder, { id }) => world.delivers && sent.push(reminderMessage({ ...reminder, sessionId: id })) > 0,
     );

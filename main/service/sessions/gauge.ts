@@ -4,19 +4,23 @@ import { blockerOf, trimBlockerOf } from '../../../core/rules/live/readiness';
 import type { Report } from '../../../core/rules/sessions/report';
 import type { GaugedSession, Session } from '../../../core/rules/sessions/session';
 import { autoCompactOf, thresholdFor } from '../../../core/rules/sessions/threshold';
-import type { Settings } from '../../../core/rules/settings/schema';
+import type { Surroundings } from '../../../core/store/files/home';
+import { resumeCommandOf } from './resume';
 
 /** Adds a session's limits, from its agent's own report where there is one. */
-export function gauge(session: Session, settings: Settings, agent?: Agent, report?: Report): GaugedSession {
+export function gauge(session: Session, where: Surroundings, agent?: Agent, report?: Report): GaugedSession {
   const autoCompact = agent && autoCompactOf(report, session.window ?? report?.window, agent.autoCompactPoint);
   const blocker = blockerOf(session, agent?.profile, report);
   return {
     ...session,
     agentLabel: agent === DEFAULT_AGENT ? undefined : agent?.profile.label,
     commands: agent?.profile.commands,
+    longestCacheMs: agent?.profile.longestCacheMs,
+    accountKey: report?.rateLimits?.length ? agent?.storage.rootOf(session.transcriptPath ?? '') : undefined,
+    resumeCommand: agent && resumeCommandOf(session, agent, where),
     report,
     autoCompact,
-    threshold: thresholdFor(settings, autoCompact),
+    threshold: thresholdFor(where.settings, autoCompact),
     blocker,
     trimBlocker: agent && !blocker ? trimBlockerOf(agent.profile, report) : undefined,
   };

@@ -2,13 +2,13 @@ import { isAbsolute, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Agent } from '../../../core/agents/common/agent';
 import type { SessionRecord } from '../../../core/rules/sessions/record';
-import type { GaugedSession, Project, Sources } from '../../../core/rules/sessions/session';
+import type { GaugedSession, Sources, Workplace } from '../../../core/rules/sessions/session';
 import { isOpen, mergeSession } from '../../../core/rules/sessions/session';
 import type { Clock } from '../../../core/rules/time';
 import { DAY } from '../../../core/rules/time';
 import type { Surroundings } from '../../../core/store/files/home';
-import { isFromHere } from '../../../core/store/files/process';
-import { projectOf } from '../../../core/store/projects/identify';
+import { isFromHere, isThisMachine } from '../../../core/store/files/process';
+import { workplaceOf } from '../../../core/store/projects/identify';
 import { hasDied } from '../../../core/store/sessions/records';
 import type { Problems } from '../runtime/problems';
 import { gauge } from './gauge';
@@ -41,7 +41,7 @@ export class SessionTracker {
   private readonly names = new Names();
   private readonly hooked: HookedSessions;
   private readonly changes = new Map<string, [folder: string, name: string]>();
-  private readonly projects = new Map<string, Project>();
+  private readonly workplaces = new Map<string, Workplace>();
   /** Roots that hooks have named. They stay known after their sessions end. */
   private readonly learnedRoots = new Map<string, Agent>();
   private located: Located[] = [];
@@ -74,7 +74,7 @@ export class SessionTracker {
   }
 
   forgetProjects(): void {
-    this.projects.clear();
+    this.workplaces.clear();
   }
 
   /** Looks through every root for recent sessions, and reads the newest first. */
@@ -133,12 +133,13 @@ export class SessionTracker {
     this.located = [...expected, ...this.transcripts.all()];
 
     return [...known].flatMap(([id, sources]) => {
+      const isElsewhere = (!sources.live && !isThisMachine(sources.record?.pidSpace)) || undefined;
       const session = this.names.safe(
-        mergeSession(id, sources, (cwd) => this.project(cwd)),
+        mergeSession(id, { ...sources, isElsewhere }, (cwd) => this.workplace(cwd)),
         this.given.settings,
       );
       const isBlank = !isOpen(session) && !session.transcriptPath && session.state === 'unmeasured';
-      return isBlank ? [] : gauge(session, this.given.settings, this.agent(session.agent), sources.report);
+      return isBlank ? [] : gauge(session, this.given, this.agent(session.agent), sources.report);
     });
   }
 
@@ -244,9 +245,9 @@ export class SessionTracker {
     this.given.problems.guard(keyOf(session), () => this.transcripts.update(session));
   }
 
-  private project(cwd: string): Project {
-    const project = this.projects.get(cwd) ?? projectOf(this.given.home, cwd);
-    this.projects.set(cwd, project);
-    return project;
+  private workplace(cwd: string): Workplace {
+    const workplace = this.workplaces.get(cwd) ?? workplaceOf(this.given.home, cwd);
+    this.workplaces.set(cwd, workplace);
+    return workplace;
   }
 }

@@ -1,0 +1,29 @@
+// Commands for a person to paste. Whatever a name or a path holds, it stays one word.
+
+export interface Program {
+  words: string[];
+  variables?: Record<string, string>;
+}
+
+const isPlain = (word: string): boolean => /^[\w./:-]+$/.test(word);
+
+/** One word for a POSIX shell. */
+export const shellQuote = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`;
+
+// PowerShell takes curly quotes for straight ones.
+const powerShellQuote = (word: string): string => `'${word.replace(/['‘’‚‛]/g, '$&$&')}'`;
+
+/** For PowerShell on Windows, and a POSIX shell elsewhere. */
+export function commandLine(
+  { words, variables = {}, folder }: Program & { folder?: string },
+  platform: string,
+): string {
+  const isWindows = platform === 'win32';
+  const quote = (word: string): string => (isPlain(word) ? word : (isWindows ? powerShellQuote : shellQuote)(word));
+  const settings = Object.entries(variables).map(([name, value]) =>
+    isWindows ? `$env:${name} = ${powerShellQuote(value)};` : `${name}=${quote(value)}`,
+  );
+  const run = [...settings, ...words.map(quote)].join(' ');
+  if (!folder) return run;
+  return isWindows ? `cd -LiteralPath ${quote(folder)}; if ($?) { ${run} }` : `cd ${quote(folder)} && ${run}`;
+}

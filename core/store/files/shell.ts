@@ -1,2 +1,0 @@
-/** One word for a POSIX shell. */
-export const shellQuote = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`;
