@@ -39,24 +39,34 @@ export type Asker = 'user' | 'countdown';
 
 export type Method = 'summary' | 'trim';
 
+/** What Tidemark adds to a context. `start` is all that a start is given, with its pins; `pins` are those made since. */
+export const INJECTIONS = ['start', 'words', 'pins', 'subagent', 'summariser'] as const;
+
+export type Injection = (typeof INJECTIONS)[number];
+
 export type SessionEvent =
   | ({ event: 'reminded' } & Reminder)
   | { event: 'compaction-asked'; at: number; by: Asker; method?: Method }
   | { event: 'compaction-failed'; at: number; failure: Failure }
-  | { event: 'compacted'; at: number; method: Method; isAutomatic?: boolean; before?: number; after?: number }
+  | ({ event: 'compacted'; method: Method; isAutomatic?: boolean } & Omit<LoggedCompaction, 'by' | 'failure'>)
   /** The first exact size after a compaction. */
-  | { event: 'measured'; at: number; tokens: number };
+  | { event: 'measured'; at: number; tokens: number }
+  /** Of several with one kind and key, one counts. */
+  | { event: 'injected'; at: number; kind: Injection; bytes: number; key?: string }
+  /** A call to the note writer. It is logged as it begins, and again under the same key with what it cost. */
+  | { event: 'drafted'; at: number; key: string; tokens?: number; costUsd?: number };
 
 /** What a hook's observation adds to the log. */
 export function eventOf(
   previous: SessionRecord | undefined,
   { tokensAfterCompaction: tokens }: SessionRecord,
-  { at, hasCompacted, isAutomatic, isTrim }: Observation,
+  { at, hasCompacted, isAutomatic, isTrim, prelude }: Observation,
 ): SessionEvent | undefined {
   if (hasCompacted) {
     // A record that a later hook has written holds the size after it.
-    const before = previous && previous.at <= at ? (previous.contextTokens ?? undefined) : undefined;
-    return { event: 'compacted', at, method: isTrim ? 'trim' : 'summary', isAutomatic, before, after: tokens };
+    const before = (previous && previous.at <= at ? previous.contextTokens : prelude?.tokens) ?? undefined;
+    const [method, isMidTask] = [isTrim ? 'trim' : 'summary', prelude?.isMidTask] as const;
+    return { event: 'compacted', at, method, isAutomatic, isMidTask, before, after: tokens };
   }
   return tokens && !previous?.tokensAfterCompaction ? { event: 'measured', at, tokens } : undefined;
 }
@@ -73,6 +83,8 @@ export interface LoggedCompaction {
   /** `typed`: by the user, in the agent. */
   by?: Asker | 'agent' | 'typed';
   method?: Method;
+  /** The agent began it between two steps of a turn. */
+  isMidTask?: boolean;
   before?: number;
   after?: number;
   failure?: Failure;
@@ -95,7 +107,8 @@ export function compactionsIn(log: readonly SessionEvent[]): LoggedCompaction[] 
     if (entry.event === 'compaction-failed') compactions.push({ at, by: asker, failure: entry.failure });
     if (entry.event === 'compacted') {
       const by = entry.isAutomatic ? 'agent' : (asker ?? (entry.isAutomatic === false ? 'typed' : undefined));
-      compactions.push({ at, by, method: entry.method, before: entry.before, after: entry.after });
+      const { method, isMidTask, before, after } = entry;
+      compactions.push({ at, by, method, isMidTask, before, after });
     }
     if (entry.event === 'compacted' || entry.event === 'compaction-failed') asked = undefined;
     const last = entry.event === 'measured' && compactions.findLast(({ failure }) => !failure);

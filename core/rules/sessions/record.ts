@@ -144,6 +144,12 @@ export function prune(sessions: Json, keepId: string, now: number): Json {
   return Object.fromEntries(fresh.slice(0, MAX_RECORDS).map(({ id }) => [id, sessions[id]]));
 }
 
+/** How things stood when an agent began a compaction by itself. */
+export interface Prelude {
+  isMidTask: boolean;
+  tokens?: number;
+}
+
 /** What one hook learned. */
 export type Observation = Pick<SessionRecord, 'agent' | 'transcriptPath' | 'cwd' | 'title' | 'window'> &
   Pick<SessionRecord, 'pid' | 'pidStart' | 'isFork' | 'isHeadless' | 'hasBackgroundTask' | 'restated'> & {
@@ -156,10 +162,12 @@ export type Observation = Pick<SessionRecord, 'agent' | 'transcriptPath' | 'cwd'
     /** Whether the agent began that compaction itself, if it says. */
     isAutomatic?: boolean;
     isTrim?: boolean;
+    prelude?: Prelude;
   };
 
 export function observe(previous: SessionRecord | undefined, observation: Observation): SessionRecord {
-  const { at, activity, measurement, hasCompacted, isAutomatic, isTrim, firstSizeSince, ...facts } = observation;
+  const { at, activity, measurement, hasCompacted, isAutomatic, isTrim, prelude, firstSizeSince, ...facts } =
+    observation;
   const known = Object.fromEntries(Object.entries(facts).filter(([, value]) => value !== undefined));
   const record: SessionRecord = {
     at,
