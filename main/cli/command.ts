@@ -1,4 +1,3 @@
-import type { ParseArgsOptionsConfig } from 'node:util';
 import type { Agent } from '../../core/agents/common/agent';
 import { Failed } from '../../core/rules/failures/failed';
 import type { Clock } from '../../core/rules/time';
@@ -28,14 +27,27 @@ export interface Result {
   hasFailed?: boolean;
 }
 
+export interface Flag {
+  help: string;
+  /** What stands for its value in the help. Without one, it takes none. */
+  value?: string;
+}
+
+/** Both the parser and the help are made from this. */
 export interface Command {
-  /** What follows the command's name. */
-  usage?: string;
+  /** The words that follow its name. Without this, it takes none. */
+  takes?: string;
   summary: string;
-  options?: ParseArgsOptionsConfig;
-  takesWords?: boolean;
+  details?: string;
+  flags?: Record<string, Flag>;
+  /** What follows "tidemark", and what that does. */
+  examples: Record<string, string>;
   run(invocation: Invocation): Result | undefined | Promise<Result | undefined>;
 }
+
+/** Someone's text could otherwise take over the terminal. */
+export const printable = (text: string): string =>
+  process.stdout.isTTY ? text.replace(/(?![\t\n]|\r\n)\p{Cc}/gu, '\ufffd') : text;
 
 export const currentPlace = (invocation: Invocation): Place =>
   placeOf(invocation, projectOf(invocation.home, process.cwd()));

@@ -6,9 +6,13 @@ import { misuse } from './command';
 import { findSession } from './sessions';
 
 export const compact: Command = {
-  usage: 'ID',
-  summary: 'Compact an open session between turns',
-  takesWords: true,
+  takes: 'SESSION [FOCUS]',
+  summary: 'Summarise an open session between turns',
+  details: 'FOCUS tells the summariser what matters most, as text after /compact does. It is given your pins too.',
+  examples: {
+    'compact 3f2a91c0': 'Compact a session now',
+    'compact "checkout flow" keep the failing tests': 'Say what to keep',
+  },
   async run(invocation) {
     const [id, ...rest] = invocation.words;
     if (!id || rest.length > 0) throw misuse('Name one session. "tidemark status" shows the start of each id.');

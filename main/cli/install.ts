@@ -49,13 +49,14 @@ const STATUS_LINE_NOTES = {
 };
 
 export const install: Command = {
-  usage: `${OTHER_AGENTS.map(({ profile: { id } }) => `[--${id}]`).join(' ')} [--model-notes] [--statusline]`,
   summary: `Connect ${DEFAULT_AGENT.profile.label}, or another agent`,
-  options: {
-    ...Object.fromEntries(OTHER_AGENTS.map(({ profile: { id } }) => [id, { type: 'boolean' as const }])),
-    'model-notes': { type: 'boolean' },
-    statusline: { type: 'boolean' },
+  details: 'It lists the files that it changed. Run it again to repair a connection. "tidemark uninstall" undoes it.',
+  flags: {
+    ...Object.fromEntries(OTHER_AGENTS.map(({ profile: { id, label } }) => [id, { help: `Connect ${label} instead` }])),
+    'model-notes': { help: 'Also draft notes with a model, on your agent’s account and under a daily limit' },
+    statusline: { help: 'Also add a gauge to the status line, unless you have one of your own' },
   },
+  examples: { 'install --statusline': `Connect ${DEFAULT_AGENT.profile.label}, with the gauge` },
   async run(invocation) {
     const agent = OTHER_AGENTS.find(({ profile }) => invocation.flags[profile.id]) ?? DEFAULT_AGENT;
     const { installer } = agent;

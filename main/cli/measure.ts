@@ -9,9 +9,10 @@ const WITHOUT_SIZE = {
 };
 
 export const measure: Command = {
-  usage: 'FILE',
-  summary: 'Print the context size of a transcript',
-  takesWords: true,
+  takes: 'SESSION|FILE',
+  summary: 'Print the context size of a session or a transcript',
+  details: 'The figure is the agent’s own. After a compaction there is none until the next reply.',
+  examples: { 'measure checkout': 'Measure a session', 'measure ./saved.jsonl': 'Measure a transcript' },
   run({ words: [path, ...rest] }) {
     if (!path || rest.length > 0) throw misuse('Name one transcript: tidemark measure FILE');
     // No row means something in two formats, so the first agent that finds anything wrote the file.

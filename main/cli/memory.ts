@@ -15,11 +15,18 @@ import { type Command, currentPlace, misuse, table } from './command';
 const fateOf = ({ injected, listed }: PlannedSection): string => (injected ? 'injected' : listed ? 'listed' : '-');
 
 export const memory: Command = {
-  usage: '[--source SOURCE] [--text]',
-  summary: 'Show what the next session in this project will be given',
-  options: { source: { type: 'string', default: 'startup' }, text: { type: 'boolean' } },
+  summary: 'Show what the next session here will be given',
+  details: 'It lists each section of this project’s memory with its size, and says why any is left out.',
+  flags: {
+    source: { value: 'SOURCE', help: `How the session starts: ${START_SOURCES.join(', ')}. The default is startup` },
+    text: { help: 'Print the exact text that it gets' },
+  },
+  examples: {
+    memory: 'Check what fits the budget',
+    'memory --source compact --text': 'Read what follows a compaction',
+  },
   run(invocation) {
-    const source = START_SOURCES.find((known) => known === String(invocation.flags.source).toLowerCase());
+    const source = START_SOURCES.find((known) => known === String(invocation.flags.source ?? 'startup').toLowerCase());
     if (!source) throw misuse(`--source must be one of ${START_SOURCES.join(', ')}.`);
     const place = currentPlace(invocation);
     const [latest] = recentStarts(place, 1);
@@ -74,8 +81,9 @@ async function readInput(): Promise<string> {
 }
 
 export const remember: Command = {
-  usage: '< FILE',
-  summary: 'Replace this project’s handoff with standard input',
+  summary: 'Replace the handoff with standard input',
+  details: 'The next session here starts with it, and the last one is kept. In a session, /remember has the agent write it.',
+  examples: { 'remember < handoff.md': 'Hand this file to the next session' },
   async run(invocation) {
     const saved = saveHandoff(currentPlace(invocation), await readInput(), invocation.clock(), INJECTION_CAP);
     saved.warnings.forEach(invocation.problems.report);

@@ -36,10 +36,18 @@ export function checkCapture(invocation: Invocation): { result: 'ok' | 'note' | 
 }
 
 export const notes: Command = {
-  usage: 'list | search WORDS [--all] [--type TYPE]',
-  summary: 'List or search this project’s notes',
-  options: { all: { type: 'boolean' }, type: { type: 'string' } },
-  takesWords: true,
+  takes: '[list | search WORDS | show NOTE]',
+  summary: 'List, search or read notes',
+  details: 'They are those of this folder’s project. NOTE is a note’s path, its title, or a part of its title.',
+  flags: {
+    all: { help: 'Look in every project' },
+    type: { value: 'TYPE', help: `Only one type: ${NOTE_TYPES.join(', ')}` },
+  },
+  examples: {
+    'notes list --type adr': 'List the decisions',
+    'notes search rounding --all': 'Search every project’s notes',
+    'notes show amounts in cents': 'Print one',
+  },
   async run(invocation) {
     const [action = 'list', ...words] = invocation.words;
     const { all, type } = invocation.flags;

@@ -67,4 +67,4 @@ export async function openApp(invocation: Invocation): Promise<undefined> {
   else if (!(await runElectron(electron, invocation))) await serveBecause('Electron does not start on this machine');
 }
 
-export const open: Command = { summary: 'Open the app', run: openApp };
+export const open: Command = { summary: 'Open the app', examples: { open: 'Open it' }, run: openApp };

@@ -6,10 +6,10 @@ import { type Command, currentPlace } from './command';
 import { findSession } from './sessions';
 
 export const pin: Command = {
-  usage: '[TEXT] [--session ID] [--remove]',
-  summary: 'Keep a fact through every compaction, or list the pins',
-  options: { session: { type: 'string' }, remove: { type: 'boolean' } },
-  takesWords: true,
+  takes: '[TEXT]',
+  summary: 'Pin a rule or a fact, or list or remove pins',
+  flags: { session: { value: 'SESSION', help: 'Pin for one session' }, remove: { help: 'Unpin' } },
+  examples: { pin: 'List the pins' },
   async run(invocation) {
     const { flags, words } = invocation;
     const session = flags.session ? await findSession(invocation, String(flags.session)) : undefined;

@@ -27,9 +27,13 @@ export function projectDoubts(invocation: Invocation): string[] {
 }
 
 export const reattach: Command = {
-  usage: '[PROJECT]',
-  summary: 'Give this folder a moved project’s memory, or list the projects without a folder',
-  takesWords: true,
+  takes: '[PROJECT]',
+  summary: 'Give this folder the memory of a project that moved',
+  details: 'Its pins and notes come too. What this folder had is kept, and can be brought back the same way.',
+  examples: {
+    reattach: 'List the projects whose folder is gone',
+    'reattach shop-api-3f2a91c0': 'Continue that one in this folder',
+  },
   run(invocation) {
     const { home, words, clock } = invocation;
     const wanted = words.join(' ');

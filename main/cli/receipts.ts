@@ -57,9 +57,10 @@ function describe(receipt: Receipt, page: MessagePage, isLatest: boolean): strin
 }
 
 export const receipts: Command = {
-  usage: 'ID|FILE',
+  takes: 'SESSION|FILE',
   summary: 'Show what each compaction did with your messages',
-  takesWords: true,
+  details: 'It gives the sizes, the method, who started it, and whether each message was carried, shortened or left to recall.',
+  examples: { 'receipts checkout': 'List a session’s compactions', 'receipts ./saved.jsonl': 'The same for a transcript' },
   async run(invocation) {
     const { home, settings, flags } = invocation;
     const [name, ...rest] = invocation.words;

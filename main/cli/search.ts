@@ -11,7 +11,7 @@ import { localDate } from '../../core/rules/time';
 import { KIND_LABELS } from '../../core/rules/wording/search';
 import { openLog } from '../../core/store/files/log';
 import { withIndex } from '../../core/store/search/database';
-import { type Command, currentPlace, type Invocation, misuse } from './command';
+import { type Command, currentPlace, type Invocation, misuse, printable } from './command';
 
 const HITS = 20;
 const QUIET_FOR_MS = 300;
@@ -52,10 +52,11 @@ function describe({ ref, kind, at, title, project, snippet }: Hit, words: string
 }
 
 export const search: Command = {
-  usage: 'WORDS [--all]',
-  summary: 'Search this project’s conversations, records and notes',
-  options: { all: { type: 'boolean' } },
-  takesWords: true,
+  takes: 'WORDS',
+  summary: 'Search conversations, records and notes',
+  details: 'It looks in this folder’s project, across compactions and agents. Each hit has a ref for "tidemark recall".',
+  flags: { all: { help: 'Look in every project' } },
+  examples: { 'search gateway timeout': 'Find where both words came up', 'search refunds --all': 'Look everywhere' },
   async run(invocation) {
     const query = invocation.words.join(' ');
     if (!query.trim()) throw misuse('Say what to look for: "tidemark search WORDS".');
@@ -76,9 +77,10 @@ export const search: Command = {
 };
 
 export const recall: Command = {
-  usage: 'REF',
+  takes: 'REF',
   summary: 'Show the whole text behind a stub or a search hit',
-  takesWords: true,
+  details: 'A ref is the 8 letters and digits at the start of a hit, or after "ref=" in a stub that a trim has left.',
+  examples: { 'recall 4be1a9c0': 'Print what that ref stands for' },
   async run(invocation) {
     const ref = parseRef(invocation.words.join(' '));
     if (!ref) throw misuse('Give a ref: the 8 letters and digits of a search hit, or after "ref=" in a stub.');
@@ -86,14 +88,14 @@ export const recall: Command = {
     const { text, images = [] } = recalled;
     if (images.length > 0 && !invocation.flags.json)
       console.error(`--json gives its ${plural(images.length, 'image')}.`);
-    // A tool's output could otherwise take over the terminal.
-    const shown = process.stdout.isTTY ? text.replace(/(?![\t\n]|\r\n)\p{Cc}/gu, '\ufffd') : text;
-    return { text: shown, json: recalled };
+    return { text: printable(text), json: recalled };
   },
 };
 
 export const mcp: Command = {
-  summary: 'Give an agent recall and search, as an MCP server on standard input',
+  summary: 'Give any agent recall and search, as an MCP server',
+  details: 'It speaks on standard input and output, for the project in the folder where it is started.',
+  examples: { mcp: 'The command to put in an agent’s MCP settings' },
   async run(invocation) {
     // Its library is large, and no other command needs it.
     const { serveTools } = await import('../server/mcp');

@@ -45,9 +45,10 @@ export async function runServer(
 }
 
 export const serve: Command = {
-  usage: '[--port N]',
   summary: 'Run without a desktop, with the dashboard in a browser',
-  options: { port: { type: 'string' } },
+  details: 'It prints the dashboard’s address, answers only this machine, and runs until Ctrl-C.',
+  flags: { port: { value: 'N', help: 'Listen on this port. 0 takes any that is free' } },
+  examples: { 'serve --port 8400': 'Serve on a port that you forward with ssh -L' },
   async run(invocation) {
     const { port } = invocation.flags;
     if (port !== undefined && !(/^\d+$/.test(String(port)) && Number(port) < 65_536))

@@ -39,9 +39,11 @@ const toJson = (session: SessionView, now: number): object => ({
 });
 
 export const status: Command = {
-  usage: '[--all]',
+  takes: '[SESSION]',
   summary: 'List open and recent sessions',
-  options: { all: { type: 'boolean' } },
+  details: 'The fullest comes first. Cost, cache and rate limits are shown where the agent reports them.',
+  flags: { all: { help: `List every session of the last 7 days, and not only ${CLOSED_SHOWN} of those that have ended` } },
+  examples: { status: 'See how full each session is', 'status checkout --json': 'Get one session’s figures' },
   async run(invocation) {
     const sessions = await readSessions(invocation);
     const now = invocation.clock();

@@ -4,7 +4,7 @@ import { formatExact, formatTokens } from '../../core/rules/format';
 import { neverTrims } from '../../core/rules/live/readiness';
 import { type GaugedSession, sessionLabel } from '../../core/rules/sessions/session';
 import { forecastOf } from '../../core/rules/trim/offer';
-import { explainSummary, explainTrim, UNTRIED } from '../../core/rules/wording/trim';
+import { explainSummary, explainTrim, UNTRIED, WHAT_A_TRIM_IS } from '../../core/rules/wording/trim';
 import { requestCompaction } from '../../core/store/sessions/request';
 import { type Command, misuse } from './command';
 import { findSession, storedOf } from './sessions';
@@ -17,10 +17,11 @@ function preview(session: GaugedSession, now: number): string {
 }
 
 export const trim: Command = {
-  usage: 'ID [--dry-run]',
+  takes: 'SESSION',
   summary: 'Leave out a session’s old tool output, with no summary',
-  options: { 'dry-run': { type: 'boolean' } },
-  takesWords: true,
+  details: `${WHAT_A_TRIM_IS} The session must be open, and between turns.`,
+  flags: { 'dry-run': { help: 'Only estimate what would be left' } },
+  examples: { 'trim checkout --dry-run': 'See whether it is worth it', 'trim checkout': 'Trim it' },
   async run(invocation) {
     const [id, ...rest] = invocation.words;
     if (!id || rest.length > 0) throw misuse('Name one session. "tidemark status" shows the start of each id.');

@@ -77,7 +77,9 @@ const STEPS: Step[] = [
 ];
 
 export const uninstall: Command = {
-  summary: 'Disconnect every agent, remove what lies outside the home, and keep your data',
+  summary: 'Disconnect every agent, and keep your data',
+  details: 'It also removes all else that lies outside Tidemark’s home: the login item, the Lark secret and qmd’s collection.',
+  examples: { uninstall: 'Put the agents’ settings back as they were' },
   async run(invocation) {
     const lines: string[] = [];
     let hasFailed = false;

@@ -6,7 +6,9 @@ import { openApp } from '../open';
 import { seedDemo } from './seed';
 
 export const demo: Command = {
-  summary: 'Open the app on sample sessions, in a throwaway home',
+  summary: 'Open the app on sample sessions',
+  details: 'They live in a throwaway home. It keeps the terminal, and removes them when you quit or press Ctrl-C.',
+  examples: { demo: 'Look around without connecting an agent' },
   async run(invocation) {
     const root = mkdtempSync(join(tmpdir(), 'tidemark-demo-'));
     try {

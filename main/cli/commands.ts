@@ -1,0 +1,28 @@
+import type { Command } from './command';
+import { compact } from './compact';
+import { demo } from './demo';
+import { doctor } from './doctor';
+import { install } from './install';
+import { measure } from './measure';
+import { memory, remember } from './memory';
+import { notes } from './notes';
+import { open } from './open';
+import { pin } from './pin';
+import { reattach } from './reattach';
+import { receipts } from './receipts';
+import { mcp, recall, search } from './search';
+import { serve } from './serve';
+import { status } from './status';
+import { statusline } from './statusline';
+import { trim } from './trim';
+import { uninstall } from './uninstall';
+
+/** Every command, under its heading in the help. */
+export const GROUPS: Record<string, Record<string, Command>> = {
+  Sessions: { status, compact, trim, receipts, measure },
+  Memory: { pin, remember, memory, notes, search, recall, reattach },
+  Running: { open, serve, demo },
+  'Setting up': { install, uninstall, doctor, statusline, mcp },
+};
+
+export const COMMANDS = new Map(Object.values(GROUPS).flatMap((group) => Object.entries(group)));
