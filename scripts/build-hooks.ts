@@ -62,7 +62,17 @@ function writeJson(path: string, value: unknown): void {
 }
 
 rmSync('out/plugin', { recursive: true, force: true });
-for (const name of ['event', 'stop', 'session-start', 'capture', 'pre-compact', 'room', 'slash-command', 'statusline'])
+for (const name of [
+  'event',
+  'stop',
+  'session-start',
+  'subagent-start',
+  'capture',
+  'pre-compact',
+  'room',
+  'slash-command',
+  'statusline',
+])
   await quickHook(name);
 await bundle(builtWorker('out'), 'hooks/worker.ts');
 // The plugin needs nothing outside its own folder.

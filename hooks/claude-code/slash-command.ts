@@ -7,7 +7,12 @@ const COMMANDS: Record<string, Step> = {
   'tidemark:remember': expectHandoff,
   // Blocking the command shows the answer, and spends no tokens on it.
   'tidemark:pin': (call) =>
-    print(JSON.stringify({ decision: 'block', reason: pinFromCommand(call, String(call.payload.command_args ?? '')) })),
+    print(
+      JSON.stringify({
+        decision: 'block',
+        reason: pinFromCommand(call, '/pin', String(call.payload.command_args ?? '')),
+      }),
+    ),
 };
 
 // The only Stop that comes here is the one that /remember asks for.

@@ -10,6 +10,7 @@ import { readPinsSection } from '../../core/store/memory/files';
 import { pinFromCommand } from '../pin-command';
 import type { OmpApi, OmpContext } from './api';
 import { OmpSession } from './session';
+import { pinsOfSubagent } from './subagent';
 import { refuseStubs, registerTools } from './tools';
 import { carriedWords, withWords } from './words';
 
@@ -20,11 +21,16 @@ declare const TIDEMARK_INSTALL: OmpInstall;
 const REDRAW_MS = 500;
 
 const memoryMessage = (content: string): Json => ({ customType: 'tidemark-memory', content, display: false });
+const contextMessage = (content: string): Json => ({
+  ...memoryMessage(content),
+  role: 'custom',
+  timestamp: Date.now(),
+});
 
 /** A run that goes on after compacting has no prompt to carry its pins, and sending a message would cost a request. */
 function pinsMessage(session: OmpSession): Json[] {
   const pins = session.pendingStart === 'compact' && readPinsSection(session.place, session.id).text?.trim();
-  return pins ? [{ ...memoryMessage(sectionBlock('pins', pins).trim()), role: 'custom', timestamp: Date.now() }] : [];
+  return pins ? [contextMessage(sectionBlock('pins', pins).trim())] : [];
 }
 
 export default function tidemark(api: OmpApi): void {
@@ -32,6 +38,8 @@ export default function tidemark(api: OmpApi): void {
   const home = resolveHome(process.env, TIDEMARK_INSTALL.home);
   const host = { ...TIDEMARK_INSTALL, home, log: openLog(home, 'hooks', 'omp') };
   let current: OmpSession | undefined;
+  /** Read once, because a change would cost the subagent its prompt cache. */
+  let subagentPins: string | undefined;
 
   /** Nothing that goes wrong here may reach the agent. */
   const quietly = <Result>(work: () => Result): Result | undefined => attempt(host.log, work);
@@ -62,6 +70,7 @@ export default function tidemark(api: OmpApi): void {
 
   api.on('session_start', (_, context) => {
     quietly(() => begin(context));
+    subagentPins = current ? undefined : quietly(() => pinsOfSubagent(host, context));
     if (!current) return;
     context.setInterval(() => {
       quietly(() => current?.noticeRoomMade());
@@ -106,11 +115,11 @@ export default function tidemark(api: OmpApi): void {
 
   // OMP has a /pin of its own.
   api.registerCommand('tidemark-pin', {
-    description: 'Keep a fact through every compaction. With --project, for every session here',
+    description: 'Pin a rule for compactions and subagents. Alone it lists the pins, and --help explains',
     handler: (args, { ui }) =>
       ui.notify(
         current
-          ? pinFromCommand({ ...host, cwd: current.context.cwd, sessionId: current.id }, args)
+          ? pinFromCommand({ ...host, cwd: current.context.cwd, sessionId: current.id }, '/tidemark-pin', args)
           : 'This session is not saved.',
         'info',
       ),
@@ -138,6 +147,10 @@ export default function tidemark(api: OmpApi): void {
     session.record({ hasCompacted: true, isAutomatic: session.isAutoCompacting });
     tellSoon(session);
   });
+  // They follow its task, or the summary that has taken the task's place.
+  api.on('context', ({ messages }) =>
+    subagentPins ? { messages: asList(messages).toSpliced(1, 0, contextMessage(subagentPins)) } : undefined,
+  );
   on('context', (session, payload) => {
     const given = asList(payload.messages).map(asObject);
     const messages = quietly(() => withWords(api, session, given)) ?? given;

@@ -7,7 +7,7 @@ import { OMP } from '../../core/agents/omp/profile';
 import { ompSource } from '../../core/agents/omp/source';
 import { queueCapture } from '../../core/jobs/capture/queue';
 import { causeOf, Failed } from '../../core/rules/failures/failed';
-import { newPinsNotice, summariserNotes } from '../../core/rules/for-model/pins';
+import { newPinsNotice, summariserFocus, summariserNotes } from '../../core/rules/for-model/pins';
 import { answerRequest } from '../../core/rules/live/protocol';
 import type { StartSource } from '../../core/rules/memory/sections';
 import type { Method } from '../../core/rules/sessions/events';
@@ -34,6 +34,8 @@ export class OmpSession {
   isAutoCompacting = false;
   /** What the user has yet to be told of the last compaction. */
   pendingLine?: string;
+  /** Of the compaction that is being made on request. OMP takes a focus or a method, but not both. */
+  private focus?: string;
   private seen?: { id: unknown; shaken: number };
 
   private constructor(
@@ -117,18 +119,21 @@ export class OmpSession {
   /** Tells the app that this session answers requests. Of the other figures, OMP gives an extension only the cost. */
   announce(): void {
     const { cost } = this.context.sessionManager.getUsageStatistics();
-    writeReport(this.host.home, this.id, { costUsd: cost || undefined });
+    writeReport(this.host.home, this.id, { takesFocus: true, costUsd: cost || undefined });
   }
 
   answerRequest(): Promise<void> {
-    // Only the text summariser reads pins, so it is chosen when there are any.
-    const compact = (method: Method): Promise<void> =>
-      new Promise((resolve, reject) => {
+    // Only the text summariser reads pins and a focus, so it is chosen when there are any.
+    const compact = (method: Method, focus?: string): Promise<void> =>
+      new Promise<void>((resolve, reject) => {
         if (method === 'trim') throw new Failed({ code: 'trim-unsafe' });
-        const mode = pinsForSummariser(this.place, this.id) ? 'soft' : undefined;
+        this.focus = focus;
+        const mode = focus || pinsForSummariser(this.place, this.id) ? 'soft' : undefined;
         const refused = (error: unknown): void =>
           reject(new Failed({ code: 'agent-refused', agent: OMP.label, detail: causeOf(error) }));
         this.context.compact({ mode, onError: refused }).then(resolve, refused);
+      }).finally(() => {
+        this.focus = undefined;
       });
     return answerRequest(ownMailbox(this.host.home, this.id), liveFiles, {
       now: Date.now,
@@ -153,7 +158,7 @@ export class OmpSession {
   summariserContext(): string[] {
     const { place } = this;
     const notes = summariserNotes(noteTitles(place, SUMMARISER_TITLE_BYTES));
-    return [pinsForSummariser(place, this.id), notes].filter(Boolean);
+    return [summariserFocus(this.focus), pinsForSummariser(place, this.id), notes].filter(Boolean);
   }
 
   capture(trigger: 'compact' | 'end', summary?: string): void {

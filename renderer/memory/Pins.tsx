@@ -1,6 +1,7 @@
 import { PinOff } from 'lucide-react';
 import { type FormEvent, type ReactNode, useState } from 'react';
 import type { Pin } from '../../core/rules/memory/view';
+import { pinScope } from '../../core/rules/wording/pins';
 import { call } from '../bridge';
 import { useAnswer } from '../queries';
 import { Button } from '../ui/Button';
@@ -21,17 +22,15 @@ export function Pins({ projectId, sessionId }: { projectId: string; sessionId?: 
     event.preventDefault();
     addTyped().catch(showError);
   };
-  const scopeOf = (pin: Pin): string =>
-    pin.sessionId ? (sessionId ? 'This session' : `Session ${pin.sessionId.slice(0, 8)}`) : 'Project';
 
   return (
-    <Section title="Pins" aside={<span className="small">Given to every compaction, and back again after it</span>}>
+    <Section title="Pins" aside={<span className="small">Given to every subagent and every compaction</span>}>
       <div className="card rows pins">
         {error && <p className="error-text">{error}</p>}
         {pins.map((pin) => (
           <div key={`${pin.sessionId} ${pin.text}`} className="actions">
             <span className="grow">{pin.text}</span>
-            <span className="badge">{scopeOf(pin)}</span>
+            <span className="badge">{pinScope(pin, sessionId)}</span>
             <Button look="icon" icon={PinOff} onPress={() => remove(pin)}>
               Unpin
             </Button>

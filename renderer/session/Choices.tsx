@@ -1,5 +1,6 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { SessionView } from '../../core/rules/api/snapshot';
+import { MAX_FOCUS_LENGTH } from '../../core/rules/live/protocol';
 import type { Method } from '../../core/rules/sessions/events';
 import { firstOffer } from '../../core/rules/trim/offer';
 import { explainSummary, explainTrim, UNTRIED } from '../../core/rules/wording/trim';
@@ -7,25 +8,40 @@ import { MethodButton } from '../sessions/CompactButton';
 import { useStore } from '../store';
 import styles from './choices.module.css';
 
-export const hasChoices = ({ blocker, trimBlocker, contextTokens, compacting }: SessionView): boolean =>
-  !blocker && !trimBlocker && contextTokens !== null && compacting?.phase !== 'countdown';
+export const hasChoices = ({ blocker, contextTokens, compacting }: SessionView): boolean =>
+  !blocker && contextTokens !== null && compacting?.phase !== 'countdown';
 
 /** A trim beside a summary. They keep their places, so that neither slides under the pointer. */
 export function Choices({ session }: { session: SessionView }): ReactNode {
   const cost = useStore(({ now }) => explainSummary(session, now));
   const first = useStore(({ now }) => firstOffer(session, now));
-  const choice = (method: Method, fact: string, detail: string): ReactNode => (
-    <li>
-      <p className="grow">
-        {fact} <span className="muted">{detail}</span>
-      </p>
-      <MethodButton session={session} method={method} look={first === method ? 'main' : 'plain'} />
-    </li>
-  );
+  const [focus, setFocus] = useState('');
+  const lookOf = (method: Method): 'main' | 'plain' => (first === method ? 'main' : 'plain');
   return (
     <ul className={styles.choices} aria-label="Ways to make room">
-      {choice('trim', explainTrim(session), session.trim?.isEmpty ? '' : `Every message stays. ${UNTRIED}`)}
-      {choice('summary', cost, '')}
+      {!session.trimBlocker && (
+        <li>
+          <p className="grow">
+            {explainTrim(session)}{' '}
+            {!session.trim?.isEmpty && <span className="muted">Every message stays. {UNTRIED}</span>}
+          </p>
+          <MethodButton session={session} method="trim" look={lookOf('trim')} />
+        </li>
+      )}
+      <li>
+        <p className={session.report?.takesFocus ? styles.whole : 'grow'}>{cost}</p>
+        {session.report?.takesFocus && (
+          <input
+            className={styles.focus}
+            aria-label="Focus of the summary"
+            placeholder="What should the summary focus on? (optional)"
+            maxLength={MAX_FOCUS_LENGTH}
+            value={focus}
+            onChange={(event) => setFocus(event.target.value)}
+          />
+        )}
+        <MethodButton session={session} method="summary" focus={focus} look={lookOf('summary')} />
+      </li>
     </ul>
   );
 }

@@ -18,11 +18,13 @@ import { copyText, showToast } from '../ui/toast';
 interface Props {
   session: SessionView;
   method: Method;
+  /** For a summary. */
+  focus?: string;
   /** On a `card` it has no words beside it, and stands out only if the session is heavy. */
   look: 'card' | 'main' | 'plain';
 }
 
-export function MethodButton({ session, method, look }: Props): ReactNode {
+export function MethodButton({ session, method, focus, look }: Props): ReactNode {
   const { id: sessionId, compacting, trim } = session;
   const [isTrim, tokens] = [method === 'trim', session.contextTokens ?? 0];
   const done = isTrim ? 'Trimmed' : 'Compacted';
@@ -34,7 +36,7 @@ export function MethodButton({ session, method, look }: Props): ReactNode {
       : undefined,
   );
   const run = async (): Promise<void> => {
-    await call(COMPACT_COMMANDS[method], { sessionId, tokens });
+    await call(COMPACT_COMMANDS[method], { sessionId, tokens, ...(focus && { focus }) });
     showToast({ message: `${done}, from ${formatExact(tokens)} tokens.` });
   };
   const calm = look === 'card' ? 'quiet' : 'plain';

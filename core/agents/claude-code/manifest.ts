@@ -26,6 +26,7 @@ const EVENTS: Events = {
   UserPromptExpansion: { script: 'slash-command', matcher: 'tidemark:.*' },
   UserPromptSubmit: { script: 'event', async: true },
   Notification: { script: 'event', async: true, matcher: 'permission_prompt|elicitation_dialog' },
+  SubagentStart: { script: 'subagent-start' },
   Stop: { script: 'stop', asyncRewake: true },
   StopFailure: { script: 'event', async: true },
   PreCompact: [{ script: 'pre-compact' }, { script: 'event', async: true }],

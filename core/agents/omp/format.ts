@@ -115,3 +115,11 @@ export const ompFormat: TranscriptFormat = {
 /** Subagents' files have other names. */
 export const sessionIdOf = (fileName: string): string | undefined =>
   /^\d{4}-[\w-]+Z_(\w[\w-]*)\.jsonl$/.exec(fileName)?.[1];
+
+/** A subagent's file, however deeply it is nested, lies in a folder that is named like its session's file. */
+export const parentSessionOf = (path: string): string | undefined =>
+  path
+    .split(/[\\/]/)
+    .slice(0, -1)
+    .map((folder) => sessionIdOf(`${folder}.jsonl`))
+    .findLast(Boolean);

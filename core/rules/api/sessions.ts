@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import type { History } from '../history/view';
+import { MAX_FOCUS_LENGTH } from '../live/protocol';
 import type { MessagePage } from '../receipts/receipt';
 import type { LoggedCompaction, Reminder } from '../sessions/events';
 import { DAY } from '../time';
@@ -8,13 +9,9 @@ import { command, id, nothing, text } from './inputs';
 const session = v.object({ sessionId: id });
 const index = v.optional(v.pipe(v.number(), v.integer(), v.minValue(0)));
 
-/** Answers when it is over. `tokens` is the size that the user saw: at any other, it is refused. */
-const compaction = command(
-  v.object({ ...session.entries, tokens: v.optional(v.pipe(v.number(), v.minValue(1))) }),
-  'snapshot',
-  'sessions.log',
-  'history.read',
-);
+/** `tokens` is the size that the user saw: at any other, it is refused. */
+const compaction = v.object({ ...session.entries, tokens: v.optional(v.pipe(v.number(), v.minValue(1))) });
+const COMPACTED = ['snapshot', 'sessions.log', 'history.read'] as const;
 
 export const COMPACT_COMMANDS = { summary: 'compact.now', trim: 'compact.trim' } as const;
 
@@ -36,8 +33,9 @@ export const SESSION_COMMANDS = {
   'nudge.mute': command(v.object({ sessionId: id, isMuted: v.boolean() }), 'snapshot'),
   'nudge.dismiss': command(nothing, 'snapshot'),
   'nudge.test': command(v.object({ channel: id }), 'snapshot'),
-  'compact.now': compaction,
-  'compact.trim': compaction,
+  /** Both answer when it is over. `focus` is for the summariser. */
+  'compact.now': command(v.object({ ...compaction.entries, focus: v.optional(text(MAX_FOCUS_LENGTH)) }), ...COMPACTED),
+  'compact.trim': command(compaction, ...COMPACTED),
   'compact.cancel': command(session, 'snapshot'),
   /** For the session's whole project. */
   'compact.auto': command(v.object({ ...session.entries, isOn: v.boolean() }), 'snapshot'),

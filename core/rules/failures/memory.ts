@@ -20,7 +20,8 @@ export interface MemoryFacts {
   'pin-empty': Nothing;
   'pin-too-long': { limit: number };
   'pins-do-not-fit': { bytes: number; budget: number };
-  'pin-unknown': Nothing;
+  'pin-unnamed': Nothing;
+  'pin-unknown': { similar?: { number: number; text: string }[] };
 }
 
 export const MEMORY_WORDS: Words<MemoryFacts> = {
@@ -50,5 +51,9 @@ export const MEMORY_WORDS: Words<MemoryFacts> = {
     `A pin can be at most ${formatExact(limit)} characters. Longer text belongs in a memory file.`,
   'pins-do-not-fit': ({ bytes, budget }) =>
     `Pins would take ${plural(bytes, 'byte')}, which does not fit a budget of ${formatExact(budget)}. Remove a pin first.`,
-  'pin-unknown': 'There is no such pin.',
+  'pin-unnamed': 'Say which pin, by its number or its text.',
+  'pin-unknown': ({ similar = [] }) =>
+    similar.length > 0
+      ? `If you mean one of these, give its number:${similar.map(({ number, text }) => `\n  ${number}. ${text}`).join('')}`
+      : 'There is no such pin.',
 };

@@ -29,6 +29,8 @@ export interface SessionFacts {
   'agent-refused': { agent: string; detail: string };
   'never-trims': { agent: string; command?: string };
   'trim-not-offered': { reloadCommand?: string };
+  'focus-not-offered': { command?: string };
+  'focus-too-long': { limit: number };
   'mid-turn': Nothing;
   interrupted: { agent: string; command: string };
   'size-changed': { shown: number; tokens?: number };
@@ -67,6 +69,9 @@ export const SESSION_WORDS: Words<SessionFacts> = {
     `Tidemark cannot trim ${agent} sessions.${command ? ` The agent has its own ${command}.` : ''}`,
   'trim-not-offered': ({ reloadCommand }) =>
     `This session runs a version of Tidemark that cannot trim. ${reloadCommand ? `Type ${reloadCommand} in it, or restart` : 'Restart'} it.`,
+  'focus-not-offered': ({ command = '/compact' }) =>
+    `This session runs a version of Tidemark that cannot pass a focus on. Restart it, or type ${command} and the focus in it.`,
+  'focus-too-long': ({ limit }) => `A focus can be at most ${formatExact(limit)} characters.`,
   interrupted: ({ agent, command }) =>
     `After an interruption, ${agent} waits for you to type. Type ${command} in the session.`,
   'mid-turn': 'The session is in the middle of a turn.',

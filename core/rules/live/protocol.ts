@@ -3,7 +3,7 @@
 import { failureOf } from '../failures/failed';
 import type { Failure } from '../failures/failure';
 import type { Method } from '../sessions/events';
-import { asCount, parseObject } from '../values';
+import { asCount, asText, parseObject } from '../values';
 
 /** Where one session's requests and answers are left. */
 export type Mailbox = (file: 'compact.json' | 'outcome.json') => string;
@@ -15,7 +15,11 @@ export interface CompactRequest {
   tokens?: number;
   /** A trim is asked only of a session whose report offers it: an older listener would summarise. */
   method?: Method;
+  /** What a summary should attend to, in the user's words. */
+  focus?: string;
 }
+
+export const MAX_FOCUS_LENGTH = 2000;
 
 export interface Outcome {
   requestId: string;
@@ -43,7 +47,7 @@ export interface Compactor {
   size(): number | null | Promise<number | null>;
   /** Puts Tidemark right about the size. */
   restate(tokens: number | null): unknown;
-  compact(method: Method): Promise<unknown>;
+  compact(method: Method, focus?: string): Promise<unknown>;
 }
 
 /** Runs a waiting request, at most once, never late, and only on the session that the user was shown. */
@@ -61,7 +65,7 @@ export async function answerRequest(mailbox: Mailbox, files: LiveFiles, agent: C
     return void (await agent.restate(tokens));
   }
   await answer('running');
-  await agent.compact(request.method === 'trim' ? 'trim' : 'summary').then(
+  await agent.compact(request.method === 'trim' ? 'trim' : 'summary', asText(request.focus)).then(
     () => answer('done'),
     (error) => answer('failed', failureOf(error)),
   );

@@ -3,7 +3,7 @@ import type { Failure } from '../failures/failure';
 import type { Method } from '../sessions/events';
 import type { Report } from '../sessions/report';
 import { type GaugedSession, isOpen, type Session } from '../sessions/session';
-import { sizeChange } from './protocol';
+import { MAX_FOCUS_LENGTH, sizeChange } from './protocol';
 
 /** Why Tidemark cannot compact a session itself, however long it waits. A report shows that something in it listens. */
 export function blockerOf(
@@ -44,6 +44,12 @@ export function whyNotNow(session: GaugedSession, shown?: number, method: Method
   if (isTrim && (session.state !== 'measured' || session.trim?.isEmpty)) return refusal({ code: 'nothing-to-trim' });
   if (session.state !== 'measured') return { code: 'nothing-to-compact' };
   return refusal(sizeChange(shown, session.contextTokens));
+}
+
+export function whyNotFocused({ report, commands }: GaugedSession, focus: string | undefined): Failure | undefined {
+  if (!focus) return undefined;
+  if (focus.length > MAX_FOCUS_LENGTH) return { code: 'focus-too-long', limit: MAX_FOCUS_LENGTH };
+  return report?.takesFocus ? undefined : { code: 'focus-not-offered', command: commands?.compact };
 }
 
 export const canCompactNow = (session: GaugedSession): boolean => !whyNotNow(session);

@@ -15,6 +15,8 @@ export interface Report {
   failure?: Failure;
   /** What listens in it can trim. */
   trims?: boolean;
+  /** What listens in it passes a request's focus on. An earlier one would drop it. */
+  takesFocus?: boolean;
   window?: number;
   autoCompactTokens?: number;
   isAutoCompactOff?: boolean;

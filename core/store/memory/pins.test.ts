@@ -14,7 +14,7 @@ function twoSessions() {
 
 test('pins go to the summariser and come back after it, each for its own audience', () => {
   const { box, slash } = twoSessions();
-  expect(slash('a', 'Only for a')).toBe('Pinned for this session.');
+  expect(slash('a', 'Only for a')).toBe('Pinned for this session. “Only for a”');
   slash('b', '--project For\r\n everyone');
   box.cli(['pin', 'For everyone']);
   expect(box.hook('PreCompact', 'a').stdout).toMatch(/word for word:\n- For everyone\n- Only for a$/);
@@ -64,4 +64,14 @@ test('PINS.md is found, and one bad byte in it costs no pin', () => {
     status: 1,
     stderr: expect.stringContaining('PINS.md is not UTF-8'),
   });
+});
+
+test('a subagent is given its own session’s pins, or their path if they are over the budget, and a fork nothing', () => {
+  const { box, slash } = twoSessions();
+  const given = (id, agent_type = 'Explore') => box.hook('SubagentStart', id, { agent_id: 'x', agent_type }).stdout;
+  slash('a', 'Only for a');
+  expect(JSON.parse(given('a')).hookSpecificOutput.additionalContext).toMatch(/:\n- Only for a$/);
+  expect([given('b'), given('a', 'fork')]).toEqual(['', '']);
+  const path = box.write(join(box.json('memory').dir, 'pins.md'), '- A long rule\n'.repeat(2000));
+  expect(JSON.parse(given('b')).hookSpecificOutput.additionalContext.split('\n').slice(1)).toEqual([path]);
 });

@@ -1,4 +1,4 @@
-// Facts that are handed to every compaction's summariser, and given back afterwards.
+// Facts that are handed to every subagent and every compaction's summariser, and given back afterwards.
 
 import type { InjectionCap } from '../../rules/agents/profile';
 import { Failed } from '../../rules/failures/failed';
@@ -81,14 +81,14 @@ function assertFits(
   }
 }
 
-/** Without a session, the pin is the project's. */
-export function addPin(place: Place, { text, sessionId }: Pin, now: number, cap: InjectionCap | undefined): void {
+/** Without a session, the pin is the project's. Returns false if it was there already. */
+export function addPin(place: Place, { text, sessionId }: Pin, now: number, cap: InjectionCap | undefined): boolean {
   const fact = asPin(text);
   if (!fact) throw new Failed({ code: 'pin-empty' });
   if (fact.length > MAX_PIN_LENGTH) throw new Failed({ code: 'pin-too-long', limit: MAX_PIN_LENGTH });
   if (!sessionId) assertWritable(place);
-  withLock(place.home, memoryLock(place), () => {
-    if (factsIn(readPinsSection(place, sessionId).text ?? '').includes(fact)) return;
+  return withLock(place.home, memoryLock(place), () => {
+    if (factsIn(readPinsSection(place, sessionId).text ?? '').includes(fact)) return false;
     const audience = audienceOf(place, sessionId, now);
     // A session that may be long dead must not stand in a pin's way.
     const forgotten = new Set(forgottenSessions(place));
@@ -101,6 +101,7 @@ export function addPin(place: Place, { text, sessionId }: Pin, now: number, cap:
     const saved = readDocument(path);
     saveDocument(path, withLines(saved.text, `- ${fact}`), saved.revision);
     changeUndelivered(place, audience, (facts) => [...facts, fact]);
+    return true;
   });
 }
 

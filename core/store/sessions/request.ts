@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Failed, failureOf, storedFailure } from '../../rules/failures/failed';
 import type { CompactRequest, Mailbox } from '../../rules/live/protocol';
 import { serialize } from '../../rules/live/protocol';
-import { whyNotNow } from '../../rules/live/readiness';
+import { whyNotFocused, whyNotNow } from '../../rules/live/readiness';
 import type { Asker, Method } from '../../rules/sessions/events';
 import { LONGEST_COMPACTION } from '../../rules/sessions/events';
 import { withoutInternals } from '../../rules/sessions/report';
@@ -56,6 +56,7 @@ async function awaitOutcome(
 interface Options {
   shown?: number;
   method?: Method;
+  focus?: string;
   timing?: typeof TIMING;
 }
 
@@ -64,16 +65,17 @@ export async function requestCompaction(
   home: string,
   session: GaugedSession,
   by: Asker,
-  { shown = session.contextTokens ?? undefined, method = 'summary', timing = TIMING }: Options = {},
+  { shown = session.contextTokens ?? undefined, method = 'summary', focus: typed, timing = TIMING }: Options = {},
 ): Promise<void> {
   const { id } = session;
-  const obstacle = whyNotNow(session, shown, method);
+  const focus = typed?.trim() || undefined;
+  const obstacle = whyNotNow(session, shown, method) ?? whyNotFocused(session, focus);
   if (obstacle) throw new Failed(obstacle);
   const release = acquireLock(home, 'compact', { scope: id });
   if (!release) throw new Failed({ code: 'already-compacting' });
   try {
     const [mailbox, agent] = [mailboxOf(home, id), processOf(home, session)];
-    const request = { id: uniqueSuffix(), expiresAt: Date.now() + timing.expiresMs, tokens: shown, method };
+    const request = { id: uniqueSuffix(), expiresAt: Date.now() + timing.expiresMs, tokens: shown, method, focus };
     appendEvent(home, id, { event: 'compaction-asked', at: Date.now(), by, method });
     writeAtomic(mailbox('compact.json'), serialize(request));
     await awaitOutcome(mailbox, session, agent, request, timing);

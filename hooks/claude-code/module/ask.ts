@@ -27,12 +27,12 @@ async function begin($: Engine, asked: Asked): Promise<unknown> {
     return said;
   }
   // The module does not hear this one, so the words follow with the next prompt.
-  return (await $.session.compact({})).skip;
+  return (await $.session.compact({ instructions: asked.focus })).skip;
 }
 
-export async function ask($: Engine, state: State, method: Method): Promise<void> {
+export async function ask($: Engine, state: State, method: Method, focus?: string): Promise<void> {
   if (state.asked) throw new Failed({ code: 'already-compacting' });
-  const asked: Asked = { method, tokens: state.tokens };
+  const asked: Asked = { method, focus, tokens: state.tokens };
   state.asked = asked;
   let said: unknown;
   try {

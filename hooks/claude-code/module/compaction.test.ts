@@ -31,8 +31,8 @@ async function start(answers) {
   return {
     ...client,
     compact: (event) => fire('session.compact', { trigger: 'manual', messages: MESSAGES, ...event }),
-    async request(method) {
-      files.set(`${FOLDER}/a/compact.json`, JSON.stringify({ id: 'r', expiresAt: 1e6, method }));
+    async request(method, focus) {
+      files.set(`${FOLDER}/a/compact.json`, JSON.stringify({ id: 'r', expiresAt: 1e6, method, focus }));
       await wait(2);
       return JSON.parse(files.get(`${FOLDER}/a/outcome.json`));
     },
@@ -117,4 +117,11 @@ test('a stub that is in a file already may stand beside an edit, and no other ma
     await isRefused({ tool: 'Bash', command: `echo '${stub}' > a.txt` }),
     await isRefused({ tool: 'Edit', old_string: stub, new_string: `${stub} b` }),
   ]).toEqual([true, true, true, false]);
+});
+
+test('a focus goes to the summariser, even one that reads like a trim’s argument, and to no later one', async () => {
+  const { request, compact, summarise } = await start({ Trim: PLAN, Words: { words: WORDS } });
+  expect((await request('summary', TRIM_ARGUMENT)).result).toBe('done');
+  await compact({ trigger: 'auto' });
+  expect(summarise.mock.calls.map(([{ instructions }]) => instructions)).toEqual([TRIM_ARGUMENT, undefined]);
 });

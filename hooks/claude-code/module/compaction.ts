@@ -87,7 +87,10 @@ async function decide($: Engine, state: State, event: Compaction, next: Next): P
     return (await trim($, state, event, true).catch(failureOf)) ?? { code: 'trim-unsafe' };
   const isAutomatic = event.trigger === 'auto' || event.trigger === 'precompute';
   const trimmed = isAutomatic && (await trim($, state, event, false).catch(ignore));
-  return trimmed || summarise($, state, event, next);
+  if (trimmed) return trimmed;
+  const focus = isManual && state.asked?.focus;
+  const instructions = [event.instructions, focus].filter(Boolean).join('\n\n');
+  return summarise($, state, focus ? { ...event, instructions } : event, next);
 }
 
 export async function compact($: Engine, state: State, event: Compaction, next: Next): Promise<Compacted> {

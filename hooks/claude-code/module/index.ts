@@ -46,7 +46,7 @@ async function poll($: Engine, state: State): Promise<void> {
     isBusy: () => state.isInTurn === true,
     size: () => size($),
     restate: (actual) => restate($, state, actual),
-    compact: (method) => ask($, state, method),
+    compact: (method, focus) => ask($, state, method, focus),
   });
 }
 

@@ -54,6 +54,7 @@ test('reports the client’s own figures, and marks the session as open', async 
   expect(report()).toEqual({
     version: 1,
     trims: true,
+    takesFocus: true,
     window: 1000,
     autoCompactTokens: 950,
     isAutoCompactOff: true,

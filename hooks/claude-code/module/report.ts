@@ -30,6 +30,7 @@ export async function report($: Engine, state: State): Promise<void> {
   const figures: Report = {
     failure: state.refusal ?? state.lastRejection,
     trims: true,
+    takesFocus: true,
     window: context.window,
     autoCompactTokens: isSettled ? breakdown?.autoCompactThreshold : undefined,
     isAutoCompactOff: breakdown?.isAutoCompactEnabled === false,

@@ -4,6 +4,8 @@ import type { Method } from '../../../core/rules/sessions/events';
 /** A compaction that Tidemark has begun, by running the client's own command. */
 export interface Asked {
   method: Method;
+  /** It is no argument of the command, which would let it pass for a trim's. */
+  focus?: string;
   /** The size at which it was agreed to. */
   tokens: number | null;
   /** Set once the client has got as far as compacting. */

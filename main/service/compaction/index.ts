@@ -29,7 +29,8 @@ export class Compactions implements Feature {
   ) {}
 
   readonly handlers: Handlers<'compact.'> = {
-    'compact.now': ({ sessionId, tokens }) => this.run(this.sessions.byId(sessionId), 'user', 'summary', tokens),
+    'compact.now': ({ sessionId, tokens, focus }) =>
+      this.run(this.sessions.byId(sessionId), 'user', 'summary', tokens, focus),
     'compact.trim': ({ sessionId, tokens }) => this.run(this.sessions.byId(sessionId), 'user', 'trim', tokens),
     'compact.cancel': ({ sessionId }) => {
       if (this.states.get(sessionId)?.phase === 'countdown') this.states.delete(sessionId);
@@ -92,13 +93,13 @@ export class Compactions implements Feature {
   }
 
   /** The outcome is also kept with the session, for whoever started it from outside the window. */
-  private async run(session: GaugedSession, by: Asker, method: Method, shown?: number): Promise<void> {
+  private async run(session: GaugedSession, by: Asker, method: Method, shown?: number, focus?: string): Promise<void> {
     const { id, activeAt } = session;
     if (this.states.get(id)?.phase === 'running') throw new Failed({ code: 'already-compacting' });
     this.states.set(id, { phase: 'running', method, activeAt });
     this.context.changed();
     try {
-      await requestCompaction(this.context.home, session, by, { shown, method });
+      await requestCompaction(this.context.home, session, by, { shown, method, focus });
       this.states.delete(id);
     } catch (error) {
       const latest = this.sessions.list.find((candidate) => candidate.id === id) ?? session;

@@ -20,7 +20,7 @@ import { placeOf, registerProject } from '../../../core/store/projects/projects'
 import type { Tasks } from '../runtime/tasks';
 
 export const memoryTasks = {
-  addPin: (given, project: Project, pin: Pin) => addPin(placeOf(given, project), pin, given.now, INJECTION_CAP),
+  addPin: (given, project: Project, pin: Pin) => void addPin(placeOf(given, project), pin, given.now, INJECTION_CAP),
   removePin: (given, project: Project, pin: Pin) => removePin(placeOf(given, project), pin, given.now),
 
   saveMemory(given, project: Project, file: MemoryFile, { text, revision }: Document): Output<'memory.save'> {
