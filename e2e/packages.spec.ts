@@ -50,7 +50,9 @@ for (const form of ['pack', 'git']) {
     box.configure({ nudge: { idle_ms: 1000 } });
     execFileSync(tidemark, ['install'], { env: box.env });
     const shown = watchNotifications();
-    const app = spawn(tidemark, { env: { ...box.env, ...desktopEnv() }, stdio: 'ignore' });
+    const { pid } = JSON.parse(
+      execFileSync(tidemark, ['--json'], { env: { ...box.env, ...desktopEnv() }, encoding: 'utf8' }),
+    );
     try {
       await claude.start();
       await claude.turn('Begin.');
@@ -62,8 +64,8 @@ for (const form of ['pack', 'git']) {
       );
       expectSearchWorks(box);
     } finally {
-      app.kill();
-      await once(app, 'exit');
+      process.kill(pid);
+      await expect.poll(() => box.json('status').isRunning).toBe(false);
     }
   });
 }

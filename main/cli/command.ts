@@ -1,5 +1,6 @@
 import type { Agent } from '../../core/agents/common/agent';
 import { Failed } from '../../core/rules/failures/failed';
+import { oneLine } from '../../core/rules/format';
 import type { Clock } from '../../core/rules/time';
 import type { Surroundings } from '../../core/store/files/home';
 import { projectOf } from '../../core/store/projects/identify';
@@ -48,6 +49,15 @@ export interface Command {
 /** Someone's text could otherwise take over the terminal. */
 export const printable = (text: string): string =>
   process.stdout.isTTY ? text.replace(/(?![\t\n]|\r\n)\p{Cc}/gu, '\ufffd') : text;
+
+const CANDIDATES_SHOWN = 10;
+
+/** Each row is one thing that `typed` could mean, and starts with what would name it alone. */
+export function ambiguity(typed: string, rows: string[][]): Failed {
+  const more = rows.length > CANDIDATES_SHOWN ? `\n  and ${rows.length - CANDIDATES_SHOWN} more` : '';
+  const listed = table(rows.slice(0, CANDIDATES_SHOWN).map((row) => ['', ...row]));
+  return misuse(`"${oneLine(typed)}" could be any of these, so nothing was done:\n${listed}${more}`);
+}
 
 export const currentPlace = (invocation: Invocation): Place =>
   placeOf(invocation, projectOf(invocation.home, process.cwd()));

@@ -1,5 +1,6 @@
 import type { Command } from './command';
 import { compact } from './compact';
+import { config } from './config';
 import { demo } from './demo';
 import { doctor } from './doctor';
 import { install } from './install';
@@ -12,6 +13,7 @@ import { reattach } from './reattach';
 import { receipts } from './receipts';
 import { mcp, recall, search } from './search';
 import { serve } from './serve';
+import { snooze } from './snooze';
 import { status } from './status';
 import { statusline } from './statusline';
 import { trim } from './trim';
@@ -19,10 +21,10 @@ import { uninstall } from './uninstall';
 
 /** Every command, under its heading in the help. */
 export const GROUPS: Record<string, Record<string, Command>> = {
-  Sessions: { status, compact, trim, receipts, measure },
+  Sessions: { status, compact, trim, snooze, receipts, measure },
   Memory: { pin, remember, memory, notes, search, recall, reattach },
   Running: { open, serve, demo },
-  'Setting up': { install, uninstall, doctor, statusline, mcp },
+  'Setting up': { install, uninstall, doctor, config, statusline, mcp },
 };
 
 export const COMMANDS = new Map(Object.values(GROUPS).flatMap((group) => Object.entries(group)));

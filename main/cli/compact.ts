@@ -2,8 +2,7 @@ import { formatExact } from '../../core/rules/format';
 import { sessionLabel } from '../../core/rules/sessions/session';
 import { requestCompaction } from '../../core/store/sessions/request';
 import type { Command } from './command';
-import { misuse } from './command';
-import { findSession } from './sessions';
+import { findSessionBeforeText } from './naming';
 
 export const compact: Command = {
   takes: 'SESSION [FOCUS]',
@@ -14,10 +13,8 @@ export const compact: Command = {
     'compact "checkout flow" keep the failing tests': 'Say what to keep',
   },
   async run(invocation) {
-    const [id, ...rest] = invocation.words;
-    if (!id || rest.length > 0) throw misuse('Name one session. "tidemark status" shows the start of each id.');
-    const session = await findSession(invocation, id);
-    await requestCompaction(invocation.home, session, 'user');
+    const [session, focus] = await findSessionBeforeText(invocation);
+    await requestCompaction(invocation.home, session, 'user', { focus });
     const tokensBefore = session.contextTokens ?? 0;
     return {
       text: `Compacted “${sessionLabel(session)}”, from ${formatExact(tokensBefore)} tokens.`,

@@ -113,7 +113,8 @@ function tried(name: string, make: () => Check | Check[]): Check[] {
 
 export const doctor: Command = {
   summary: 'Check the installation, and say what to fix',
-  details: 'It checks the home, each agent, the hooks, and this project’s memory and notes. It exits with 1 if any fails.',
+  details:
+    'It checks the home, each agent, the hooks, and this project’s memory and notes. It exits with 1 if any fails.',
   examples: { doctor: 'Find out why a session is not listed' },
   async run(invocation) {
     const { home, clock } = invocation;

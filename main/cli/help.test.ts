@@ -6,12 +6,18 @@ import { COMMANDS } from './commands';
 import { parse } from './parse';
 
 /** As a shell would, for quotes and a redirection. */
-const split = (line) => [...line.replace(/ < .*/, '').matchAll(/"([^"]*)"|\S+/g)].map(([word, quoted]) => quoted ?? word);
+const split = (line) =>
+  [...line.replace(/ < .*/, '').matchAll(/"([^"]*)"|\S+/g)].map(([word, quoted]) => quoted ?? word);
 
 test.each([...COMMANDS])('the help of %s explains each flag, and its examples are calls of it', (name, command) => {
   const { text } = parse([name, '--help']);
-  for (const args of [['help', name.toUpperCase()], [name, '--mistyped', '-h']]) expect(parse(args)).toEqual({ text });
-  for (const flag of Object.keys(command.flags ?? {})) expect(text).toMatch(new RegExp(`^  --${flag}( [A-Z]+)?  +[A-Z]`, 'm'));
+  for (const args of [
+    ['help', name.toUpperCase()],
+    [name, '--mistyped', '-h'],
+  ])
+    expect(parse(args)).toEqual({ text });
+  for (const flag of Object.keys(command.flags ?? {}))
+    expect(text).toMatch(new RegExp(`^  --${flag}( [A-Z]+)?  +[A-Z]`, 'm'));
   const examples = [...text.split('\nExamples\n')[1].matchAll(/^ {2}tidemark (.*?) +# /gm)];
   expect(examples).not.toEqual([]);
   for (const [, typed] of examples) expect(parse(split(typed)).command, typed).toBe(command);
@@ -20,10 +26,16 @@ test.each([...COMMANDS])('the help of %s explains each flag, and its examples ar
 
 test('the README’s table has every command, and no flag that its command lacks', () => {
   const table = readFileSync(join(ROOT, 'README.md'), 'utf8').split('## Commands')[1].split('\n## ')[0];
-  const calls = [...table.matchAll(/^\| (`.*?) \| /gm)].flatMap(([, cell]) => [...cell.matchAll(/`(.*?)`/g)].map(([, call]) => call));
-  const named = calls.map((call) => [call.split(' ')[0].replace('tidemark', 'open'), call.match(/(?<=--)[\w-]+/g) ?? []]);
+  const calls = [...table.matchAll(/^\| (`.*?) \| /gm)].flatMap(([, cell]) =>
+    [...cell.matchAll(/`(.*?)`/g)].map(([, call]) => call),
+  );
+  const named = calls.map((call) => [
+    call.split(' ')[0].replace('tidemark', 'open'),
+    call.match(/(?<=--)[\w-]+/g) ?? [],
+  ]);
   expect(new Set(named.map(([name]) => name))).toEqual(new Set(COMMANDS.keys()));
-  for (const [name, flags] of named) expect(Object.keys(COMMANDS.get(name).flags ?? {})).toEqual(expect.arrayContaining(flags));
+  for (const [name, flags] of named)
+    expect(Object.keys(COMMANDS.get(name).flags ?? {})).toEqual(expect.arrayContaining(flags));
 });
 
 test.each([
@@ -39,5 +51,8 @@ test.each([
 ])('%s is refused', (typed, cause) => expect(() => parse(split(typed))).toThrow(cause));
 
 test('after --, everything is a word', () => {
-  expect(parse(split('pin --json -- --help is banned'))).toMatchObject({ words: ['--help', 'is', 'banned'], flags: { json: true } });
+  expect(parse(split('pin --json -- --help is banned'))).toMatchObject({
+    words: ['--help', 'is', 'banned'],
+    flags: { json: true },
+  });
 });

@@ -82,7 +82,8 @@ async function readInput(): Promise<string> {
 
 export const remember: Command = {
   summary: 'Replace the handoff with standard input',
-  details: 'The next session here starts with it, and the last one is kept. In a session, /remember has the agent write it.',
+  details:
+    'The next session here starts with it, and the last one is kept. In a session, /remember has the agent write it.',
   examples: { 'remember < handoff.md': 'Hand this file to the next session' },
   async run(invocation) {
     const saved = saveHandoff(currentPlace(invocation), await readInput(), invocation.clock(), INJECTION_CAP);

@@ -1,13 +1,16 @@
+import { basename } from 'node:path';
 import { drafterIn, waitingJobs } from '../../core/jobs/capture/waiting';
-import { listNotes } from '../../core/jobs/search/list-notes';
+import { listNotes, type NoteQuestion, scanNotes } from '../../core/jobs/search/list-notes';
 import { draftingObstacle } from '../../core/rules/capture/schedule';
 import { explainFailure } from '../../core/rules/failures/explain';
 import type { Failure } from '../../core/rules/failures/failure';
-import { formatExact, plural } from '../../core/rules/format';
-import { NOTE_TYPES } from '../../core/rules/notes/note';
-import { listLibrary, notesDir } from '../../core/store/notes/library';
+import { formatExact, oneLine, plural } from '../../core/rules/format';
+import { NOTE_TYPES, type Note } from '../../core/rules/notes/note';
+import { findByName } from '../../core/rules/search/by-name';
+import { expandPath } from '../../core/store/files/home';
+import { listLibrary, type NoteFile, notesDir, readNote, wholeText } from '../../core/store/notes/library';
 import { spentOn } from '../../core/store/queue/spend';
-import { type Command, currentPlace, type Invocation, misuse } from './command';
+import { ambiguity, type Command, currentPlace, type Invocation, misuse, printable, type Result } from './command';
 
 /** Only the user can put these right. */
 const NEEDS_REPAIR: Failure['code'][] = ['not-on-path', 'kills-worker', 'redaction-broken'];
@@ -35,6 +38,63 @@ export function checkCapture(invocation: Invocation): { result: 'ok' | 'note' | 
   };
 }
 
+const toJson = ({ path, title, type, tags, date, session }: Note): object => ({
+  path,
+  title,
+  type,
+  tags,
+  date: date ?? null,
+  session: session ?? null,
+});
+
+const whereLooked = ({ project }: NoteQuestion): string =>
+  project ? ` in ${project.name}. --all looks in every project.` : '.';
+
+function warnOfFault({ problems }: Invocation, { path, failure }: Note): void {
+  if (failure) problems.report({ code: 'about-file', path, cause: failure });
+}
+
+async function list(invocation: Invocation, question: NoteQuestion): Promise<Result> {
+  const { notes: found } = await listNotes(invocation.home, listLibrary(notesDir(invocation)), question);
+  for (const note of found) warnOfFault(invocation, note);
+  const lines = found.map((note) => `${note.type.padEnd(8)}${note.title}\n        ${note.path}`);
+  return {
+    text: `${lines.join('\n') || `No notes found${whereLooked(question)}`}\n\n${checkCapture(invocation).detail}`,
+    json: { notes: found.map(toJson) },
+  };
+}
+
+/** A whole path names a note of any project. A title, or else a file's name, is looked for among those asked about. */
+function findNote(invocation: Invocation, question: NoteQuestion): NoteFile {
+  const { query } = question;
+  const files = listLibrary(notesDir(invocation));
+  const typedPath = expandPath(query, invocation.env);
+  const atPath = files.find(({ id, path }) => id === query || path === typedPath);
+  if (atPath) return atPath;
+  const { notes: known } = scanNotes(files, { ...question, query: '' });
+  const byTitle = findByName(known, query, ({ title }) => title);
+  const found = byTitle.length > 0 ? byTitle : findByName(known, query, ({ path }) => basename(path));
+  if (found.length > 1)
+    throw ambiguity(
+      query,
+      found.map(({ id, title }) => [id, title]),
+    );
+  const file = files.find(({ id }) => id === found[0]?.id);
+  if (!file) throw misuse(`There is no note "${oneLine(query)}"${whereLooked(question)}`);
+  return file;
+}
+
+function show(invocation: Invocation, question: NoteQuestion): Result {
+  const read = readNote(findNote(invocation, question));
+  const { note, body } = read;
+  warnOfFault(invocation, note);
+  return {
+    text: printable(wholeText(read)),
+    json: { ...toJson(note), text: wholeText(read) },
+    hasFailed: note.failure !== undefined && !body,
+  };
+}
+
 export const notes: Command = {
   takes: '[list | search WORDS | show NOTE]',
   summary: 'List, search or read notes',
@@ -49,32 +109,15 @@ export const notes: Command = {
     'notes show amounts in cents': 'Print one',
   },
   async run(invocation) {
-    const [action = 'list', ...words] = invocation.words;
+    const [first = 'list', ...words] = invocation.words;
+    const [action, query] = [first.toLowerCase(), words.join(' ').trim()];
     const { all, type } = invocation.flags;
-    if (action !== (words.length > 0 ? 'search' : 'list'))
-      throw misuse('Use "tidemark notes list" or "tidemark notes search WORDS".');
+    if (!(query ? ['search', 'show'] : ['list']).includes(action))
+      throw misuse('Use "tidemark notes list", "tidemark notes search WORDS" or "tidemark notes show NOTE".');
     const wantedType = NOTE_TYPES.find((known) => known === String(type).toLowerCase());
     if (type && !wantedType) throw misuse(`--type must be one of ${NOTE_TYPES.join(', ')}.`);
 
-    const { project } = currentPlace(invocation);
-    const question = { query: words.join(' '), project: all ? undefined : project, type: wantedType };
-    const { notes: found } = await listNotes(invocation.home, listLibrary(notesDir(invocation)), question);
-    for (const { path, failure } of found)
-      if (failure) invocation.problems.report({ code: 'about-file', path, cause: failure });
-    const lines = found.map((note) => `${note.type.padEnd(8)}${note.title}\n        ${note.path}`);
-    const nothing = all ? 'No notes found.' : `No notes found in ${project.name}. --all looks in every project.`;
-    return {
-      text: `${lines.join('\n') || nothing}\n\n${checkCapture(invocation).detail}`,
-      json: {
-        notes: found.map(({ path, title, type, tags, date = null, session = null }) => ({
-          path,
-          title,
-          type,
-          tags,
-          date,
-          session,
-        })),
-      },
-    };
+    const filter = { project: all ? undefined : currentPlace(invocation).project, type: wantedType };
+    return (action === 'show' ? show : list)(invocation, { ...filter, query });
   },
 };

@@ -1,30 +1,52 @@
 import { INJECTION_CAP } from '../../core/agents/profiles';
-import { oneLine } from '../../core/rules/format';
+import { findPin } from '../../core/rules/memory/pin';
+import { bareRequest } from '../../core/rules/memory/pin-request';
+import { type Session, sessionLabel } from '../../core/rules/sessions/session';
+import { explainPinned, explainUnpinned, listOfPins, WHAT_A_PIN_IS } from '../../core/rules/wording/pins';
 import { addPin, listPins, removePin } from '../../core/store/memory/pins';
-import { placeOf } from '../../core/store/projects/projects';
-import { type Command, currentPlace } from './command';
-import { findSession } from './sessions';
+import { type Place, placeOf } from '../../core/store/projects/projects';
+import { type Command, currentPlace, type Invocation, misuse } from './command';
+import { findSession } from './naming';
+
+function answer({ flags, words, clock }: Invocation, place: Place, session: Session | undefined): string {
+  const [typed, sessionId] = [words.join(' '), session?.id];
+  const bare = flags.remove ? undefined : bareRequest(typed);
+  if (bare?.action === 'help') throw misuse('"tidemark help pin" explains it.');
+  if (flags.remove || bare?.action === 'remove') {
+    const name = bare?.action === 'remove' ? bare.text : typed;
+    const pin = findPin(listPins(place, sessionId), name, (each) => each.sessionId === sessionId);
+    removePin(place, pin, clock());
+    return explainUnpinned(pin);
+  }
+  if (flags.list || bare || words.length === 0) return listOfPins(listPins(place, sessionId));
+  const pin = { text: typed, sessionId };
+  const isNew = addPin(place, pin, clock(), INJECTION_CAP);
+  return explainPinned(pin, session ? `the session “${sessionLabel(session)}”` : place.project.name, isNew);
+}
 
 export const pin: Command = {
   takes: '[TEXT]',
   summary: 'Pin a rule or a fact, or list or remove pins',
-  flags: { session: { value: 'SESSION', help: 'Pin for one session' }, remove: { help: 'Unpin' } },
-  examples: { pin: 'List the pins' },
+  details: `${WHAT_A_PIN_IS} It is for this folder’s project, unless you name a session. In a session, use /pin.`,
+  flags: {
+    session: { value: 'SESSION', help: 'Pin for one session. A list then has its pins and the project’s' },
+    project: { help: 'Pin for the project, which is the default here' },
+    remove: { help: 'Unpin. TEXT is the pin’s number in the list, or its whole text' },
+    list: { help: 'List the pins, which is the default without TEXT' },
+  },
+  examples: {
+    pin: 'List the pins, with their numbers',
+    'pin "Never touch the billing tables"': 'Pin it for the project',
+    'pin "Keep the old API" --session checkout': 'Pin it for one session',
+    'pin --remove 2': 'Unpin the second',
+    'pin -- "--force is not allowed"': 'Pin text that starts with a dash',
+  },
   async run(invocation) {
-    const { flags, words } = invocation;
+    const { flags } = invocation;
+    if (flags.session && flags.project) throw misuse('Give --session or --project, not both.');
     const session = flags.session ? await findSession(invocation, String(flags.session)) : undefined;
     const place = session?.project ? placeOf(invocation, session.project) : currentPlace(invocation);
-    const isChange = words.length > 0 || flags.remove;
-    const typed = { text: words.join(' '), sessionId: session?.id };
-    if (flags.remove) removePin(place, typed, invocation.clock());
-    else if (isChange) addPin(place, typed, invocation.clock(), INJECTION_CAP);
-
-    const pins = listPins(place);
-    const lines = pins.map(({ text, sessionId }) => `${sessionId?.slice(0, 8) ?? 'project '}  ${oneLine(text, 1000)}`);
-    const done = flags.remove ? 'Removed.' : `Pinned for ${session ? 'that session' : place.project.name}.`;
-    return {
-      text: isChange ? done : lines.join('\n') || 'Nothing is pinned.',
-      json: { pins: pins.map(({ text, sessionId = null }) => ({ text, sessionId })) },
-    };
+    const text = answer(invocation, place, session);
+    return { text, json: { pins: listPins(place).map(({ text, sessionId = null }) => ({ text, sessionId })) } };
   },
 };

@@ -6,23 +6,17 @@ import { pageOfMessages } from '../../core/rules/receipts/messages';
 import type { MessagePage, Receipt } from '../../core/rules/receipts/receipt';
 import { withStarters } from '../../core/rules/receipts/starters';
 import { compactionsIn } from '../../core/rules/sessions/events';
-import { isSessionId } from '../../core/rules/sessions/record';
 import { localDate, localTime, toIso } from '../../core/rules/time';
 import { explainDeed } from '../../core/rules/wording/history';
 import { explainFates, explainLeft, explainQuoted, explainSizes, FATE_LABELS } from '../../core/rules/wording/receipts';
-import { statIfExists } from '../../core/store/files/read';
 import { readEvents } from '../../core/store/sessions/log';
-import { type Command, type Invocation, misuse, table } from './command';
-import { findSession, storedOf } from './sessions';
-import { readingsOf, type Stored } from './transcript';
+import { type Command, table } from './command';
+import { findSessionOrFile } from './naming';
+import { storedOf } from './sessions';
+import type { Stored } from './transcript';
 
 /** Of the latest compaction's messages. */
 const LISTED = 20;
-
-async function locate(invocation: Invocation, name: string): Promise<Stored[]> {
-  const isPath = !isSessionId(name) || name.includes('.jsonl') || statIfExists(name)?.isFile();
-  return isPath ? readingsOf(name) : [storedOf(invocation, await findSession(invocation, name))];
-}
 
 /** No row means something in two formats, so the first agent that finds a compaction wrote the file. */
 async function readCompactions(home: string, candidates: Stored[]): Promise<[Receipt, Aftermath][]> {
@@ -59,20 +53,22 @@ function describe(receipt: Receipt, page: MessagePage, isLatest: boolean): strin
 export const receipts: Command = {
   takes: 'SESSION|FILE',
   summary: 'Show what each compaction did with your messages',
-  details: 'It gives the sizes, the method, who started it, and whether each message was carried, shortened or left to recall.',
-  examples: { 'receipts checkout': 'List a session’s compactions', 'receipts ./saved.jsonl': 'The same for a transcript' },
+  details:
+    'It gives the sizes, the method, who started it, and whether each message was carried, shortened or left to recall.',
+  examples: {
+    'receipts checkout': 'List a session’s compactions',
+    'receipts ./saved.jsonl': 'The same for a transcript',
+  },
   async run(invocation) {
     const { home, settings, flags } = invocation;
-    const [name, ...rest] = invocation.words;
-    if (!name || rest.length > 0) throw misuse('Name one session, by its id or its transcript.');
+    const named = await findSessionOrFile(invocation);
+    const candidates = Array.isArray(named) ? named : [storedOf(invocation, named)];
     const redact = redactor(settings['notes.redact_patterns']);
-    const found = (await readCompactions(home, await locate(invocation, name))).map(
-      ([receipt, aftermath], nth, all) => {
-        const isLatest = nth === all.length - 1;
-        const page = pageOfMessages(aftermath.words, aftermath, { size: isLatest ? LISTED : 0 }, redact);
-        return { receipt, aftermath, page, isLatest };
-      },
-    );
+    const found = (await readCompactions(home, candidates)).map(([receipt, aftermath], nth, all) => {
+      const isLatest = nth === all.length - 1;
+      const page = pageOfMessages(aftermath.words, aftermath, { size: isLatest ? LISTED : 0 }, redact);
+      return { receipt, aftermath, page, isLatest };
+    });
     const asJson = ({ receipt, aftermath, page }: (typeof found)[number]): object => ({
       at: receipt.at ? toIso(receipt.at) : null,
       before: receipt.before ?? null,

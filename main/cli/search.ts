@@ -54,7 +54,8 @@ function describe({ ref, kind, at, title, project, snippet }: Hit, words: string
 export const search: Command = {
   takes: 'WORDS',
   summary: 'Search conversations, records and notes',
-  details: 'It looks in this folder’s project, across compactions and agents. Each hit has a ref for "tidemark recall".',
+  details:
+    'It looks in this folder’s project, across compactions and agents. Each hit has a ref for "tidemark recall".',
   flags: { all: { help: 'Look in every project' } },
   examples: { 'search gateway timeout': 'Find where both words came up', 'search refunds --all': 'Look everywhere' },
   async run(invocation) {

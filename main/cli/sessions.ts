@@ -27,21 +27,6 @@ export async function readSessions(
     .sort(byFullness);
 }
 
-/** By its id, or by the start of it. */
-export async function findSession(invocation: Invocation, id: string): Promise<SessionView> {
-  const isMeant = (other: string): boolean => other.toLowerCase().startsWith(id.toLowerCase());
-  const listed = (await readSessions(invocation)).filter((session) => isMeant(session.id));
-  const matches =
-    listed.length > 0 ? listed : (await readSessions(invocation, isMeant)).filter((session) => isMeant(session.id));
-  const session = matches.length === 1 ? matches[0] : matches.find((match) => match.id === id);
-  if (session) return session;
-  throw misuse(
-    matches.length > 0
-      ? `"${id}" could be ${matches.map((match) => match.id).join(' or ')}.`
-      : `There is no session "${id}". "tidemark status" lists them.`,
-  );
-}
-
 export function storedOf({ agents }: Invocation, { id, agent, transcriptPath: path }: SessionView): Stored {
   const storage = agents.find(({ profile }) => profile.id === agent)?.storage;
   if (!storage || !path) throw misuse('That session has no transcript that Tidemark can read.');

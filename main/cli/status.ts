@@ -42,7 +42,9 @@ export const status: Command = {
   takes: '[SESSION]',
   summary: 'List open and recent sessions',
   details: 'The fullest comes first. Cost, cache and rate limits are shown where the agent reports them.',
-  flags: { all: { help: `List every session of the last 7 days, and not only ${CLOSED_SHOWN} of those that have ended` } },
+  flags: {
+    all: { help: `List every session of the last 7 days, and not only ${CLOSED_SHOWN} of those that have ended` },
+  },
   examples: { status: 'See how full each session is', 'status checkout --json': 'Get one session’s figures' },
   async run(invocation) {
     const sessions = await readSessions(invocation);

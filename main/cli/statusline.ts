@@ -4,7 +4,8 @@ import type { Command } from './command';
 
 export const statusline: Command = {
   summary: `Print a gauge for ${DEFAULT_AGENT.profile.label}’s status line`,
-  details: 'Pipe a status line’s input to it. If you have none of your own, "tidemark install --statusline" sets it up.',
+  details:
+    'Pipe a status line’s input to it. If you have none of your own, "tidemark install --statusline" sets it up.',
   examples: { 'statusline < input.json': 'Print one line for the session that the input names' },
   run({ outDir }) {
     // The hook would take a flag for the home that it was installed for.

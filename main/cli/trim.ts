@@ -6,8 +6,9 @@ import { type GaugedSession, sessionLabel } from '../../core/rules/sessions/sess
 import { forecastOf } from '../../core/rules/trim/offer';
 import { explainSummary, explainTrim, UNTRIED, WHAT_A_TRIM_IS } from '../../core/rules/wording/trim';
 import { requestCompaction } from '../../core/store/sessions/request';
-import { type Command, misuse } from './command';
-import { findSession, storedOf } from './sessions';
+import type { Command } from './command';
+import { findSession } from './naming';
+import { storedOf } from './sessions';
 
 function preview(session: GaugedSession, now: number): string {
   const name = `“${sessionLabel(session)}”`;
@@ -23,9 +24,7 @@ export const trim: Command = {
   flags: { 'dry-run': { help: 'Only estimate what would be left' } },
   examples: { 'trim checkout --dry-run': 'See whether it is worth it', 'trim checkout': 'Trim it' },
   async run(invocation) {
-    const [id, ...rest] = invocation.words;
-    if (!id || rest.length > 0) throw misuse('Name one session. "tidemark status" shows the start of each id.');
-    const found = await findSession(invocation, id);
+    const found = await findSession(invocation, invocation.words.join(' '), { prefersOpen: true });
     const agent = invocation.agents.find(({ profile }) => profile.id === found.agent)?.profile;
     if (agent && !agent.trims) throw new Failed(neverTrims(agent));
     const [stored, before] = [storedOf(invocation, found), found.contextTokens];

@@ -78,7 +78,8 @@ const STEPS: Step[] = [
 
 export const uninstall: Command = {
   summary: 'Disconnect every agent, and keep your data',
-  details: 'It also removes all else that lies outside Tidemark’s home: the login item, the Lark secret and qmd’s collection.',
+  details:
+    'It also removes all else that lies outside Tidemark’s home: the login item, the Lark secret and qmd’s collection.',
   examples: { uninstall: 'Put the agents’ settings back as they were' },
   async run(invocation) {
     const lines: string[] = [];

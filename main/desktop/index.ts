@@ -6,6 +6,7 @@ import { attempt, openLog } from '../../core/store/files/log';
 import { writeAtomic } from '../../core/store/files/write';
 import { writeLaunchers } from '../service/agents/launcher';
 import { APP_ID } from '../service/channels/node-notifier';
+import { reportLaunch } from '../service/runtime/launch-report';
 import { Service } from '../service/service';
 import { desktopHost } from './host';
 import { connectIpc } from './ipc';
@@ -47,11 +48,13 @@ async function run(): Promise<void> {
   if (isLoginLaunch()) app.dock?.hide();
   else window.show();
   void service.start();
+  attempt(log, () => reportLaunch({}));
 }
 
 async function explainAndQuit(error: unknown): Promise<void> {
   const failure = failureOf(error);
   if (stackOf(error)) log.caught(error);
+  if (attempt(log, () => reportLaunch({ failure }))) return app.exit(1);
   const url = failure.code === 'already-running' ? failure.url : undefined;
   const buttons = url ? ['Open dashboard', 'Close'] : ['Close'];
   console.error(causeOf(error));

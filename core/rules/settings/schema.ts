@@ -31,6 +31,8 @@ export interface Setting<Value> {
   help: string;
   /** The environment variable that overrides it. */
   variable?: string;
+  /** Its value may hold a secret, so the command line never prints it. */
+  isSecret?: boolean;
 }
 
 const setting = <Value>(
@@ -40,6 +42,8 @@ const setting = <Value>(
   help: string,
   variable?: string,
 ): Setting<Value> => ({ kind, fallback, label, help, variable });
+
+const secret = <Value>(plain: Setting<Value>): Setting<Value> => ({ ...plain, isSecret: true });
 
 export const LARK_HOSTS = { feishu: 'https://open.feishu.cn', lark: 'https://open.larksuite.com' };
 
@@ -191,11 +195,13 @@ const SCHEMA = {
     'For drafting through Claude Code. The default is haiku.',
   ),
   'notes.timeout_ms': setting(duration(1000), 3 * MINUTE, 'Time limit', 'How long the model gets for one draft.'),
-  'notes.redact_patterns': setting(
-    listOf(pattern),
-    [],
-    'More secrets to hide',
-    'Regular expressions, besides the built-in ones for keys, tokens and passwords.',
+  'notes.redact_patterns': secret(
+    setting(
+      listOf(pattern),
+      [],
+      'More secrets to hide',
+      'Regular expressions, besides the built-in ones for keys, tokens and passwords.',
+    ),
   ),
   'notes.dir': setting(folder, '', 'Notes folder', 'Empty means library/ in Tidemark’s home.'),
   'app.start_at_login': setting(flag, false, 'Start at login', 'Tidemark opens in the tray, without a window.'),

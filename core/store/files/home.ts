@@ -24,6 +24,7 @@ const ENTRIES = {
   config: 'config.json',
   sidecar: 'session-stats.json',
   nudges: 'nudges.json',
+  snoozes: 'snoozes',
   sessions: SESSIONS_FOLDER,
   openSessions: OPEN_FOLDER,
   service: 'service.json',

@@ -56,8 +56,20 @@ function withMalformed(key: SettingKey, value: unknown, stored: unknown): unknow
   return kind.items.join([...rejected, ...(kind.items.split(value) ?? [])]);
 }
 
-/** Changes one key in place. A file that does not parse is left alone. */
-export function saveSetting(home: string, key: SettingKey, raw: unknown, { replacesMalformed = false } = {}): void {
+function withStored(key: SettingKey, value: unknown, stored: unknown): unknown {
+  const { items, expects } = settingOf(key).kind;
+  const kept = stored === undefined || stored === null ? [] : items?.split(stored);
+  if (!items || !kept) throw new Failed({ code: 'setting-in-the-way', key, expects });
+  return items.join([...new Set([...kept, ...(items.split(value) ?? [])])]);
+}
+
+/** Changes one key in place, or `adds` to its list. A file that does not parse is left alone. */
+export function saveSetting(
+  home: string,
+  key: SettingKey,
+  raw: unknown,
+  { replacesMalformed = false, adds = false } = {},
+): void {
   const parsed = parseTyped(key, raw);
   if ('failure' in parsed) throw new Failed(parsed.failure);
   const path = pathIn(home, 'config');
@@ -65,7 +77,29 @@ export function saveSetting(home: string, key: SettingKey, raw: unknown, { repla
     const text = readText(path, { keepBom: true }) ?? '{\n  "version": 1\n}\n';
     const config = parseNamingLine(path, text);
     const stored = storedValues(config).findLast((entry) => entry.key === key);
-    const value = replacesMalformed ? parsed.value : withMalformed(key, parsed.value, stored?.raw);
+    const value = replacesMalformed
+      ? parsed.value
+      : (adds ? withStored : withMalformed)(key, parsed.value, stored?.raw);
     writeAtomic(path, editLast(text, stored?.keyPath ?? newKeyPath(config, key), value), { durable: true });
+  });
+}
+
+/** A group that this leaves empty goes too, unless it hides an earlier one of the same name. */
+function without(path: string, text: string, key: SettingKey): string {
+  const config = parseNamingLine(path, text);
+  const keyPath = storedValues(config).findLast((entry) => entry.key === key)?.keyPath;
+  if (!keyPath) return text;
+  const [group = ''] = keyPath;
+  const names = writtenNames(text).filter((name) => name.keyPath[0] === group);
+  return without(path, editLast(text, names.length === 2 && keyPath.length === 2 ? [group] : keyPath, undefined), key);
+}
+
+/** Takes a key out wherever it is written, so that its default applies. */
+export function removeSetting(home: string, key: SettingKey): void {
+  const path = pathIn(home, 'config');
+  withLock(home, 'config', () => {
+    const text = readText(path, { keepBom: true }) ?? '';
+    const edited = without(path, text, key);
+    if (edited !== text) writeAtomic(path, edited, { durable: true });
   });
 }

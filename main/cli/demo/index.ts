@@ -15,12 +15,15 @@ export const demo: Command = {
       const { home, env: sampleEnv, sessions } = seedDemo(root, invocation.outDir);
       setInterval(() => Promise.allSettled(sessions.map((session) => session.answer())), 500).unref();
       const withoutLark = Object.entries(invocation.env).filter(([name]) => !name.startsWith('LARK_'));
-      console.log(`These are sample sessions. They live in ${root}, which is removed when you quit.`);
-      await openApp({
-        ...invocation,
-        home,
-        env: { ...Object.fromEntries(withoutLark), ...sampleEnv },
-      });
+      console.log(`These are sample sessions. They live in ${root}, which is removed when you quit or press Ctrl-C.`);
+      await openApp(
+        {
+          ...invocation,
+          home,
+          env: { ...Object.fromEntries(withoutLark), ...sampleEnv },
+        },
+        { waits: true },
+      );
       return undefined;
     } finally {
       rmSync(root, { recursive: true, force: true, maxRetries: 5 });

@@ -8,6 +8,7 @@ import type { Due } from '../../../core/rules/nudge/reminder';
 import { cacheReminder, countdownReminder } from '../../../core/rules/nudge/reminder';
 import type { GaugedSession } from '../../../core/rules/sessions/session';
 import { reminderMessage } from '../../../core/rules/wording/reminders';
+import { pathIn } from '../../../core/store/files/home';
 import type { Channels } from '../channels/channels';
 import type { Compactions } from '../compaction';
 import type { Context, Feature } from '../runtime/context';
@@ -44,7 +45,12 @@ export class Reminders implements Feature {
     'nudge.test': ({ channel }) => this.channels.test(channel),
   };
 
+  watched(): string[] {
+    return [pathIn(this.context.home, 'snoozes')];
+  }
+
   read(): void {
+    this.state.adoptSnoozes();
     this.state.keep(this.sessions.list.map(({ id }) => id));
     this.review();
   }

@@ -13,6 +13,7 @@ import {
   writeNudges,
   writeSessionNudges,
 } from '../../../core/store/sessions/nudges';
+import { type Snooze, waitingSnoozes } from '../../../core/store/sessions/snoozes';
 import type { Problems } from '../runtime/problems';
 
 const MAX_REMINDERS = 100;
@@ -38,6 +39,18 @@ export class NudgeState {
       this.nudges = readNudges(home, this.report);
     });
     this.save('nudge-state', () => this.moveOld());
+    if (isReadOnly) this.adoptSnoozes();
+  }
+
+  /** Those that the command line has left. One that only reads leaves them for the service. */
+  adoptSnoozes(): void {
+    const waiting = this.problems.guard('snoozes', () => waitingSnoozes(this.home, { takes: Boolean(this.report) }));
+    for (const snooze of waiting ?? []) this.snooze(snooze);
+  }
+
+  snooze({ sessionId, until: snoozedUntil }: Snooze): void {
+    if (sessionId) this.updateSession(sessionId, { snoozedUntil });
+    else this.update({ snoozedUntil });
   }
 
   get common(): Readonly<CommonNudges> {

@@ -1,0 +1,89 @@
+// Which session the user means.
+import type { SessionView } from '../../core/rules/api/snapshot';
+import { formatAgo, oneLine } from '../../core/rules/format';
+import { findByName } from '../../core/rules/search/by-name';
+import { isNamedBy, shortId } from '../../core/rules/sessions/id';
+import { isOpen, sessionLabel } from '../../core/rules/sessions/session';
+import { statIfExists } from '../../core/store/files/read';
+import { ambiguity, type Invocation, misuse } from './command';
+import { readSessions } from './sessions';
+import { readingsOf, type Stored } from './transcript';
+
+interface Wish {
+  /** For what only an open session can do. A title outlasts /clear, so an ended one often has the same. */
+  prefersOpen?: boolean;
+  listed?: SessionView[];
+}
+
+/** A title may quote another session's id. */
+const LOOKS_LIKE_ID = /^[\da-f]{8}(-[\da-f-]*)?$/i;
+
+const withId = (sessions: SessionView[], typed: string): SessionView[] => {
+  const exactly = sessions.filter(({ id }) => id === typed);
+  return exactly.length > 0 ? exactly : sessions.filter(({ id }) => isNamedBy(id, typed));
+};
+
+const withTitle = (sessions: SessionView[], typed: string): SessionView[] => findByName(sessions, typed, sessionLabel);
+
+/** An id comes before a title. A session that is too old to be listed has only its id. */
+async function candidatesFor(invocation: Invocation, typed: string, wish: Wish): Promise<SessionView[]> {
+  const listed = wish.listed ?? (await readSessions(invocation));
+  const byId = withId(listed, typed);
+  if (byId.length > 0) return byId;
+  const titled = withTitle(listed, typed);
+  const byTitle = wish.prefersOpen && titled.some(isOpen) ? titled.filter(isOpen) : titled;
+  if (byTitle.length > 0 && !LOOKS_LIKE_ID.test(typed)) return byTitle;
+  const older = withId(await readSessions(invocation, (id) => isNamedBy(id, typed)), typed);
+  return older.length > 0 ? older : byTitle;
+}
+
+function theOne({ clock }: Invocation, typed: string, candidates: SessionView[]): SessionView {
+  const [session, ...others] = candidates;
+  if (!session) throw misuse(`There is no session "${oneLine(typed)}". "tidemark status" lists them.`);
+  if (others.length === 0) return session;
+  const areShortIdsEnough = new Set(candidates.map(({ id }) => shortId(id))).size === candidates.length;
+  const rows = candidates.map((each) => {
+    const place = [each.project?.name, each.branch, isOpen(each) ? 'open' : formatAgo(each.activeAt, clock())];
+    const about = `${oneLine(sessionLabel(each), 60)}  (${oneLine(place.filter(Boolean).join(' · '))})`;
+    return [areShortIdsEnough ? shortId(each.id) : each.id, about];
+  });
+  throw ambiguity(typed, rows);
+}
+
+export async function findSession(invocation: Invocation, name: string, wish: Wish = {}): Promise<SessionView> {
+  const typed = name.trim();
+  if (!typed) throw misuse('Name a session, by its id or its title. "tidemark status" lists them.');
+  return theOne(invocation, typed, await candidatesFor(invocation, typed, wish));
+}
+
+/** The open session that the words begin with, and the text that follows it. */
+export async function findSessionBeforeText(invocation: Invocation): Promise<[SessionView, string]> {
+  const [name = '', ...rest] = invocation.words;
+  const wish = { listed: await readSessions(invocation), prefersOpen: true };
+  const mayBeTitle = (...words: string[]): boolean => withTitle(wish.listed, words.join(' ')).length > 0;
+  if (rest.length > 0 && withId(wish.listed, name).length === 0) {
+    if (mayBeTitle(name, ...rest)) return [await findSession(invocation, invocation.words.join(' '), wish), ''];
+    if (mayBeTitle(name, ...rest.slice(0, 1)) && !name.includes(' '))
+      throw misuse('It is not clear where the title ends, so nothing was done. Put it in quotes, or give the id.');
+  }
+  return [await findSession(invocation, name, wish), rest.join(' ')];
+}
+
+/** A file that exists comes first. A title may have a slash or a dot in it too. */
+export async function findSessionOrFile(invocation: Invocation): Promise<SessionView | Stored[]> {
+  const name = invocation.words.join(' ').trim();
+  if (!name) throw misuse('Name one transcript, or a session by its id or its title.');
+  const isPath = /^(\.{1,2}([\\/]|$)|[\\/]\S*$)|\.jsonl$/.test(name) || isFile(name);
+  const candidates = isPath ? [] : await candidatesFor(invocation, name, {});
+  const wasMeantAsPath = isPath || (candidates.length === 0 && /^\S*[\\/.]\S*$/.test(name));
+  return wasMeantAsPath ? readingsOf(name) : theOne(invocation, name, candidates);
+}
+
+function isFile(name: string): boolean {
+  try {
+    return statIfExists(name)?.isFile() === true;
+  } catch {
+    // A title can be too long to be a file's name.
+    return false;
+  }
+}

@@ -1,0 +1,78 @@
+import { formatDuration, oneLine } from '../../core/rules/format';
+import { snoozeEnd } from '../../core/rules/nudge/snooze-time';
+import { shortId } from '../../core/rules/sessions/id';
+import { type Session, sessionLabel } from '../../core/rules/sessions/session';
+import { localDate, localTime, toIso } from '../../core/rules/time';
+import { leaveSnooze, type Snooze } from '../../core/store/sessions/snoozes';
+import { NudgeState } from '../service/reminders/state';
+import { type Command, misuse } from './command';
+import { findSession } from './naming';
+import { readSessions } from './sessions';
+
+/** The time comes first or last, and takes as many of the words as it can. */
+function splitWords(words: string[], now: number): { until: number; name: string } {
+  for (let count = words.length; count > 0; count--) {
+    for (const start of [0, words.length - count]) {
+      const until = snoozeEnd(words.slice(start, start + count).join(' '), now);
+      if (until !== undefined) return { until, name: words.toSpliced(start, count).join(' ') };
+    }
+  }
+  throw misuse('Say how long: a time such as 30m, 2h or 3 days (30 at most), "until 14:00", "tomorrow" or "off".');
+}
+
+export function explainSnooze(subject: string, until: number, now: number): string {
+  const day = localDate(until) === localDate(now) ? '' : `${localDate(until)} `;
+  return `${subject} are snoozed for ${formatDuration(until - now)}, until ${day}${localTime(until)}.`;
+}
+
+const subjectOf = (session: Session | undefined): string =>
+  session ? `Reminders of “${oneLine(sessionLabel(session), 60)}” (${shortId(session.id)})` : 'All reminders';
+
+export const snooze: Command = {
+  takes: '[TIME|off] [SESSION]',
+  summary: 'Hold reminders for a while',
+  details:
+    'TIME is a length, such as 30m, 1h30, "2 hours" or "3 days", or an end: "until 14:00", "until 5pm" or "tomorrow" (09:00). A reminder that falls due waits, and is not used up. The app need not be running.',
+  flags: { session: { value: 'SESSION', help: 'Another way to name the session, for a title that reads like a time' } },
+  examples: {
+    'snooze 2h': 'Hold all reminders',
+    'snooze until 14:00 checkout': 'Hold one session’s',
+    snooze: 'See what is snoozed',
+    'snooze off': 'End every snooze',
+  },
+  async run(invocation) {
+    const { home, problems, words, flags } = invocation;
+    const listed = await readSessions(invocation);
+    const now = invocation.clock();
+    const state = new NudgeState(home, problems, { isReadOnly: true });
+    const standing = (sessions: Session[]): (Snooze & { session?: Session })[] =>
+      [
+        { until: state.common.snoozedUntil },
+        ...sessions.map((session) => ({
+          session,
+          sessionId: session.id,
+          until: state.session(session.id).snoozedUntil ?? 0,
+        })),
+      ].filter(({ until }) => until > now);
+
+    const asked = words.length > 0 ? splitWords(words, now) : undefined;
+    if (asked?.name && flags.session) throw misuse(`"${oneLine(words.join(' '))}" is not a time.`);
+    const name = String(flags.session ?? asked?.name ?? '');
+    const session = name ? await findSession(invocation, name, { listed, prefersOpen: true }) : undefined;
+    if (asked) {
+      const others = asked.until === 0 && !session ? standing(listed).map(({ sessionId }) => sessionId) : [];
+      for (const sessionId of new Set([session?.id, ...others])) {
+        leaveSnooze(home, { sessionId, until: asked.until });
+        state.snooze({ sessionId, until: asked.until });
+      }
+    }
+
+    const snoozes = standing(session ? [session] : listed);
+    const lines = snoozes.map((each) => explainSnooze(subjectOf(each.session), each.until, now));
+    const none = `${session ? `${subjectOf(session)} are not` : 'Nothing is'} snoozed.`;
+    return {
+      text: lines.join('\n') || (asked ? none : `${none} "tidemark snooze 2h" holds reminders for two hours.`),
+      json: { snoozes: snoozes.map(({ sessionId = null, until }) => ({ sessionId, until: toIso(until) })) },
+    };
+  },
+};
