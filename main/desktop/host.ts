@@ -16,12 +16,22 @@ const AWAY_AFTER_SECONDS = 300;
 function electronNotifier(): Notifier {
   // A notification that is garbage-collected no longer reports clicks.
   const recent: Notification[] = [];
-  return ({ title, body, onClick, actions, withdrawal }) =>
+  return ({ title, body, onClick, onClose, isSilent, actions, withdrawal }) =>
     new Promise((resolve, reject) => {
       if (!Notification.isSupported()) return reject(new Failed({ code: 'no-notifications' }));
       if (withdrawal?.aborted) return resolve();
       const buttons = actions.map(({ label }) => ({ type: 'button' as const, text: label }));
-      const notification = new Notification({ title, body: escapeBody(body), actions: buttons });
+      const notification = new Notification({
+        title,
+        body: escapeBody(body),
+        actions: buttons,
+        silent: isSilent ?? false,
+      });
+      // Not every system also says that a notification which was pressed has closed.
+      const answer = (run?: () => void): void => {
+        onClose?.();
+        run?.();
+      };
       recent.unshift(notification);
       recent.splice(10);
       withdrawal?.addEventListener('abort', () => notification.close());
@@ -29,8 +39,9 @@ function electronNotifier(): Notifier {
       notification
         .on('show', () => resolve())
         .on('failed', (_, cause) => reject(new Failed({ code: 'quoted', text: cause })))
-        .on('click', onClick)
-        .on('action', (_, index) => actions[index]?.run())
+        .on('close', () => onClose?.())
+        .on('click', () => answer(onClick))
+        .on('action', (_, index) => answer(actions[index]?.run))
         .show();
     });
 }

@@ -6,7 +6,7 @@ import { explainFailure, whyUnreadable } from '../../core/rules/failures/explain
 import type { Failure } from '../../core/rules/failures/failure';
 import { explainEdit } from '../../core/rules/wording/agents';
 import { explainLargest } from '../../core/rules/wording/history';
-import { reminderMessage } from '../../core/rules/wording/reminders';
+import { wordsForOne } from '../../core/rules/wording/reminders';
 
 const sentence = (failure: Failure | undefined): string | undefined => failure && explainFailure(failure);
 
@@ -27,7 +27,7 @@ export const wordedSnapshot = (snapshot: Snapshot): object => ({
     ...withFault(agent),
     changes: agent.edits.map((edit) => explainEdit(edit, agent.label)),
   })),
-  reminders: snapshot.reminders.map((reminder) => ({ ...reminder, ...reminderMessage(reminder) })),
+  reminders: snapshot.reminders.map((reminder) => ({ ...reminder, ...wordsForOne(reminder) })),
   problems: snapshot.problems.map((problem) => ({ ...problem, message: sentence(problem.failure) })),
 });
 

@@ -9,7 +9,7 @@ import { Section } from '../ui/layout';
 export function SessionLog({ log, receipts }: { log: Output<'sessions.log'>; receipts: Receipt[] }): ReactNode {
   const told = new Set(receipts.map(({ loggedAt }) => loggedAt));
   const lines = [
-    ...log.reminders.map(({ at, about, isDelivered }) => ({ at, text: explainReminder(about), isLost: !isDelivered })),
+    ...log.reminders.map((one) => ({ at: one.at, text: explainReminder(one), isLost: !one.isDelivered })),
     ...log.compactions
       .filter(({ at, failure }) => failure || !told.has(at))
       .map((compaction) => ({ at: compaction.at, text: explainCompaction(compaction), isLost: false })),

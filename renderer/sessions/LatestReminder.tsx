@@ -1,21 +1,29 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import { sessionRoute } from '../../core/rules/api/routes';
-import { whyLapsed } from '../../core/rules/live/standing';
+import { latestStanding } from '../../core/rules/live/standing';
 import { localTime } from '../../core/rules/time';
-import { reminderMessage } from '../../core/rules/wording/reminders';
+import { factsOf, fewOf, namesOf, reminderWords } from '../../core/rules/wording/reminders';
 import { call } from '../bridge';
 import { useSnapshot, useStore } from '../store';
 import { Button } from '../ui/Button';
 import { Notice } from '../ui/Notice';
 
-/** A copy of the last reminder, for as long as it is true. */
+const MOST_NAMES = 4;
+
+/** What is still true of the last reminder. The cards below have the figures and the buttons. */
 export function LatestReminder(): ReactNode {
-  const reminder = useSnapshot((snapshot) => snapshot.reminders.at(-1));
-  const session = useSnapshot((snapshot) => snapshot.sessions.find(({ id }) => id === reminder?.sessionId));
-  const hasLapsed = useStore(({ now }) => reminder && whyLapsed(reminder, session, now));
-  if (!reminder || reminder.isDismissed || !session || hasLapsed) return null;
-  const { title, body } = reminderMessage(reminder);
+  const { reminders, sessions, snoozedUntil } = useSnapshot((snapshot) => snapshot);
+  const standing = useStore(useShallow(({ now }) => latestStanding(reminders, sessions, { now, snoozedUntil })));
+  const [first, second] = standing;
+  if (!first) return null;
+  const title = <strong>{reminderWords(standing).title}</strong>;
+  const details = [
+    fewOf(namesOf(factsOf(standing)), MOST_NAMES).join(', '),
+    localTime(first.at),
+    !first.isDelivered && 'Not delivered, so it shows only here',
+  ];
   return (
     <Notice
       tone="reminder"
@@ -25,13 +33,8 @@ export function LatestReminder(): ReactNode {
         </Button>
       }
     >
-      <a href={`#/${sessionRoute(session.id)}`}>
-        <strong>{title}</strong>
-      </a>{' '}
-      at {localTime(reminder.at)}
-      {!reminder.isDelivered && ' · Not delivered, so it shows only here'}
-      <br />
-      {body}
+      {second ? title : <a href={`#/${sessionRoute(first.sessionId)}`}>{title}</a>}
+      <p className="small">{details.filter(Boolean).join(' · ')}</p>
     </Notice>
   );
 }

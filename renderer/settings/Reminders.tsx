@@ -45,6 +45,7 @@ function Schedule(): ReactNode {
 export function Reminders(): ReactNode {
   const threshold = useSetting(THRESHOLD);
   const isAutomatic = threshold === 'auto';
+  const tellsOfWaits = useSetting('nudge.when_waiting');
   useEffect(() => {
     if (threshold !== 'auto') lastFixed.setState({ tokens: threshold });
   }, [threshold]);
@@ -72,6 +73,8 @@ export function Reminders(): ReactNode {
         <Schedule />
         <TextSetting setting="nudge.quiet_hours" placeholder="None" />
         <SwitchSetting setting="nudge.before_cache_expiry" />
+        <SwitchSetting setting="nudge.when_waiting" />
+        {tellsOfWaits && <TextSetting setting="nudge.waiting_ms" />}
         <Row label="Notifications" help="See whether your system lets them through.">
           <Button onPress={sendTest}>Send a test notification</Button>
         </Row>

@@ -35,6 +35,7 @@ function read(transcriptRoot: string): LiveSession[] {
       // As in "work:@0.%3".
       paneId: /%\d+$/.exec(asText(entry.tmux) ?? '')?.[0],
       activity: ACTIVITIES[String(entry.status)] ?? 'working',
+      isAsking: entry.status === 'waiting' && entry.waitingFor !== 'dialog open',
       at: asCount(entry.statusUpdatedAt) ?? asCount(entry.startedAt) ?? 0,
       transcriptPath: cwd && join(transcriptRoot, cwd.replace(/[^a-zA-Z0-9]/g, '-'), `${id}.jsonl`),
     };

@@ -7,6 +7,7 @@ import { DAY } from '../time';
 import { command, id, nothing, text } from './inputs';
 
 const session = v.object({ sessionId: id });
+const sessionIds = v.pipe(v.array(id), v.nonEmpty());
 const index = v.optional(v.pipe(v.number(), v.integer(), v.minValue(0)));
 
 /** `tokens` is the size that the user saw: at any other, it is refused. */
@@ -27,7 +28,11 @@ export const SESSION_QUERIES = {
 export const SESSION_COMMANDS = {
   /** Without a session it holds them all. Zero ends a snooze. */
   'nudge.snooze': command(
-    v.object({ sessionId: v.optional(id), ms: v.pipe(v.number(), v.minValue(0), v.maxValue(30 * DAY)) }),
+    v.object({
+      sessionId: v.optional(id),
+      sessionIds: v.optional(sessionIds),
+      ms: v.pipe(v.number(), v.minValue(0), v.maxValue(30 * DAY)),
+    }),
     'snapshot',
   ),
   'nudge.mute': command(v.object({ sessionId: id, isMuted: v.boolean() }), 'snapshot'),
@@ -37,6 +42,7 @@ export const SESSION_COMMANDS = {
   'compact.now': command(v.object({ ...compaction.entries, focus: v.optional(text(MAX_FOCUS_LENGTH)) }), ...COMPACTED),
   'compact.trim': command(compaction, ...COMPACTED),
   'compact.cancel': command(session, 'snapshot'),
+  'compact.cancelSeveral': command(v.object({ sessionIds }), 'snapshot'),
   /** For the session's whole project. */
   'compact.auto': command(v.object({ ...session.entries, isOn: v.boolean() }), 'snapshot'),
 };

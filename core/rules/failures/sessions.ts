@@ -7,6 +7,8 @@ const LAPSES = {
   used: 'the session has been used since',
   cancelled: 'the countdown was cancelled',
   cold: 'the prompt cache is no longer warm',
+  held: 'its reminders have been snoozed or muted',
+  answered: 'the session is no longer waiting',
   light: 'the session is now under its threshold',
 };
 

@@ -1,19 +1,53 @@
+// Whether what the user was told is still true. The banner, the notification and its buttons all go by this.
 import type { Lapse } from '../failures/sessions';
+import { cacheOf } from '../sessions/cache';
 import type { Reminder } from '../sessions/events';
 import { type GaugedSession, isOpen } from '../sessions/session';
 
-/** Why a reminder has stopped being true, if it has. The banner, the notification and its buttons all go by this. */
+type Current = GaugedSession & { compacting?: { phase: string }; isMuted: boolean; isSnoozed: boolean };
+
+interface Moment {
+  now: number;
+  /** Of all sessions. */
+  snoozedUntil?: number;
+}
+
+const isHeld = ({ isMuted, isSnoozed }: Current, { now, snoozedUntil = 0 }: Moment): boolean =>
+  isMuted || isSnoozed || now < snoozedUntil;
+
 export function whyLapsed(
   { at, about, offer }: Pick<Reminder, 'at' | 'about' | 'offer'>,
-  session: (GaugedSession & { compacting?: { phase: string } }) | undefined,
-  now: number,
+  session: Current | undefined,
+  moment: Moment,
 ): Lapse | undefined {
   if (!session || !isOpen(session)) return 'closed';
-  const { compacting, contextTokens, report } = session;
+  const { compacting, contextTokens } = session;
   if (compacting?.phase === 'running' || session.activity === 'compacting' || session.state === 'compacted')
     return 'compacted';
   if (session.activeAt > at || (about.kind !== 'quoted' && about.tokens !== contextTokens)) return 'used';
   if (offer === 'cancel' && compacting?.phase !== 'countdown') return 'cancelled';
-  if (about.kind === 'cache' && now >= (report?.cacheExpiresAt ?? 0)) return 'cold';
-  return (contextTokens ?? 0) < session.threshold.tokens ? 'light' : undefined;
+  if (about.kind === 'cache' && cacheOf(session, moment.now)?.state !== 'warm') return 'cold';
+  if ((contextTokens ?? 0) < session.threshold.tokens) return 'light';
+  return isHeld(session, moment) ? 'held' : undefined;
+}
+
+export function whyWaitLapsed(askedAt: number, session: Current | undefined, moment: Moment): Lapse | undefined {
+  if (!session || !isOpen(session)) return 'closed';
+  if (session.askedAt !== askedAt) return 'answered';
+  return isHeld(session, moment) ? 'held' : undefined;
+}
+
+/** What is still true of the latest message of which anything is. `reminders` are oldest first. */
+export function latestStanding<Sent extends Reminder & { sessionId: string; isDismissed?: boolean }>(
+  reminders: readonly Sent[],
+  sessions: readonly Current[],
+  moment: Moment,
+): Sent[] {
+  const lastOfEach = new Map(reminders.map((reminder) => [reminder.sessionId, reminder]));
+  const standing = sessions.flatMap((session) => {
+    const reminder = lastOfEach.get(session.id);
+    return reminder && !reminder.isDismissed && !whyLapsed(reminder, session, moment) ? reminder : [];
+  });
+  const latest = Math.max(...standing.map(({ at }) => at));
+  return standing.filter(({ at }) => at === latest);
 }

@@ -1,21 +1,32 @@
+import { cacheOf } from '../sessions/cache';
 import type { GaugedSession } from '../sessions/session';
 import type { Settings } from '../settings/schema';
 import { MINUTE } from '../time';
 import type { NudgeStatus, Reason } from './decide';
 
-/** The session is heavy, and only time holds its ordinary reminder. */
-const WAITING: readonly Reason[] = ['not-idle', 'cooldown', 'retry-wait'];
+/** The session is heavy, and at most time holds its ordinary reminder. */
+const HEAVY: readonly Reason[] = ['not-idle', 'cooldown', 'retry-wait', 'due'];
+
+export interface CacheWarning {
+  dueAt: number;
+  /** From then on it goes along with any other message, rather than follow that by a moment. */
+  joinsAt: number;
+  expiresAt: number;
+}
 
 /** When to say that compacting is about to stop being cheap. At most once for each cooldown. */
-export function cacheReminderAt(
-  session: GaugedSession & { nudge: NudgeStatus },
+export function cacheWarningOf(
+  session: GaugedSession & { nudge: NudgeStatus; compacting?: { phase: string } },
   remindedAt: number,
   settings: Settings,
   now: number,
-): number | undefined {
-  const { cacheExpiresAt = 0, cacheTtlMs = 0 } = session.report ?? {};
-  if (!settings['nudge.before_cache_expiry'] || session.activity !== 'idle' || !WAITING.includes(session.nudge.reason))
+): CacheWarning | undefined {
+  if (!settings['nudge.before_cache_expiry'] || session.activity !== 'idle' || !HEAVY.includes(session.nudge.reason))
     return undefined;
-  if (now >= cacheExpiresAt || Math.abs(now - remindedAt) < settings['nudge.cooldown_ms']) return undefined;
-  return cacheExpiresAt - Math.min(5 * MINUTE, cacheTtlMs / 5);
+  if (session.compacting && session.compacting.phase !== 'failed') return undefined;
+  const cache = cacheOf(session, now);
+  if (cache?.state !== 'warm' || Math.abs(now - remindedAt) < settings['nudge.cooldown_ms']) return undefined;
+  const { expiresAt } = cache;
+  const lead = Math.min(5 * MINUTE, (session.report?.cacheTtlMs ?? 0) / 5);
+  return { dueAt: expiresAt - lead, joinsAt: expiresAt - 2 * lead, expiresAt };
 }

@@ -1,13 +1,14 @@
 // What each kind of reminder is about. wording/reminders.ts has the words.
 
 import { canCompactNow } from '../live/readiness';
-import type { Method, Reminder, ReminderSubject } from '../sessions/events';
+import { cacheOf } from '../sessions/cache';
+import type { Method, Reminder, ReminderFacts, ReminderSubject } from '../sessions/events';
 import type { GaugedSession } from '../sessions/session';
-import { canTrimNow, isTrimEnough } from '../trim/offer';
+import { canTrimNow, firstOffer, isTrimEnough } from '../trim/offer';
 import { ATTEMPT_SPACING, gapAfter, RUNGS } from './episode';
 
-/** A reminder that is yet to be sent. */
-export type Due = Omit<Reminder, 'at' | 'isDelivered'>;
+/** What there is to say of one session. One that reached nobody says so in `isDelivered`. */
+export type Due = Pick<Reminder, 'about' | 'offer' | 'key'> & { sessionId: string; isDelivered?: boolean };
 
 /** Reminders may leave the machine, so a session without a title is not named by its first prompt. */
 const subjectOf = ({ contextTokens, title, project, commands }: GaugedSession): ReminderSubject => ({
@@ -19,37 +20,60 @@ const subjectOf = ({ contextTokens, title, project, commands }: GaugedSession): 
 
 const offerFor = (session: GaugedSession): Due['offer'] => (canCompactNow(session) ? 'compact' : undefined);
 
-const trimsTo = (session: GaugedSession): number | undefined =>
-  canTrimNow(session) && isTrimEnough(session) ? session.trim?.estimate : undefined;
+const trimEstimate = (session: GaugedSession): number | undefined =>
+  canTrimNow(session) ? session.trim?.estimate : undefined;
 
 export function rungReminder(session: GaugedSession, rung: number, cooldownMs: number, now: number): Due {
-  const nextInMs = rung < RUNGS ? Math.max(gapAfter(rung, cooldownMs), ATTEMPT_SPACING) : undefined;
+  const cache = cacheOf(session, now);
+  const trimsTo = firstOffer(session, now) === 'trim' ? trimEstimate(session) : undefined;
   return {
+    sessionId: session.id,
     key: `${session.id} ${rung} ${session.activeAt}`,
-    offer: trimsTo(session) ? 'trim' : offerFor(session),
+    offer: trimsTo ? 'trim' : offerFor(session),
     about: {
       kind: 'rung',
       ...subjectOf(session),
-      trimsTo: trimsTo(session),
+      trimsTo,
       rung,
       idleMs: now - session.activeAt,
-      nextInMs,
+      nextInMs: rung < RUNGS ? Math.max(gapAfter(rung, cooldownMs), ATTEMPT_SPACING) : undefined,
+      expiresInMs: cache?.state === 'warm' ? cache.expiresAt - now : undefined,
+      isCold: cache?.state === 'cold' || undefined,
     },
   };
 }
 
 /** A trim stands in for the summary only where it is `wanted`, and enough. */
 export const countdownReminder = (session: GaugedSession, countdownMs: number, wanted: Method): Due => ({
+  sessionId: session.id,
   offer: 'cancel',
   about: {
     kind: 'countdown',
     ...subjectOf(session),
     countdownMs,
-    trimsTo: wanted === 'trim' ? trimsTo(session) : undefined,
+    trimsTo: wanted === 'trim' && isTrimEnough(session) ? trimEstimate(session) : undefined,
   },
 });
 
-export const cacheReminder = (session: GaugedSession, now: number): Due => ({
+export const cacheReminder = (session: GaugedSession, expiresAt: number, now: number): Due => ({
+  sessionId: session.id,
+  key: `${session.id} cache ${expiresAt}`,
   offer: offerFor(session),
-  about: { kind: 'cache', ...subjectOf(session), expiresInMs: (session.report?.cacheExpiresAt ?? now) - now },
+  about: { kind: 'cache', ...subjectOf(session), expiresInMs: expiresAt - now },
 });
+
+/** The same facts, as they stand `ms` later. */
+export function aged(about: ReminderFacts, ms: number): ReminderFacts {
+  if (about.kind === 'quoted') return about;
+  if (about.kind === 'countdown') return { ...about, countdownMs: about.countdownMs - ms };
+  if (about.kind === 'cache') return { ...about, expiresInMs: about.expiresInMs - ms };
+  const { idleMs, nextInMs, expiresInMs = Infinity } = about;
+  return {
+    ...about,
+    idleMs: idleMs + ms,
+    nextInMs: nextInMs && nextInMs - ms,
+    ...(expiresInMs <= ms
+      ? { expiresInMs: undefined, isCold: true }
+      : { expiresInMs: about.expiresInMs && expiresInMs - ms }),
+  };
+}

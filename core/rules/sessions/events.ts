@@ -13,17 +13,18 @@ export interface ReminderSubject {
   trimsTo?: number;
 }
 
-/** What a reminder was about, as things stood when it was sent. */
+/** What a reminder was about, as things stood when it was sent. `expiresInMs` and `isCold` are of the prompt cache. */
 export type ReminderFacts =
   | (ReminderSubject &
       (
-        | { kind: 'rung'; rung: number; idleMs: number; nextInMs?: number }
+        | { kind: 'rung'; rung: number; idleMs: number; nextInMs?: number; expiresInMs?: number; isCold?: boolean }
         | { kind: 'countdown'; countdownMs: number }
         | { kind: 'cache'; expiresInMs: number }
       ))
   /** Format 1 kept only the words. */
   | { kind: 'quoted'; title: string; body: string };
 
+/** One session's part in a message. The sessions of one message share its `at`. */
 export interface Reminder {
   at: number;
   about: ReminderFacts;
@@ -31,6 +32,8 @@ export interface Reminder {
   offer?: 'compact' | 'trim' | 'cancel';
   /** The same for every attempt at one reminder. */
   key?: string;
+  /** How many other sessions the message was about. */
+  others?: number;
   isDelivered: boolean;
 }
 

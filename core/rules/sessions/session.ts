@@ -27,6 +27,8 @@ export interface LiveSession {
   cwd?: string;
   transcriptPath?: string;
   paneId?: string;
+  /** It waits for an answer to the agent, and not in a menu that the user opened. */
+  isAsking?: boolean;
 }
 
 /** What names and places a session. */
@@ -90,6 +92,8 @@ export interface Session extends Partial<Workplace> {
   /** `unknown`: there is only a transcript, which does not show whether the session is open. */
   activity: Activity | 'unknown';
   activeAt: number;
+  /** When the agent asked what it is now waiting to be told, such as a permission. */
+  askedAt?: number;
   measuredAt: number;
   window?: number;
   compaction?: Compaction;
@@ -155,6 +159,13 @@ function activityOf({ record, isGone, live }: Sources): Session['activity'] {
   return live.activity;
 }
 
+/** An answer fires no hook, so a hook's word holds only until anything newer is known. */
+function askedAtOf({ record, live, transcript }: Sources): number | undefined {
+  if (live?.isAsking) return live.at;
+  const newest = Math.max(live?.at ?? 0, transcript?.lastMessageAt ?? 0);
+  return record?.activity === 'waiting' && record.at >= newest ? record.at : undefined;
+}
+
 function compactionOf({ record, transcript }: Sources): Compaction | undefined {
   const watched = transcript?.compaction;
   if (!record?.compactedAt) return watched;
@@ -195,6 +206,7 @@ export function mergeSession(id: string, sources: Sources, workplaceOf: (cwd: st
     contextTokens: size?.contextTokens ?? null,
     activity,
     activeAt,
+    askedAt: activity === 'waiting' ? askedAtOf(sources) : undefined,
     measuredAt: activeAt,
     window: record?.window,
     compaction: compactionOf(sources),

@@ -88,6 +88,18 @@ const SCHEMA = {
     'Remind me before the cache expires',
     'Compacting a heavy session is cheaper while its prompt cache is warm.',
   ),
+  'nudge.when_waiting': setting(
+    flag,
+    false,
+    'Tell me when a session waits for permission',
+    'Once for each question, whatever the session’s size.',
+  ),
+  'nudge.waiting_ms': setting(
+    duration(1000),
+    5 * MINUTE,
+    'Waiting for',
+    'How long a question must go unanswered before you are told.',
+  ),
   'compact.auto_projects': setting(
     listOf(folder),
     [],

@@ -1,8 +1,8 @@
 import { explainFailure } from '../failures/explain';
-import { formatExact } from '../format';
+import { formatExact, plural } from '../format';
 import type { Largest } from '../history/view';
 import { RUNGS } from '../nudge/episode';
-import type { LoggedCompaction, ReminderFacts } from '../sessions/events';
+import type { LoggedCompaction, Reminder } from '../sessions/events';
 
 export function explainLargest({ kind, text, others, isOpening }: Largest): string {
   const names: Record<Largest['kind'], string> = {
@@ -39,11 +39,12 @@ export function explainCompaction({ method, by, before, after, failure }: Logged
   return `${explainDeed({ method, by })}${sizes && `, ${sizes} tokens`}`;
 }
 
-export function explainReminder(about: ReminderFacts): string {
+export function explainReminder({ about, others }: Reminder): string {
   if (about.kind === 'quoted') return about.title;
   const other =
     about.kind === 'cache'
       ? 'Reminded before the cache expired'
       : `Announced a countdown${about.trimsTo ? ' to a trim' : ''}`;
-  return `${about.kind === 'rung' ? `Reminded, ${about.rung} of ${RUNGS}` : other}, at ${formatExact(about.tokens)} tokens`;
+  const company = others ? `, with ${plural(others, 'other session')}` : '';
+  return `${about.kind === 'rung' ? `Reminded, ${about.rung} of ${RUNGS}` : other}, at ${formatExact(about.tokens)} tokens${company}`;
 }

@@ -22,6 +22,7 @@ const SessionNudges = v.object({
   isMuted: v.optional(v.boolean()),
   snoozedUntil: optionalNumber,
   cacheRemindedAt: optionalNumber,
+  toldOfWait: optionalNumber,
 });
 
 const OldReminder = v.object({

@@ -1,18 +1,24 @@
 import { Failed, failureOf, stackOf } from '../../../core/rules/failures/failed';
 import type { Facts } from '../../../core/rules/failures/failure';
-import type { Message } from '../../../core/rules/wording/reminders';
-import { TEST_MESSAGE } from '../../../core/rules/wording/reminders';
+import { type Message, TEST_MESSAGE } from '../../../core/rules/messages/message';
 import type { Problems } from '../runtime/problems';
+
+/** What becomes of a message after it is sent. A channel that cannot take one back ignores this. */
+export interface Standing {
+  /** Aborted, with a `Lapse`, once none of it is true. */
+  withdrawal: AbortSignal;
+  /** Hears what is left of it, each time that it stops being true of some of its sessions. */
+  onCorrection(listener: (message: Message) => void): void;
+}
 
 export interface Channel {
   id: Facts['not-sent']['channel'];
   isOn(): boolean;
-  /** A channel that can takes the message back once `withdrawal` is aborted, whose reason is a `Lapse`. */
-  send(message: Message, withdrawal?: AbortSignal): Promise<void>;
+  send(message: Message, standing?: Standing): Promise<void>;
 }
 
-const send = (channel: Channel, message: Message, withdrawal?: AbortSignal): Promise<void> =>
-  channel.send(message, withdrawal).catch((error) => {
+const send = (channel: Channel, message: Message, standing?: Standing): Promise<void> =>
+  channel.send(message, standing).catch((error) => {
     throw new Failed({ code: 'not-sent', channel: channel.id, cause: failureOf(error) }, stackOf(error));
   });
 
@@ -23,10 +29,10 @@ export class Channels {
     private readonly problems: Problems,
   ) {}
 
-  readonly deliver = async (message: Message, withdrawal: AbortSignal): Promise<boolean> => {
+  readonly deliver = async (message: Message, standing: Standing): Promise<boolean> => {
     const active = this.channels.filter((channel) => channel.isOn());
     const sent = active.map((channel) =>
-      this.problems.follow(`channel ${channel.id}`, () => send(channel, message, withdrawal).then(() => true)),
+      this.problems.follow(`channel ${channel.id}`, () => send(channel, message, standing).then(() => true)),
     );
     return (await Promise.all(sent)).includes(true);
   };

@@ -1,38 +1,31 @@
-import type { Intent } from '../../../core/rules/api/contract';
-import { sessionRoute } from '../../../core/rules/api/routes';
 import { Failed } from '../../../core/rules/failures/failed';
-import { lapsedMessage, type Message } from '../../../core/rules/wording/reminders';
+import { lapsedMessage, type Message, type Offer } from '../../../core/rules/messages/message';
 import type { Context } from '../runtime/context';
 import type { Notice } from '../runtime/host';
-import type { Channel } from './channels';
+import type { Channel, Standing } from './channels';
 
 function noticeFor(context: Context, message: Message, withdrawal?: AbortSignal): Notice {
-  const { title, body, sessionId = '', tokens, offer } = message;
-  const open = (): void => context.host.show?.(sessionRoute(sessionId));
-  const cancel: Intent = { method: 'compact.cancel', input: { sessionId } };
-  // Some desktops keep a withdrawn notification in their history. If a button fails, the session's page says why.
-  const press = (intent: Intent): Promise<unknown> =>
+  const { title, body, offers, route } = message;
+  const open = (): void => context.host.show?.(route);
+  // Some desktops keep a withdrawn notification in their history. If a button fails, the window says why.
+  const press = ({ intent }: Offer): Promise<unknown> =>
     withdrawal?.aborted
-      ? notify(context, lapsedMessage(withdrawal.reason, sessionId)).catch(open)
+      ? notify(context, noticeFor(context, lapsedMessage(message, withdrawal.reason))).catch(open)
       : context.send(intent).then(({ isOk }) => isOk || open());
-  const compact = { label: 'Compact now', run: () => press({ method: 'compact.now', input: { sessionId, tokens } }) };
-  const actions = {
-    compact: [compact],
-    trim: [{ label: 'Trim', run: () => press({ method: 'compact.trim', input: { sessionId, tokens } }) }, compact],
-    cancel: [{ label: 'Cancel', run: () => press(cancel) }],
-  };
   const onClick = (): void => {
-    if (sessionId) void context.send(cancel);
+    const cancel = offers.find(({ id }) => id === 'cancel');
+    if (cancel) void context.send(cancel.intent);
     open();
   };
-  return { title, body, onClick, actions: offer ? actions[offer] : [], withdrawal };
+  const actions = offers.map((offer) => ({ label: offer.label, run: () => press(offer) }));
+  return { title, body, onClick, actions };
 }
 
-async function notify(context: Context, message: Message, withdrawal?: AbortSignal): Promise<void> {
+async function notify(context: Context, notice: Notice): Promise<void> {
   const failures: unknown[] = [];
   for (const notifier of context.host.notifiers) {
     try {
-      return await notifier(noticeFor(context, message, withdrawal));
+      return await notifier(notice);
     } catch (error) {
       failures.push(error);
     }
@@ -40,8 +33,30 @@ async function notify(context: Context, message: Message, withdrawal?: AbortSign
   throw failures[0] ?? new Failed({ code: 'no-notifications' });
 }
 
+/** A correction takes the place of a notification that is still up. One that has gone is not brought back. */
+function send(context: Context, first: Message, standing?: Standing): Promise<void> {
+  let current = { removal: new AbortController(), isUp: true };
+  const show = (message: Message, isSilent: boolean): Promise<void> => {
+    const own = current;
+    const onClose = (): void => {
+      own.isUp = false;
+    };
+    const notice = noticeFor(context, message, standing?.withdrawal);
+    return notify(context, { ...notice, isSilent, onClose, withdrawal: own.removal.signal });
+  };
+  standing?.withdrawal.addEventListener('abort', () => current.removal.abort());
+  standing?.onCorrection((message) => {
+    const { isUp, removal } = current;
+    removal.abort();
+    if (!isUp) return;
+    current = { removal: new AbortController(), isUp };
+    show(message, true).catch(context.log.caught);
+  });
+  return show(first, false);
+}
+
 export const desktopChannel = (context: Context): Channel => ({
   id: 'desktop',
   isOn: () => context.host.notifiers.length > 0,
-  send: (message, withdrawal) => notify(context, message, withdrawal),
+  send: (message, standing) => send(context, message, standing),
 });

@@ -16,15 +16,17 @@ interface Toast {
   title: string;
   message: string;
   actions?: string[];
+  sound?: false;
 }
 
 /** `chosen` is a button's label, or `activate` for the notification itself. */
 type Answer = (error: unknown, chosen?: string) => void;
 
 /** node-notifier hides this process, and interrupting it is the only way to close what it shows. */
-function notifySend({ title, message, actions = [] }: Toast, answer: Answer): () => void {
+function notifySend({ title, message, actions = [], sound }: Toast, answer: Answer): () => void {
   const buttons = actions.map((label, index) => `--action=${index}=${label}`);
-  const args = ['--app-name=Tidemark', `--expire-time=${ATTEMPT_SPACING}`, ...buttons, '--', title, message];
+  const hints = sound === false ? ['--hint=boolean:suppress-sound:true'] : [];
+  const args = ['--app-name=Tidemark', `--expire-time=${ATTEMPT_SPACING}`, ...hints, ...buttons, '--', title, message];
   const child = execFile('notify-send', args, (error, stdout, stderr) =>
     child.killed ? answer(undefined) : answer(error ?? stderr, actions[Number.parseInt(stdout, 10)]),
   );
@@ -34,16 +36,17 @@ function notifySend({ title, message, actions = [] }: Toast, answer: Answer): ()
 /** Without buttons there are no clicks either, but libnotify before 0.7.10 can show nothing else. */
 export const nodeNotifier =
   ({ hasButtons }: { hasButtons: boolean }): Notifier =>
-  async ({ title, body, onClick, actions, withdrawal }) => {
+  async ({ title, body, onClick, onClose, isSilent, actions, withdrawal }) => {
     const { default: notifier } = await import('node-notifier');
     if (withdrawal?.aborted) return;
     const usesNotifySend = notifier instanceof notifier.NotifySend;
     const buttons = [{ label: 'Open', run: onClick }, ...actions];
-    const toast = {
+    const toast: Toast = {
       title,
       // notify-send also expands backslash escapes in the body.
       message: usesNotifySend ? escapeBody(body).replaceAll('\\', '\\\\') : body,
       actions: hasButtons ? buttons.map(({ label }) => label) : undefined,
+      ...(isSilent && { sound: false }),
     };
 
     /** Returns what takes it back. */
@@ -69,6 +72,7 @@ export const nodeNotifier =
         if (error instanceof Error || /error|failed/i.test(String(error ?? ''))) {
           return reject(new Failed(describeFailure(error)));
         }
+        onClose?.();
         const button = buttons.find(({ label }) => label.toLowerCase() === chosen?.toLowerCase());
         if (button) button.run();
         else if (chosen === 'activate') onClick();

@@ -93,7 +93,7 @@ test('the notification offers Compact now only where it would work', async () =>
     report: { failure: { code: 'agent-refused', agent: 'It', detail: 'Not here.' } },
   });
   await refusing.after(HOUR);
-  expect(refusing.notices[0].actions).toEqual([]);
+  expect(refusing.notices[0].actions).toMatchObject([{ label: expect.stringContaining('Snooze') }]);
   await expect(refusing.call('compact.now', { sessionId: 'a' })).rejects.toThrow('Not here.');
 
   const { after, notices, agent } = await liveSession();

@@ -32,9 +32,8 @@ export class Compactions implements Feature {
     'compact.now': ({ sessionId, tokens, focus }) =>
       this.run(this.sessions.byId(sessionId), 'user', 'summary', tokens, focus),
     'compact.trim': ({ sessionId, tokens }) => this.run(this.sessions.byId(sessionId), 'user', 'trim', tokens),
-    'compact.cancel': ({ sessionId }) => {
-      if (this.states.get(sessionId)?.phase === 'countdown') this.states.delete(sessionId);
-    },
+    'compact.cancel': ({ sessionId }) => this.cancel([sessionId]),
+    'compact.cancelSeveral': ({ sessionIds }) => this.cancel(sessionIds),
     'compact.auto': ({ sessionId, isOn }) => {
       const { project } = this.sessions.byId(sessionId);
       if (!project) throw new Failed({ code: 'no-project' });
@@ -55,26 +54,26 @@ export class Compactions implements Feature {
     return this.automaticRoots.some((root) => root === project?.root);
   }
 
-  /** It can be cancelled from the first moment, but cannot fire until some channel has delivered its announcement. */
+  /** Each can be cancelled from the first moment, but none can fire until some channel has delivered the announcement. */
   async countDown(
-    { id, activeAt, contextTokens }: Session,
-    method: Method,
+    planned: readonly { session: Session; method: Method }[],
     announce: () => Promise<boolean>,
   ): Promise<boolean> {
-    const { clock, settings } = this.context;
-    const countdown = (): Compacting => ({
-      phase: 'countdown',
-      method,
-      endsAt: clock() + settings['compact.countdown_ms'],
-    });
-    const pending = { ...countdown(), activeAt };
-    this.states.set(id, pending);
-    this.context.changed();
+    const endFromNow = (): number => this.context.clock() + this.context.settings['compact.countdown_ms'];
+    const pending = planned.map(({ session, method }) => ({
+      session,
+      state: { phase: 'countdown' as const, method, endsAt: endFromNow(), activeAt: session.activeAt },
+    }));
+    for (const { session, state } of pending) this.states.set(session.id, state);
+    if (pending.length > 0) this.context.changed();
     const isDelivered = await announce();
-    if (this.states.get(id) !== pending) return isDelivered;
-    if (isDelivered)
-      this.states.set(id, { ...countdown(), activeAt, isAnnounced: true, tokens: contextTokens ?? undefined });
-    else this.states.delete(id);
+    const endsAt = endFromNow();
+    for (const { session, state } of pending) {
+      if (this.states.get(session.id) !== state) continue;
+      const tokens = session.contextTokens ?? undefined;
+      if (isDelivered) this.states.set(session.id, { ...state, endsAt, isAnnounced: true, tokens });
+      else this.states.delete(session.id);
+    }
     return isDelivered;
   }
 
@@ -108,6 +107,10 @@ export class Compactions implements Feature {
     } finally {
       this.context.changed();
     }
+  }
+
+  private cancel(ids: readonly string[]): void {
+    for (const id of ids) if (this.states.get(id)?.phase === 'countdown') this.states.delete(id);
   }
 
   private isStillWanted(session: SessionView, method: Method, shown?: number): boolean {

@@ -58,9 +58,12 @@ test('a trim that is enough comes first in the reminder and the tray, and a summ
 
   await after(HOUR);
   expect(notices).toMatchObject([
-    { title: 'Time to trim in shop-api [1/4]', actions: [{ label: 'Trim' }, { label: 'Compact now' }] },
+    {
+      title: 'Time to trim in shop-api [1/4]',
+      actions: [{ label: 'Trim' }, { label: 'Compact now' }, { label: 'Snooze 4 h' }],
+    },
   ]);
-  expect(notices[0].body).toMatch(/an estimated 50k; a summary sends.*\/trim or \/compact.*real API/);
+  expect(notices[0].body).toMatch(/an estimated 50k.*\/trim or \/compact.*real API/);
   await notices[0].actions[0].run();
   expect(agent.asked).toEqual(['trim', 'summary', 'trim']);
 });
@@ -78,6 +81,18 @@ test.each([
   await call('settings.set', { key: 'compact.automatic_method', value: setting === 'trim' ? 'summary' : 'trim' });
   await after(MINUTE);
   await expect.poll(() => agent.asked, SOON).toEqual([method]);
+});
+
+test.each([
+  [HOUR, 'Time to compact', /holds 300,000 tokens.*summary is cheapest in the next 30 min/],
+  [5 * MINUTE, 'Time to trim', /next prompt sends 300,000 tokens again. A trim is free and leaves an estimated 200k/],
+])('with a cache of %i ms, a trim that only just gets under the threshold makes it “%s”', async (ms, title, body) => {
+  const { after, notices } = await trimmable({
+    output: 100_000,
+    report: { trims: true, cacheExpiresAt: Date.now() + ms },
+  });
+  await after(30 * MINUTE);
+  expect(notices).toMatchObject([{ title: expect.stringContaining(title), body: expect.stringMatching(body) }]);
 });
 
 test('a trim that is not enough comes second, and a refusal or a success says that it was a trim', async () => {

@@ -1,27 +1,27 @@
 import type { Handlers } from '../../../core/rules/api/contract';
 import type { SentReminder, SessionView, Snapshot } from '../../../core/rules/api/snapshot';
 import { canCompactNow } from '../../../core/rules/live/readiness';
-import { whyLapsed } from '../../../core/rules/live/standing';
-import { cacheReminderAt } from '../../../core/rules/nudge/cache';
-import { ATTEMPT_SPACING } from '../../../core/rules/nudge/episode';
-import type { Due } from '../../../core/rules/nudge/reminder';
-import { cacheReminder, countdownReminder } from '../../../core/rules/nudge/reminder';
+import { whyLapsed, whyWaitLapsed } from '../../../core/rules/live/standing';
+import { reminderMessage, waitingMessage } from '../../../core/rules/messages/message';
+import { aged, countdownReminder, type Due } from '../../../core/rules/nudge/reminder';
+import type { Wait } from '../../../core/rules/nudge/waiting';
 import type { GaugedSession } from '../../../core/rules/sessions/session';
-import { reminderMessage } from '../../../core/rules/wording/reminders';
 import { pathIn } from '../../../core/store/files/home';
 import type { Channels } from '../channels/channels';
 import type { Compactions } from '../compaction';
 import type { Context, Feature } from '../runtime/context';
 import type { Sessions } from '../sessions';
 import { NudgeMonitor, type TickOutcome } from './monitor';
+import { Outbox } from './outbox';
 import { NudgeState } from './state';
+import { WaitMonitor } from './waits';
 
-/** Everything that Tidemark says unasked: the ladder, countdowns and cache reminders, and the holds on them. */
+/** Everything that Tidemark says unasked: the ladder, countdowns, cache warnings and waiting sessions, and the holds on them. */
 export class Reminders implements Feature {
   private readonly state: NudgeState;
   private readonly monitor: NudgeMonitor;
-  /** The notifications that may still be on screen. */
-  private readonly standing = new Map<AbortController, Due & { sessionId: string; at: number }>();
+  private readonly waits: WaitMonitor;
+  private readonly outbox: Outbox;
   private isStopped = false;
 
   constructor(
@@ -32,13 +32,16 @@ export class Reminders implements Feature {
   ) {
     this.state = new NudgeState(context.home, context.problems);
     this.monitor = new NudgeMonitor(context, this.state, { compose: (session, rung) => this.compose(session, rung) });
+    this.waits = new WaitMonitor(context, this.state);
+    this.outbox = new Outbox(channels);
   }
 
   readonly handlers: Handlers<'nudge.'> = {
-    'nudge.snooze': ({ sessionId, ms }) => {
+    'nudge.snooze': ({ sessionId, sessionIds = [], ms }) => {
       const change = { snoozedUntil: ms > 0 ? this.context.clock() + ms : 0 };
-      if (sessionId) this.state.updateSession(sessionId, change);
-      else this.state.update(change);
+      const ids = sessionId ? [sessionId, ...sessionIds] : sessionIds;
+      for (const id of ids) this.state.updateSession(id, change);
+      if (ids.length === 0) this.state.update(change);
     },
     'nudge.mute': ({ sessionId, isMuted }) => this.state.updateSession(sessionId, { isMuted }),
     'nudge.dismiss': () => this.state.update({ dismissedUntil: this.sent().at(-1)?.at ?? 0 }),
@@ -52,7 +55,7 @@ export class Reminders implements Feature {
   read(): void {
     this.state.adoptSnoozes();
     this.state.keep(this.sessions.list.map(({ id }) => id));
-    this.review();
+    this.outbox.review();
   }
 
   sent(): SentReminder[] {
@@ -76,50 +79,60 @@ export class Reminders implements Feature {
   }
 
   deadlines({ sessions }: Snapshot): number[] {
-    return sessions.flatMap((session) => [
+    const own = sessions.flatMap((session) => [
       session.nudge.until ?? 0,
-      this.cacheReminderAt(session) ?? 0,
+      this.monitor.cacheWarningOf(session)?.dueAt ?? 0,
       session.report?.cacheExpiresAt ?? 0,
       session.compacting?.phase === 'countdown' ? session.compacting.endsAt : 0,
     ]);
+    return [...own, ...this.waits.deadlines(sessions)];
   }
 
   stop(): void {
     this.isStopped = true;
     // Their buttons are about to stop working, and a countdown will not run.
-    for (const withdrawal of this.standing.keys()) withdrawal.abort('cancelled');
+    this.outbox.withdrawAll('cancelled');
   }
 
   async tick(): Promise<TickOutcome | undefined> {
     if (this.isStopped) return undefined;
+    this.compactions.advance(this.views());
     const views = this.views();
-    this.compactions.advance(views);
-    const outcome = await this.monitor.tick(views, (reminder, session) => {
-      const deliver = (): Promise<boolean> => this.deliver(reminder, session);
-      const method = 'trimsTo' in reminder.about && reminder.about.trimsTo ? 'trim' : 'summary';
-      return reminder.offer === 'cancel' ? this.compactions.countDown(session, method, deliver) : deliver();
-    });
-    await this.remindOfCache(views);
-    this.review();
+    const [outcome] = await Promise.all([
+      this.monitor.tick(views, (reminders) => this.remind(reminders)),
+      this.waits.tick(views, (waits) => this.tellOf(waits)),
+    ]);
+    this.outbox.review();
     return outcome;
   }
 
-  private async deliver(reminder: Due, { id: sessionId }: GaugedSession): Promise<boolean> {
-    const withdrawal = new AbortController();
-    this.standing.set(withdrawal, { ...reminder, sessionId, at: this.context.clock() });
-    const isDelivered = await this.channels.deliver(reminderMessage({ ...reminder, sessionId }), withdrawal.signal);
-    if (!isDelivered) this.standing.delete(withdrawal);
-    return isDelivered;
+  private get moment(): { now: number; snoozedUntil?: number } {
+    return { now: this.context.clock(), snoozedUntil: this.snoozedUntil };
   }
 
-  /** Takes back what has stopped being true. */
-  private review(): void {
-    for (const [withdrawal, reminder] of this.standing) {
-      const lapse = whyLapsed(reminder, this.viewOf(reminder.sessionId), this.context.clock());
-      if (!lapse) continue;
-      this.standing.delete(withdrawal);
-      withdrawal.abort(lapse);
-    }
+  private remind(reminders: readonly Due[]): Promise<boolean> {
+    const { clock } = this.context;
+    const at = clock();
+    const countdowns = reminders.flatMap(({ sessionId, about }) =>
+      about.kind === 'countdown'
+        ? { session: this.sessions.byId(sessionId), method: about.trimsTo ? ('trim' as const) : ('summary' as const) }
+        : [],
+    );
+    return this.compactions.countDown(countdowns, () =>
+      this.outbox.send({
+        parts: reminders,
+        compose: (parts) => reminderMessage(parts.map((part) => ({ ...part, about: aged(part.about, clock() - at) }))),
+        whyLapsed: (part) => whyLapsed({ ...part, at }, this.viewOf(part.sessionId), this.moment),
+      }),
+    );
+  }
+
+  private tellOf(waits: readonly Wait[]): Promise<boolean> {
+    return this.outbox.send({
+      parts: waits,
+      compose: (parts) => waitingMessage(parts, this.context.clock()),
+      whyLapsed: ({ sessionId, askedAt }) => whyWaitLapsed(askedAt, this.viewOf(sessionId), this.moment),
+    });
   }
 
   private viewOf(id: string): SessionView | undefined {
@@ -139,20 +152,5 @@ export class Reminders implements Feature {
     const isAutomatic = canCompactNow(session) && this.compactions.isAutomatic(session);
     const { 'compact.countdown_ms': countdownMs, 'compact.automatic_method': method } = this.context.settings;
     return isAutomatic ? countdownReminder(session, countdownMs, method) : rung;
-  }
-
-  private cacheReminderAt(session: SessionView): number | undefined {
-    const { settings, clock } = this.context;
-    return cacheReminderAt(session, this.state.session(session.id).cacheRemindedAt ?? 0, settings, clock());
-  }
-
-  private async remindOfCache(sessions: readonly SessionView[]): Promise<void> {
-    const at = this.context.clock();
-    const session = sessions.find((candidate) => (this.cacheReminderAt(candidate) ?? Number.POSITIVE_INFINITY) <= at);
-    if (!session || at - this.state.common.lastAttemptAt < ATTEMPT_SPACING) return;
-    this.state.updateSession(session.id, { cacheRemindedAt: at });
-    this.state.update({ lastAttemptAt: at });
-    const reminder = cacheReminder(session, at);
-    this.state.noteReminder(session.id, { ...reminder, at, isDelivered: await this.deliver(reminder, session) });
   }
 }

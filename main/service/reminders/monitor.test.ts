@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { reminderMessage } from '../../../core/rules/messages/message';
 import { DEFAULTS } from '../../../core/rules/settings/schema';
-import { reminderMessage } from '../../../core/rules/wording/reminders';
 import timelines from '../../../testing/fixtures/nudge-scenarios.json';
 import { sandbox } from '../../../testing/unit';
 import { Problems } from '../runtime/problems';
@@ -35,7 +35,7 @@ test.each(timelines.scenarios)('$id: $about', async ({ config, steps }) => {
       [...sessions.values()].map((session) =>
         gauge({ activity: world.isQuiet ? 'idle' : 'working', ...session }, { settings }),
       ),
-      async (reminder, { id }) => world.delivers && sent.push(reminderMessage({ ...reminder, sessionId: id })) > 0,
+      async (reminders) => world.delivers && sent.push(reminderMessage(reminders)) > 0,
     );
 
   const operations = {
@@ -57,15 +57,17 @@ test.each(timelines.scenarios)('$id: $about', async ({ config, steps }) => {
       monitor = start();
     },
     overlapping_ticks: async (step) => expect(await Promise.all([tick(), tick()])).toEqual(step.expect.outcomes),
-    async tick({ at_ms, expect: { outcome, rung, session, tokens } }) {
+    async tick({ at_ms, expect: { outcome, also = [], ...first } }) {
       sent = [];
       expect(await tick(), `at ${at_ms}`).toBe(outcome);
-      const message = () => ({
-        sessionId: session,
-        title: expect.stringContaining(`[${rung}/4]`),
-        body: expect.stringContaining(` ${tokens.toLocaleString('en-US')} tokens`),
-      });
-      expect(sent).toMatchObject(outcome === 'nudged' ? [message()] : []);
+      expect(sent).toHaveLength(outcome === 'nudged' ? 1 : 0);
+      if (outcome !== 'nudged') return;
+      const named = [first, ...also];
+      expect(sent[0].sessions).toEqual(named.map(({ session, tokens }) => ({ id: session, contextTokens: tokens })));
+      for (const { session, rung, tokens } of named) {
+        expect(sent[0].title).toContain(`[${rung}/4]`);
+        expect(sent[0].body).toMatch(new RegExp(`“Session ${session}”.* ${tokens.toLocaleString('en-US')} tokens`));
+      }
     },
   };
   for (const step of steps) {

@@ -1,18 +1,28 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { SessionView } from '../../../core/rules/api/snapshot';
-import { decide, type Reason } from '../../../core/rules/nudge/decide';
-import { climb } from '../../../core/rules/nudge/episode';
+import { type CacheWarning, cacheWarningOf } from '../../../core/rules/nudge/cache';
+import { decide, type NudgeStatus, type Reason } from '../../../core/rules/nudge/decide';
+import { climb, type Episode } from '../../../core/rules/nudge/episode';
 import type { Due } from '../../../core/rules/nudge/reminder';
-import { rungReminder } from '../../../core/rules/nudge/reminder';
+import { cacheReminder, rungReminder } from '../../../core/rules/nudge/reminder';
 import type { GaugedSession } from '../../../core/rules/sessions/session';
 import type { Settings } from '../../../core/rules/settings/schema';
-import type { Clock } from '../../../core/rules/time';
+import { type Clock, MINUTE } from '../../../core/rules/time';
 import type { NudgeState } from './state';
 
 export type TickOutcome = Reason | 'nudged' | 'send-failed';
 
-/** Resolves to whether any channel took the reminder. */
-export type Deliver = (reminder: Due, session: GaugedSession) => Promise<boolean>;
+/** Resolves to whether any channel took the one message that holds them all. */
+export type Deliver = (reminders: Due[]) => Promise<boolean>;
+
+/** A session's part in a message, and what delivering it uses up. */
+interface Part {
+  reminder: Due;
+  spends: { episode?: Episode; cacheRemindedAt?: number };
+}
+
+/** A cache warning cannot wait as long as a rung does. */
+const CACHE_RETRY = MINUTE;
 
 interface Options {
   startedAt?: number;
@@ -23,7 +33,8 @@ interface Options {
 const asStored = (value: unknown): unknown => JSON.parse(JSON.stringify(value));
 
 export class NudgeMonitor {
-  private isSending = false;
+  private readonly sending = new Set<string>();
+  private readonly cacheFailedAt = new Map<string, number>();
   private startedAt: number;
 
   constructor(
@@ -39,26 +50,38 @@ export class NudgeMonitor {
     return { ...session, nudge: this.decide(session).status, isMuted, isSnoozed: snoozedUntil > this.given.clock() };
   }
 
-  /** Sends at most one nudge. Otherwise it reports the heaviest session's reason. */
-  async tick(sessions: readonly GaugedSession[], deliver: Deliver): Promise<TickOutcome> {
+  cacheWarningOf(session: SessionView): CacheWarning | undefined {
+    const { settings, clock } = this.given;
+    const warning = cacheWarningOf(session, this.state.session(session.id).cacheRemindedAt ?? 0, settings, clock());
+    const retryAt = (this.cacheFailedAt.get(session.id) ?? 0) + CACHE_RETRY;
+    return warning && { ...warning, dueAt: Math.max(warning.dueAt, retryAt) };
+  }
+
+  /** Sends at most one message, about all that is due. Unless a rung is, it reports the heaviest session's reason. */
+  async tick(sessions: readonly SessionView[], deliver: Deliver): Promise<TickOutcome> {
     if (!this.given.settings['nudge.enabled']) return 'disabled';
-    if (this.isSending) return 'busy';
+    const isSending = this.sending.size > 0;
     // After the clock is set back, these would lie in the future and hold every reminder.
     const now = this.given.clock();
     this.startedAt = Math.min(this.startedAt, now);
     if (this.state.common.lastAttemptAt > now) this.state.update({ lastAttemptAt: now });
 
-    const heaviestFirst = sessions.toSorted((a, b) => (b.contextTokens ?? 0) - (a.contextTokens ?? 0));
-    const reasons = heaviestFirst.map((session) => this.advance(session));
-    const due = heaviestFirst[reasons.indexOf('due')];
-    if (!due) return reasons.find((reason) => reason !== 'not-open' && reason !== 'no-stats') ?? 'no-stats';
-
-    this.isSending = true;
-    try {
-      return await this.send(due, deliver);
-    } finally {
-      this.isSending = false;
+    const heaviestFirst = sessions
+      .filter(({ id }) => !this.sending.has(id))
+      .sort((a, b) => (b.contextTokens ?? 0) - (a.contextTokens ?? 0))
+      .map((session) => ({ ...session, nudge: this.advance(session) }));
+    // A cache warning waits neither for a message that is under way nor for the gap after one.
+    const climbs = (session: SessionView): boolean => !isSending && session.nudge.reason === 'due';
+    const hasRung = heaviestFirst.some(climbs);
+    if (hasRung || heaviestFirst.some((session) => (this.cacheWarningOf(session)?.dueAt ?? Infinity) <= now)) {
+      const parts = heaviestFirst.flatMap((session) => this.partOf(session, climbs(session), now) ?? []);
+      const isDelivered = await this.send(parts, now, deliver);
+      if (hasRung) return isDelivered ? 'nudged' : 'send-failed';
     }
+    const reasons = heaviestFirst.map(({ nudge }) => nudge.reason);
+    return isSending
+      ? 'busy'
+      : (reasons.find((reason) => reason !== 'not-open' && reason !== 'no-stats') ?? 'no-stats');
   }
 
   private decide(session: GaugedSession): ReturnType<typeof decide> {
@@ -73,26 +96,43 @@ export class NudgeMonitor {
     });
   }
 
-  private advance(session: GaugedSession): Reason {
+  private advance(session: GaugedSession): NudgeStatus {
     const { episode, status } = this.decide(session);
     const before = this.state.session(session.id).episode;
     if (episode !== before && !isDeepStrictEqual(asStored(episode), asStored(before))) {
       this.state.updateSession(session.id, { episode });
     }
-    return status.reason;
+    return status;
   }
 
-  private async send(session: GaugedSession, deliver: Deliver): Promise<TickOutcome> {
-    const { state, given } = this;
-    const at = given.clock();
-    const episode = climb(state.session(session.id).episode, session.contextTokens ?? 0, at);
-    const rung = rungReminder(session, episode.rungs, given.settings['nudge.cooldown_ms'], at);
-    const reminder = this.options.compose?.(session, rung) ?? rung;
+  /** A rung says how long the cache has left, and so stands for a warning that is near. */
+  private partOf(session: SessionView, climbs: boolean, at: number): Part | undefined {
+    const warning = this.cacheWarningOf(session);
+    const isExpiring = warning !== undefined && warning.joinsAt <= at;
+    const spends = isExpiring ? { cacheRemindedAt: at } : {};
+    if (!climbs) return isExpiring ? { reminder: cacheReminder(session, warning.expiresAt, at), spends } : undefined;
+    const episode = climb(this.state.session(session.id).episode, session.contextTokens ?? 0, at);
+    const rung = rungReminder(session, episode.rungs, this.given.settings['nudge.cooldown_ms'], at);
+    return { reminder: this.options.compose?.(session, rung) ?? rung, spends: { ...spends, episode } };
+  }
+
+  private async send(parts: readonly Part[], at: number, deliver: Deliver): Promise<boolean> {
+    const { state, sending } = this;
+    const reminders = parts.map(({ reminder }) => reminder);
     // Saved first, so that a crash while sending cannot become a burst of reminders.
     state.update({ lastAttemptAt: at });
-    const isDelivered = await deliver(reminder, session);
-    if (isDelivered) state.updateSession(session.id, { episode });
-    state.noteReminder(session.id, { ...reminder, at, isDelivered });
-    return isDelivered ? 'nudged' : 'send-failed';
+    for (const { sessionId } of reminders) sending.add(sessionId);
+    try {
+      const isDelivered = await deliver(reminders);
+      for (const { reminder, spends } of parts) {
+        const { sessionId, ...said } = reminder;
+        if (isDelivered) state.updateSession(sessionId, spends);
+        else if (spends.cacheRemindedAt) this.cacheFailedAt.set(sessionId, at);
+        state.noteReminder(sessionId, { ...said, at, others: parts.length - 1 || undefined, isDelivered });
+      }
+      return isDelivered;
+    } finally {
+      for (const { sessionId } of reminders) sending.delete(sessionId);
+    }
   }
 }

@@ -9,6 +9,9 @@ export interface Notice {
   title: string;
   body: string;
   onClick(): void;
+  /** It has left the screen, or there is no way to tell. */
+  onClose?(): void;
+  isSilent?: boolean;
   /** Buttons, where the system has them. */
   actions: readonly Action[];
   /** Aborted when it has stopped being true, and should leave the screen. */

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { Failed } from '../../../../core/rules/failures/failed';
 import { hashOf } from '../../../../core/rules/hash';
-import { type Message, TEST_MESSAGE } from '../../../../core/rules/wording/reminders';
+import type { Message } from '../../../../core/rules/messages/message';
 import type { Context } from '../../runtime/context';
 import type { Channel } from '../channels';
 import { LarkClient } from './client';
@@ -21,7 +21,8 @@ const LOOK_ALIKES: Record<string, string> = {
 const asPlainText = (text: string): string =>
   text.replace(/\[\d\/\d\]$|[<>[\]]|\*\*|:\/\//g, (markup) => LOOK_ALIKES[markup] ?? markup);
 
-const larkText = ({ title, body }: Message): string => [title, body, `On ${hostname()}`].map(asPlainText).join('\n');
+const larkText = ({ title, body, fullBody = body }: Message): string =>
+  [title, fullBody, `On ${hostname()}`].map(asPlainText).join('\n');
 
 export function larkChannel(context: Context, secret: LarkSecret): Channel {
   const client = new LarkClient(context.clock);
@@ -37,7 +38,7 @@ export function larkChannel(context: Context, secret: LarkSecret): Channel {
       const missing = (['baseUrl', 'appId', 'appSecret', 'owner'] as const).filter((field) => !account[field]);
       if (missing.length > 0) throw new Failed({ code: 'lark-incomplete', missing });
       // Someone is waiting for the answer to a test, and can press again.
-      const attempts = message.title === TEST_MESSAGE.title ? 1 : undefined;
+      const attempts = message.event === 'test' ? 1 : undefined;
       await client.send(account, larkText(message), message.key ? hashOf(message.key) : randomUUID(), attempts);
     },
   };
