@@ -5,7 +5,7 @@ export interface Program {
   variables?: Record<string, string>;
 }
 
-const isPlain = (word: string): boolean => /^[\w./:-]+$/.test(word);
+const isPlain = (word: string): boolean => /^[\w./:%-]+$/.test(word);
 
 /** One word for a POSIX shell. */
 export const shellQuote = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`;

@@ -2,12 +2,13 @@ import type { ReactNode } from 'react';
 import type { SessionView } from '../../core/rules/api/snapshot';
 import { formatTokens, plural } from '../../core/rules/format';
 import { biggestJumps, growthPerTurn, type History } from '../../core/rules/history/view';
+import { costLabel } from '../../core/rules/wording/cost';
 import { explainLargest } from '../../core/rules/wording/history';
 import { Section } from '../ui/layout';
 import styles from './figures.module.css';
 
 export function Outlook({ session, history }: { session: SessionView; history: History }): ReactNode {
-  const { contextTokens, autoCompact, threshold, report } = session;
+  const { contextTokens, autoCompact, threshold } = session;
   const growth = growthPerTurn(history);
   const room = contextTokens ? (autoCompact ?? threshold).tokens - contextTokens : 0;
   const figures = [
@@ -17,7 +18,7 @@ export function Outlook({ session, history }: { session: SessionView; history: H
     ],
     ['Recent growth', growth && `${formatTokens(Math.round(growth))} a turn`],
     ['So far', plural(history.points.at(-1)?.turn ?? 0, 'turn')],
-    ['Cost, by the client', report?.costUsd && `$${report.costUsd.toFixed(2)}`],
+    ['Cost, by the agent', costLabel(session)],
   ].filter(([, value]) => value);
   return (
     <dl className="outlook">

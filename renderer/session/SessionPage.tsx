@@ -7,6 +7,8 @@ import { MINUTE } from '../../core/rules/time';
 import { call } from '../bridge';
 import { Pins } from '../memory/Pins';
 import { useAnswer } from '../queries';
+import { CompactButton } from '../sessions/CompactButton';
+import { GoButton } from '../sessions/GoButton';
 import { SessionCard } from '../sessions/SessionCard';
 import { UnlistedSession } from '../sessions/Unlisted';
 import { Row, Switch } from '../settings/fields';
@@ -16,9 +18,11 @@ import { showError } from '../ui/toast';
 import { CHART_ID, Chart } from './Chart';
 import { Choices, hasChoices } from './Choices';
 import { Breakdown, Jumps, Outlook } from './Figures';
+import { Holds } from './Holds';
 import { AllMessages } from './Messages';
 import { Receipts } from './Receipts';
 import { SessionLog } from './SessionLog';
+import { Whereabouts } from './Whereabouts';
 import './session.css';
 
 function Details({ session }: { session: SessionView }): ReactNode {
@@ -52,7 +56,11 @@ function Details({ session }: { session: SessionView }): ReactNode {
   return (
     <>
       <div className="card padded stack">
-        <SessionCard session={session} hasAction={!hasChoices(session)} />
+        <SessionCard session={session}>
+          {isOpen(session) && <Holds session={session} />}
+          <GoButton session={session} />
+          {isOpen(session) && !hasChoices(session) && <CompactButton session={session} />}
+        </SessionCard>
         {hasChoices(session) && <Choices session={session} />}
         {blocker && <p className="small">{explainFailure(blocker)}</p>}
         {error && <Notice tone="warning">{error}</Notice>}
@@ -80,6 +88,7 @@ function Details({ session }: { session: SessionView }): ReactNode {
         {history && <Jumps history={history} onShow={showInChart} />}
         <Breakdown session={session} />
       </div>
+      <Whereabouts session={session} />
       {project && <Pins projectId={project.id} sessionId={sessionId} />}
       {project && history?.progress === 1 && <AllMessages session={session} />}
       {project && (

@@ -1,17 +1,30 @@
 import type { ReactNode } from 'react';
 import type { SessionView } from '../../core/rules/api/snapshot';
+import { explainAutoCompact, explainThreshold } from '../../core/rules/wording/session';
 
 const HEADROOM = 1.04;
 
-/** The figures are in the text around it, so screen readers skip the picture. */
-export function Gauge({ session: { contextTokens, threshold, autoCompact } }: { session: SessionView }): ReactNode {
+export function Gauge({ session }: { session: SessionView }): ReactNode {
+  const { contextTokens, threshold, autoCompact } = session;
   const scale = Math.max(contextTokens ?? 0, threshold.tokens, autoCompact?.tokens ?? 0) * HEADROOM;
   const percent = (tokens: number): string => `${(tokens / scale) * 100}%`;
+  const marks = [explainThreshold(session), explainAutoCompact(session)].filter(Boolean).join('. ');
   return (
-    <div className="gauge" aria-hidden>
+    <div className="gauge" role="img" aria-label={marks} title={marks}>
       <div className="gauge-fill" style={{ width: percent(contextTokens ?? 0) }} />
       <div className="gauge-mark threshold" style={{ left: percent(threshold.tokens) }} />
       {autoCompact && <div className="gauge-mark auto-compact" style={{ left: percent(autoCompact.tokens) }} />}
     </div>
+  );
+}
+
+/** Names the marks of every gauge in a list or, given a session, says where its own are. */
+export function Legend({ session }: { session?: SessionView }): ReactNode {
+  const autoCompact = session ? explainAutoCompact(session) : 'Auto-compact';
+  return (
+    <p className="legend small">
+      <span className="threshold">{session ? explainThreshold(session) : 'Threshold'}</span>
+      {autoCompact && <span className="auto-compact">{autoCompact}</span>}
+    </p>
   );
 }

@@ -12,20 +12,33 @@ import { Empty, ScreenHeader, SearchBox, Section, Segmented, Select } from '../u
 import { Notice } from '../ui/Notice';
 import { FirstRun } from './FirstRun';
 import { applyFilter, ORDERS, SCOPES } from './filter';
+import { Legend } from './Gauge';
 import { LatestReminder } from './LatestReminder';
+import { Limits } from './Limits';
+import { MainAction } from './MainAction';
 import { SessionCard } from './SessionCard';
 import { TrimNotice } from './TrimNotice';
 import { MoreSessions } from './Unlisted';
 import './sessions.css';
 
-function Group({ title, sessions }: { title: string; sessions: SessionView[] }): ReactNode {
+function Group({
+  title,
+  sessions,
+  hasLegend,
+}: {
+  title: string;
+  sessions: SessionView[];
+  hasLegend: boolean;
+}): ReactNode {
   if (sessions.length === 0) return null;
   return (
-    <Section title={`${title} · ${sessions.length}`}>
+    <Section title={`${title} · ${sessions.length}`} aside={hasLegend && <Legend />}>
       <ul className="card rows sessions">
         {sessions.map((session) => (
           <li key={session.id}>
-            <SessionCard session={session} isLink />
+            <SessionCard session={session} isListed>
+              <MainAction session={session} />
+            </SessionCard>
           </li>
         ))}
       </ul>
@@ -60,9 +73,10 @@ function SessionList(): ReactNode {
           All reminders are snoozed until {localTime(snoozedUntil)}.
         </Notice>
       )}
-      <Group title="Open" sessions={shown.filter(isOpen)} />
+      <Limits sessions={sessions} />
+      <Group title="Open" sessions={shown.filter(isOpen)} hasLegend />
       <TrimNotice />
-      <Group title="Recent" sessions={shown.filter((session) => !isOpen(session))} />
+      <Group title="Recent" sessions={shown.filter((session) => !isOpen(session))} hasLegend={!shown.some(isOpen)} />
       <MoreSessions />
       {sessions.length === 0 && (
         <Empty icon={Waves} title={isScanning ? 'Looking for sessions…' : 'No sessions yet'}>

@@ -1,6 +1,7 @@
 import type { SessionView } from '../../core/rules/api/snapshot';
 import { isOpen, sessionLabel } from '../../core/rules/sessions/session';
 import { byFullness, isHeavy } from '../../core/rules/wording/session';
+import { placeLabel } from '../../core/rules/wording/whereabouts';
 
 export const SCOPES = { all: 'All', open: 'Open', heavy: 'Heavy' };
 export const ORDERS = {
@@ -32,7 +33,7 @@ const COMPARISONS: Record<Filter['order'], (a: SessionView, b: SessionView) => n
 export function applyFilter(sessions: readonly SessionView[], { query, scope, order }: Filter): SessionView[] {
   const words = query.toLowerCase().split(/\s+/);
   const matches = (session: SessionView): boolean => {
-    const text = [sessionLabel(session), session.project?.name, session.branch, session.id].join(' ').toLowerCase();
+    const text = [sessionLabel(session), placeLabel(session), session.id].join(' ').toLowerCase();
     return words.every((word) => text.includes(word));
   };
   return sessions.filter(IN_SCOPE[scope]).filter(matches).sort(COMPARISONS[order]);

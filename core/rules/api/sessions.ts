@@ -26,6 +26,8 @@ export const SESSION_QUERIES = {
 };
 
 export const SESSION_COMMANDS = {
+  /** Selects its pane in tmux. */
+  'sessions.jump': command(session),
   /** Without a session it holds them all. Zero ends a snooze. */
   'nudge.snooze': command(
     v.object({
@@ -47,7 +49,13 @@ export const SESSION_COMMANDS = {
   'compact.auto': command(v.object({ ...session.entries, isOn: v.boolean() }), 'snapshot'),
 };
 
+export interface Jump {
+  /** Given when no terminal shows that tmux server. */
+  attachCommand?: string;
+}
+
 export interface SessionOutputs {
+  'sessions.jump': Jump;
   'sessions.log': { reminders: Reminder[]; compactions: LoggedCompaction[] };
   'history.read': History;
   'history.messages': MessagePage;

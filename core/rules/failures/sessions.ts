@@ -21,6 +21,9 @@ const deed = ({ isTrim }: Asked): string => (isTrim ? 'trim' : 'compaction');
 export interface SessionFacts {
   'session-unlisted': Nothing;
   'session-closed': Nothing;
+  'no-pane': Nothing;
+  'pane-gone': { detail?: string };
+  'tmux-missing': Nothing;
   'receipt-unknown': Nothing;
   'no-project': Nothing;
   'project-unknown': Nothing;
@@ -59,6 +62,10 @@ function outOfReach({ agent, sinceVersion, reloadCommand }: SessionFacts['out-of
 export const SESSION_WORDS: Words<SessionFacts> = {
   'session-unlisted': 'That session is no longer listed.',
   'session-closed': 'The session is not open.',
+  'no-pane': 'The session is not known to be in a tmux pane on this machine.',
+  'pane-gone': ({ detail }) =>
+    `The session is not in the tmux pane that it named.${detail ? ` tmux says: ${detail}` : ''}`,
+  'tmux-missing': 'Tidemark cannot find tmux on its PATH.',
   'receipt-unknown': 'The session has no such compaction.',
   'no-project': 'This session has no project.',
   'project-unknown': 'That project is no longer known.',

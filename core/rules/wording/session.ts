@@ -1,10 +1,12 @@
 // A session's state in the user's words, for the window, the tray and the command line alike.
 import type { SessionView } from '../api/snapshot';
 import { formatAgo, formatDuration, formatTokens } from '../format';
+import type { Reason } from '../nudge/decide';
 import { RUNGS } from '../nudge/episode';
 import type { Method } from '../sessions/events';
 import { isOpen } from '../sessions/session';
 import { localTime, MINUTE } from '../time';
+import { explainCache } from './cost';
 
 function explainActivity({ activity, activeAt }: SessionView, now: number): string {
   const phrases: Record<SessionView['activity'], string> = {
@@ -52,16 +54,19 @@ function explainNudge(session: SessionView, now: number): string {
 
 export const underWay = (method: Method): string => (method === 'trim' ? 'trimming' : 'compacting');
 
-export function explainSession(session: SessionView, now: number): string {
-  const { compacting, report, activity, state } = session;
+/** In a list, these would be said of almost every session. */
+const USUAL: readonly Reason[] = ['below-threshold', 'not-open'];
+
+export function explainSession(session: SessionView, now: number, { isBrief = false } = {}): string {
+  const { compacting, nudge } = session;
   if (compacting?.phase === 'running') return compacting.method === 'trim' ? 'Trimming…' : 'Compacting…';
   const plan =
     compacting?.phase === 'countdown'
       ? `${underWay(compacting.method)} in ${formatDuration(compacting.endsAt - now)}`
-      : explainNudge(session, now);
-  const warmFor = (report?.cacheExpiresAt ?? 0) - now;
-  const cache = activity === 'idle' && state === 'measured' && warmFor > 0 && `cache warm ${formatDuration(warmFor)}`;
-  return [explainActivity(session, now), plan, cache].filter(Boolean).join(' · ');
+      : !(isBrief && USUAL.includes(nudge.reason)) && explainNudge(session, now);
+  return [explainActivity(session, now), plan, isOpen(session) && explainCache(session, now)]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 export function explainThreshold({ threshold, autoCompact }: SessionView): string {

@@ -1,5 +1,6 @@
 // The choice between a trim and a summary, wherever it is offered.
 import { formatDuration, formatExact, formatTokens } from '../format';
+import { cacheOf } from '../sessions/cache';
 import type { GaugedSession } from '../sessions/session';
 import { isEnough } from '../trim/plan';
 
@@ -19,8 +20,10 @@ export function explainTrim({ trim, threshold }: GaugedSession): string {
   return `${leaves}, which is still ${trim.estimate < threshold.tokens ? 'near' : 'over'} the threshold.`;
 }
 
-export function explainSummary({ contextTokens, report }: GaugedSession, now: number): string {
-  const warmFor = (report?.cacheExpiresAt ?? 0) - now;
-  const cache = warmFor > 0 ? `, and is cheapest while the cache is warm (${formatDuration(warmFor)} more)` : '';
-  return `A summary sends all ${formatExact(contextTokens ?? 0)} tokens to the model once${cache}.`;
+export function explainSummary(session: GaugedSession, now: number): string {
+  const cache = cacheOf(session, now);
+  const sends = `A summary sends all ${formatExact(session.contextTokens ?? 0)} tokens to the model once`;
+  if (cache?.state === 'warm')
+    return `${sends}, and is cheapest while the cache is warm (${formatDuration(cache.expiresAt - now)} more).`;
+  return `${sends}${cache ? ', at full price now that the cache is cold' : ''}.`;
 }

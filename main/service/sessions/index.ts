@@ -7,6 +7,7 @@ import { pendingMoves } from '../../../core/store/projects/moves';
 import { readEvents } from '../../../core/store/sessions/log';
 import type { Context, Feature, Round } from '../runtime/context';
 import { Forecasts } from './forecasts';
+import { selectPane } from './tmux';
 import { SessionTracker } from './tracker';
 
 const RESCAN_EVERY = 10 * MINUTE;
@@ -29,6 +30,7 @@ export class Sessions implements Feature {
       const log = readEvents(this.context.home, sessionId);
       return { reminders: remindersIn(log), compactions: compactionsIn(log) };
     },
+    'sessions.jump': ({ sessionId }) => selectPane(this.byId(sessionId), this.context.env),
     'sessions.more': () => this.tracker.listMore(),
     'sessions.find': ({ sessionId }) => this.tracker.include((id) => id === sessionId),
   };

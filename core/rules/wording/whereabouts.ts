@@ -1,0 +1,20 @@
+import type { GaugedSession } from '../sessions/session';
+
+export const lastName = (path: string): string => path.replace(/.*[\\/](?=[^\\/])/, '');
+
+/** What tells a session from its neighbours. A worktree that is named after its branch adds nothing but that it is one. */
+export function placeLabel({
+  project,
+  worktree,
+  branch,
+  fork,
+  machine,
+  isElsewhere,
+  agentLabel,
+}: GaugedSession): string {
+  const name = worktree && lastName(worktree);
+  const isNamedAlike = name && branch && lastName(branch) === name;
+  const checkout = isNamedAlike ? [`worktree ${branch}`] : [name && `worktree ${name}`, branch];
+  const host = isElsewhere && `on ${machine ?? 'another machine'}`;
+  return [project?.name, ...checkout, fork && 'fork', host, agentLabel].filter(Boolean).join(' · ');
+}

@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+import type { SessionView } from '../../core/rules/api/snapshot';
+import { formatAgo } from '../../core/rules/format';
+import { latestByAccount, limitsOf } from '../../core/rules/sessions/limits';
+import { explainLimit, limitName } from '../../core/rules/wording/cost';
+import { useStore } from '../store';
+
+/** An account's limits are the same for all its sessions, so they stand once, above the list. */
+export function Limits({ sessions }: { sessions: readonly SessionView[] }): ReactNode {
+  const now = useStore((state) => state.now);
+  const accounts = latestByAccount(sessions).filter((session) => limitsOf(session, now).length > 0);
+  return accounts.map((session) => (
+    <p key={session.accountKey} className="limits small">
+      {limitsOf(session, now).map((limit) => (
+        <span key={limit.kind}>
+          <strong>{limitName(limit)}</strong> {explainLimit(limit, now)}
+        </span>
+      ))}
+      <span>
+        As of {formatAgo(session.repliedAt ?? session.activeAt, now)}
+        {accounts.length > 1 && `, for the account used in ${session.project?.name}`}
+      </span>
+    </p>
+  ));
+}
