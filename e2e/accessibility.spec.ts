@@ -76,9 +76,9 @@ test('the keyboard alone filters, mutes, opens, pins and changes a setting', asy
     await expect(page.getByRole('searchbox')).toBeFocused({ timeout: 500 });
   }).toPass();
   await keyboard.type('checkout');
+  await activate(page.getByRole('link', { name: 'Fix the checkout flow' }));
   await activate(page.getByRole('button', { name: 'Mute' }));
   await expect(page.getByRole('article')).toContainText('muted');
-  await activate(page.getByRole('link', { name: 'Fix the checkout flow' }));
   await activate(page.getByRole('slider'), 'Home');
   await expect(page.getByRole('figure')).toContainText('Turn 1 ');
   await activate(page.getByRole('button', { name: 'Pin', exact: true }).first());

@@ -15,7 +15,7 @@ test('a click compacts, the receipt shows what was carried, and a pin takes it t
   await claude.turn(`${RULE} Start on the report.`);
   await claude.turn('Carry on. [[ctx=300000]]');
   await page.getByRole('link', { name: 'Mock session title' }).click();
-  await expect(page.getByRole('article')).toContainText('Auto-compacts at 367k');
+  await expect(page.getByRole('article').getByRole('img')).toHaveAccessibleName(/Auto-compacts at 367k/);
   await expect(page.getByRole('article')).toContainText('cache warm');
   await expect(page.getByRole('region', { name: 'What fills the context' })).toContainText('System prompt');
   await page.getByRole('slider').press('Home');

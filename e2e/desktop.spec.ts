@@ -9,7 +9,7 @@ import { expect, test } from './rig/fixtures';
 test('a threshold changed in the window takes effect and survives a restart', async ({ box, launch }) => {
   box.finishTurn('a', 120_000);
   const first = await launch();
-  await expect(first.page.getByRole('article')).toContainText('under its threshold of 257k');
+  await expect(first.page.getByRole('article').getByRole('img')).toHaveAccessibleName(/Threshold 257k/);
   await first.page.getByRole('link', { name: 'Settings' }).click();
   await first.page.getByRole('radio', { name: 'Fixed' }).click();
   const field = first.page.getByRole('textbox', { name: 'Threshold' });
@@ -23,7 +23,7 @@ test('a threshold changed in the window takes effect and survives a restart', as
   await first.app.close();
 
   const { page } = await launch({ LARK_SESSION_NUDGE_IDLE_MS: '600000' });
-  await expect(page.getByRole('article')).toContainText('Threshold 100k, set by you');
+  await expect(page.getByRole('article').getByRole('img')).toHaveAccessibleName(/Threshold 100k, set by you/);
   await page.getByRole('link', { name: 'Settings' }).click();
   await expect(page.getByText('Set by LARK_SESSION_NUDGE_IDLE_MS')).toBeVisible();
   await expect(page.getByLabel('Reminder schedule')).toContainText('2 h 10 min');

@@ -36,7 +36,7 @@ test('a rewind takes back the countdown, and only the size that was shown is com
   await claude.send('/model sonnet');
   await claude.sees('Switch model?');
   await claude.choose('Enter');
-  await expect(card).toContainText(/Idle · under its threshold of \d+k(?! · cache)/);
+  await expect(card).toContainText('Idle · cache cold, so the next prompt sends 60k again');
 
   // Tidemark is made to believe in a size that the client does not have.
   const [{ transcript_path: path }] = Object.values(box.sidecar());
@@ -139,14 +139,14 @@ test('a compaction that is cancelled or quit says so, and the resumed session ha
 
   await expect.poll(claude.isRunning).toBe(false);
   await claude.start('--continue');
-  await expect(card).toContainText('Auto-compacts at about 367k');
+  await expect(card.getByRole('img')).toHaveAccessibleName(/Auto-compacts at about 367k/);
   await expect(card).toContainText('reminder in 30 min');
   api.summaryDelay = 0;
   await compact();
   await expect(page.getByText('Compacted, from 345,000 tokens.')).toBeVisible();
   // Filling up straight after a compaction makes the client raise its point.
   await claude.turn('Refill. [[ctx=350000]]');
-  await expect(card).toContainText(/Auto-compacts at \d+k, raised from 367k/);
+  await expect(card.getByRole('img')).toHaveAccessibleName(/Auto-compacts at \d+k, raised from 367k/);
 });
 
 test('a session in VS Code is not called headless, and still exits', async ({ box, claude: _installed }) => {

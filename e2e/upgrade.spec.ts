@@ -51,7 +51,7 @@ test('Claude Code, started with 0.1.0, is still measured, pinned, compacted and 
   const { page } = await launch();
   await expect.poll(() => box.read(pluginDir(box.home), 'hooks', 'hooks.json')).toContain('stop.cjs');
   await page.getByRole('link', { name: 'Mock session title' }).click();
-  await expect(page.getByRole('article')).toContainText('Auto-compacts at 367k');
+  await expect(page.getByRole('article').getByRole('img')).toHaveAccessibleName(/Auto-compacts at 367k/);
   await claude.turn('Carry on. [[ctx=300000]]');
   await expect
     .poll(() => box.json('status').sessions)

@@ -8,8 +8,7 @@ import { expect } from '@playwright/test';
 import { program } from './programs';
 
 export function claudeClient(box, api) {
-  const binary = join(box.bin, 'claude');
-  symlinkSync(program('claude', 'node_modules', '.bin', 'claude'), binary);
+  symlinkSync(program('claude', 'node_modules', '.bin', 'claude'), join(box.bin, 'claude'));
   Object.assign(box.env, {
     ANTHROPIC_API_KEY: 'dummy-key',
     ANTHROPIC_BASE_URL: api.url,
@@ -17,8 +16,7 @@ export function claudeClient(box, api) {
     TERM: 'xterm-256color',
     SHELL: '/bin/bash',
   });
-  const options = { env: box.env, cwd: box.project, encoding: 'utf8' };
-  execFileSync('git', ['init', '--quiet', '--initial-branch=main'], options);
+  execFileSync('git', ['init', '--quiet', '--initial-branch=main'], { env: box.env, cwd: box.project });
   // The answers to the first-run questions.
   box.write(join(box.claudeDir, '.claude.json'), {
     hasCompletedOnboarding: true,
@@ -26,31 +24,60 @@ export function claudeClient(box, api) {
     projects: { [box.project]: { hasTrustDialogAccepted: true } },
   });
 
+  return clientIn(box, api, box.project);
+}
+
+/** Adds a worktree beside the project, on a new branch of the same name. */
+export function addWorktree(box, name) {
+  const git = (...args) => execFileSync('git', args, { env: box.env, cwd: box.project, stdio: 'pipe' });
+  const author = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
+  git(...author, 'commit', '--allow-empty', '-m', `Before ${name}`);
+  git('worktree', 'add', '-b', name, join(box.user, name));
+  return join(box.user, name);
+}
+
+/** Each has a window of its own, on one tmux server. */
+function clientIn(box, api, cwd) {
+  const binary = join(box.bin, 'claude');
+  const options = { env: box.env, cwd, encoding: 'utf8' };
   const tmux = (...args) =>
     execFileSync('tmux', ['-u', '-S', join(box.root, 'tmux'), ...args], { ...options, stdio: 'pipe' });
-  const isRunning = () => {
+  const panes = () => {
     try {
-      tmux('has-session');
-      return true;
+      return tmux('list-panes', '-a', '-F', '#{pane_id}').trim().split('\n');
     } catch {
-      return false;
+      return [];
     }
   };
+  const inPane = (command, ...args) => tmux(command, '-t', client.pane, ...args);
+  const isRunning = () => panes().includes(client.pane);
   const client = {
+    tmux,
+    pane: undefined,
+    /** Another client, not yet started. */
+    beside(folder = cwd) {
+      const path = join(box.claudeDir, '.claude.json');
+      const state = JSON.parse(box.read(path));
+      box.write(path, { ...state, projects: { [folder]: { hasTrustDialogAccepted: true }, ...state.projects } });
+      return clientIn(box, api, folder);
+    },
     useOlderClient() {
       rmSync(binary);
       symlinkSync(program('claude-older', 'node_modules', '.bin', 'claude'), binary);
     },
     isRunning,
-    screen: () => tmux('capture-pane', '-p'),
+    screen: () => inPane('capture-pane', '-p'),
     sees: (text) => expect.poll(client.screen, { timeout: 40_000, intervals: [100] }).toContain(text),
-    type: (text) => tmux('send-keys', '-l', '--', text),
-    press: (key) => tmux('send-keys', key),
-    pid: () => Number(tmux('display-message', '-p', '#{pane_pid}')),
+    type: (text) => inPane('send-keys', '-l', '--', text),
+    press: (key) => inPane('send-keys', key),
+    pid: () => Number(inPane('display-message', '-p', '#{pane_pid}')),
 
-    async start(...flags) {
-      // The default permission mode needs a server-side check that the mock does not offer.
-      tmux('new-session', '-d', '-x', '160', '-y', '60', binary, '--permission-mode', 'manual', ...flags);
+    // The default permission mode needs a server-side check that the mock does not offer.
+    start: (...flags) => client.run(binary, '--permission-mode', 'manual', ...flags),
+    /** A command that starts the client. A single word is given to a shell. */
+    async run(...command) {
+      const opening = panes().length > 0 ? ['new-window'] : ['new-session', '-x', '160', '-y', '60'];
+      client.pane = tmux(...opening, '-d', '-P', '-F', '#{pane_id}', ...command).trim();
       await client.sees('❯');
       await sleep(1000);
     },
@@ -104,7 +131,7 @@ export function claudeClient(box, api) {
       return (await run).stdout;
     },
     async close() {
-      if (!isRunning()) return;
+      if (panes().length === 0) return;
       tmux('kill-server');
       // Its last hook still writes to the home that is about to be removed.
       await sleep(1000);

@@ -6,7 +6,7 @@ import { refOf } from '../../rules/recall/pieces';
 import type { Method } from '../../rules/sessions/events';
 import type { Report } from '../../rules/sessions/report';
 import { DEFAULTS } from '../../rules/settings/schema';
-import { HOUR, MINUTE } from '../../rules/time';
+import { DAY, HOUR, MINUTE } from '../../rules/time';
 import type { Json } from '../../rules/values';
 import { carry } from '../../rules/words/carry';
 import type { Word } from '../../rules/words/said';
@@ -89,7 +89,17 @@ export class SampleSession implements PlayedSample {
       Messages: Math.max(0, tokens - BASE_TOKENS),
     };
     const breakdown = Object.entries(parts).map(([name, size]) => ({ name, tokens: size }));
-    const report: Report = { trims: true, breakdown, cacheExpiresAt: Date.now() + 26 * MINUTE, cacheTtlMs: HOUR };
+    const report: Report = {
+      trims: true,
+      breakdown,
+      costUsd: this.sample.costUsd,
+      rateLimits: [
+        { kind: 'five_hour', percentUsed: 42, resetsAt: Date.now() + 130 * MINUTE },
+        { kind: 'seven_day', percentUsed: 18, resetsAt: Date.now() + 4 * DAY },
+      ],
+      cacheExpiresAt: Date.now() + 26 * MINUTE,
+      cacheTtlMs: HOUR,
+    };
     writeReport(this.stage.home, this.id, report);
     return this;
   }

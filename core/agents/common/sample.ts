@@ -11,6 +11,7 @@ export interface SampleScript {
   /** Without one, its compactions are trims. */
   summary?: string;
   window?: number;
+  costUsd?: number;
   activity: 'idle' | 'working' | 'waiting' | 'compacted' | 'ended';
 }
 

@@ -47,7 +47,8 @@ test('reports the client’s own figures, and marks the session as open', async 
   ];
   $.session.usage.mockResolvedValue({
     context: { window: 1000, breakdown: { autoCompactThreshold: 950, isAutoCompactEnabled: false, categories } },
-    cost: { usd: 1.5 },
+    cost: { usd: 1.5, hasUnknownPrice: true },
+    rateLimits: [{ kind: 'five_hour', percentUsed: 23.5, resetsAt: '1970-01-01T00:00:09Z' }],
     promptCache: { expiresAt: 77, ttl: '1h' },
   });
   await wait(1);
@@ -60,6 +61,8 @@ test('reports the client’s own figures, and marks the session as open', async 
     isAutoCompactOff: true,
     breakdown: [{ name: 'Messages', tokens: 900 }],
     costUsd: 1.5,
+    isCostRough: true,
+    rateLimits: [{ kind: 'five_hour', percentUsed: 23.5, resetsAt: 9000 }],
     cacheExpiresAt: 77,
     cacheTtlMs: 3_600_000,
   });
@@ -217,7 +220,16 @@ test('the cache is warm only for the model of the last turn', async () => {
   ]) {
     $.session.model.mockResolvedValue(model);
     await wait(1);
-    expect(report().cacheExpiresAt).toBe(expiry);
+    expect([report().cacheExpiresAt, report().isCacheLost]).toEqual([expiry, expiry ? undefined : true]);
+  }
+});
+
+test('a request that the client makes between turns moves the cache’s expiry', async () => {
+  const { $, wait, report } = await start();
+  for (const expiresAt of [77, 99]) {
+    $.session.usage.mockResolvedValue({ context: {}, promptCache: { expiresAt } });
+    await wait(1);
+    expect(report().cacheExpiresAt).toBe(expiresAt);
   }
 });
 

@@ -1,0 +1,85 @@
+// Getting back to a session, and what it costs.
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { addWorktree } from './rig/claude';
+import { expect, test } from './rig/fixtures';
+
+const clipboardOf = (app) => app.evaluate(({ clipboard }) => clipboard.readText());
+
+test('the jump brings a terminal to the pane, and refuses a pane that is not the session’s', async ({ box, claude, launch }) => {
+  box.cli(['install']);
+  const { app, page } = await launch();
+  await claude.start();
+  await claude.turn('Begin.');
+  const { tmux } = claude;
+  const shown = () => tmux('list-clients', '-F', '#{pane_id}').trim();
+  const other = tmux('split-window', '-P', '-F', '#{pane_id}', 'sleep 600').trim();
+  const go = page.getByRole('button', { name: 'Go to pane' });
+
+  await go.click();
+  await expect(page.getByText('No terminal shows its tmux session.')).toBeVisible();
+  expect(await clipboardOf(app)).toBe(`tmux -S ${join(box.root, 'tmux')} attach -t ${claude.pane}`);
+
+  // A terminal that shows another tmux session. A pane of a third stands in for it.
+  const elsewhere = tmux('new-session', '-d', '-s', 'mail', '-P', '-F', '#{pane_id}', 'sleep 600').trim();
+  tmux('select-pane', '-t', other);
+  tmux('new-session', '-d', '-s', 'terminal', `TMUX= tmux -S ${join(box.root, 'tmux')} attach -t mail`);
+  await expect.poll(shown).toBe(elsewhere);
+  await go.click();
+  await expect.poll(shown).toBe(claude.pane);
+
+  // As an editor does that was started in one pane, and goes on naming it.
+  box.finishTurn('b', 1000, { title: 'In an editor', env: { TMUX: `${join(box.root, 'tmux')},1,0`, TMUX_PANE: other } });
+  await page.getByRole('article', { name: 'In an editor' }).getByRole('button', { name: 'Go to pane' }).click();
+  await expect(page.getByText('The session is not in the tmux pane that it named.')).toBeVisible();
+  expect(shown()).toBe(claude.pane);
+});
+
+test('a fork names its parent, and the copied command resumes it, also once its worktree is gone', async ({ box, api, claude, launch }) => {
+  box.cli(['install']);
+  const { app, page } = await launch();
+  const client = claude.beside(addWorktree(box, 'refunds'));
+  await client.start();
+  await client.turn('Keep British spelling.');
+  await client.send('/branch Second try');
+  const card = page.getByRole('article', { name: /Second try/ });
+  await expect(card).toContainText('shop-api · worktree refunds · fork');
+  await client.turn('Go on.');
+  await card.getByRole('link').click();
+  await expect(page.getByRole('region', { name: 'Where it runs' }).getByRole('link')).toContainText(/^Keep British|^Mock session/);
+
+  for (const prompt of ['Once more.', 'And again.']) {
+    await client.exit();
+    if (prompt === 'And again.') {
+      execFileSync('git', ['worktree', 'remove', '--force', 'refunds'], { cwd: box.project, env: box.env });
+      await app.evaluate(({ powerMonitor }) => powerMonitor.emit('resume'));
+      await expect(page.getByText('(it is gone)')).toBeVisible();
+    }
+    await card.getByRole('button', { name: 'Copy resume command' }).click();
+    await expect(page.getByText('Copied.')).toBeVisible();
+    await claude.run(`${await clipboardOf(app)} --permission-mode manual`);
+    await claude.turn(prompt);
+    expect(api.ofKind('text').at(-1).text).toContain('Go on.');
+    await expect(card.getByRole('button', { name: 'Go to pane' })).toBeVisible();
+    client.pane = claude.pane;
+  }
+});
+
+test('dollars and rate limits are the client’s own', async ({ box, api, claude, launch }) => {
+  // Only a subscription has such limits.
+  Object.assign(box.env, { ANTHROPIC_API_KEY: undefined, CLAUDE_CODE_OAUTH_TOKEN: 'dummy-token' });
+  const resetsAt = String(Math.round(Date.now() / 1000) + 3 * 3600 + 20);
+  api.headers = {
+    'anthropic-ratelimit-unified-status': 'allowed',
+    'anthropic-ratelimit-unified-5h-utilization': '0.42',
+    'anthropic-ratelimit-unified-5h-reset': resetsAt,
+  };
+  box.cli(['install']);
+  const { page } = await launch();
+  await claude.start();
+  await claude.turn('Begin. [[ctx=150000]]');
+  await expect(page.getByText(/^5-hour limit 42% used, resets in (3 h|2 h 5\d min)$/)).toBeVisible();
+  const cost = await page.getByRole('article').getByText(/^\$\d/).textContent();
+  await claude.send('/cost');
+  await claude.sees(cost.slice(0, 4));
+});
