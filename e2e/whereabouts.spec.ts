@@ -28,6 +28,10 @@ test('the jump brings a terminal to the pane, and refuses a pane that is not the
   await go.click();
   await expect.poll(shown).toBe(claude.pane);
 
+  tmux('select-pane', '-t', other);
+  expect(box.cli(['go', Object.keys(box.sidecar())[0]]).stdout).toContain('Selected the pane');
+  expect(shown()).toBe(claude.pane);
+
   // As an editor does that was started in one pane, and goes on naming it.
   box.finishTurn('b', 1000, { title: 'In an editor', env: { TMUX: `${join(box.root, 'tmux')},1,0`, TMUX_PANE: other } });
   await page.getByRole('article', { name: 'In an editor' }).getByRole('button', { name: 'Go to pane' }).click();

@@ -3,6 +3,7 @@ import { compact } from './compact';
 import { config } from './config';
 import { demo } from './demo';
 import { doctor } from './doctor';
+import { go } from './go';
 import { install } from './install';
 import { measure } from './measure';
 import { memory, remember } from './memory';
@@ -21,7 +22,7 @@ import { uninstall } from './uninstall';
 
 /** Every command, under its heading in the help. */
 export const GROUPS: Record<string, Record<string, Command>> = {
-  Sessions: { status, compact, trim, snooze, receipts, measure },
+  Sessions: { status, go, compact, trim, snooze, receipts, measure },
   Memory: { pin, remember, memory, notes, search, recall, reattach },
   Running: { open, serve, demo },
   'Setting up': { install, uninstall, doctor, config, statusline, mcp },
