@@ -6,7 +6,11 @@ import { expect, test } from './rig/fixtures';
 
 const clipboardOf = (app) => app.evaluate(({ clipboard }) => clipboard.readText());
 
-test('the jump brings a terminal to the pane, and refuses a pane that is not the session’s', async ({ box, claude, launch }) => {
+test('the jump brings a terminal to the pane, and refuses a pane that is not the session’s', async ({
+  box,
+  claude,
+  launch,
+}) => {
   box.cli(['install']);
   const { app, page } = await launch();
   await claude.start();
@@ -33,13 +37,21 @@ test('the jump brings a terminal to the pane, and refuses a pane that is not the
   expect(shown()).toBe(claude.pane);
 
   // As an editor does that was started in one pane, and goes on naming it.
-  box.finishTurn('b', 1000, { title: 'In an editor', env: { TMUX: `${join(box.root, 'tmux')},1,0`, TMUX_PANE: other } });
+  box.finishTurn('b', 1000, {
+    title: 'In an editor',
+    env: { TMUX: `${join(box.root, 'tmux')},1,0`, TMUX_PANE: other },
+  });
   await page.getByRole('article', { name: 'In an editor' }).getByRole('button', { name: 'Go to pane' }).click();
   await expect(page.getByText('The session is not in the tmux pane that it named.')).toBeVisible();
   expect(shown()).toBe(claude.pane);
 });
 
-test('a fork names its parent, and the copied command resumes it, also once its worktree is gone', async ({ box, api, claude, launch }) => {
+test('a fork names its parent, and the copied command resumes it, also once its worktree is gone', async ({
+  box,
+  api,
+  claude,
+  launch,
+}) => {
   box.cli(['install']);
   const { app, page } = await launch();
   const client = claude.beside(addWorktree(box, 'refunds'));
@@ -50,7 +62,9 @@ test('a fork names its parent, and the copied command resumes it, also once its 
   await expect(card).toContainText('shop-api · worktree refunds · fork');
   await client.turn('Go on.');
   await card.getByRole('link').click();
-  await expect(page.getByRole('region', { name: 'Where it runs' }).getByRole('link')).toContainText(/^Keep British|^Mock session/);
+  await expect(page.getByRole('region', { name: 'Where it runs' }).getByRole('link')).toContainText(
+    /^Keep British|^Mock session/,
+  );
 
   for (const prompt of ['Once more.', 'And again.']) {
     await client.exit();
