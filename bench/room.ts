@@ -1,6 +1,6 @@
 // Trimming the public sessions in the real client, and carrying words after a long transcript.
 import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
@@ -53,11 +53,13 @@ async function timedTrim(folder) {
   }
 }
 
-async function resumeAndTrim(rows) {
+/** `codeCache` passes from one home to the next, as it would in a home that has been used before. */
+async function resumeAndTrim(rows, codeCache) {
   const [box, api, id] = [createSandbox(), await startMockApi(), randomUUID()];
   const claude = claudeClient(box, api);
   try {
     box.cli(['install']);
+    if (existsSync(codeCache)) cpSync(codeCache, join(box.home, 'cache'), { recursive: true });
     const path = join(box.claudeDir, 'projects', box.project.replace(/[^a-z0-9]/gi, '-'), `${id}.jsonl`);
     box.write(path, rows.map((row) => `${JSON.stringify({ ...row, sessionId: id, cwd: box.project })}\n`).join(''));
     const plan = planTrimOf(claudeCodeSource.storage, { id, path });
@@ -66,6 +68,7 @@ async function resumeAndTrim(rows) {
     const { ms, failure } = await timedTrim(join(box.home, 'sessions', id));
     if (failure && failure.code !== 'nothing-to-trim') throw new Error(JSON.stringify(failure));
     await claude.turn('After.');
+    cpSync(join(box.home, 'cache'), codeCache, { recursive: true });
     const [before, after] = api.ofKind('text');
     const [said, kept] = [spokenIn(before), after.text];
     const lost = said.filter((text) => !text.startsWith('<') && !kept.includes(text));
@@ -113,14 +116,15 @@ function printQuoted(box) {
 
 export async function trim(box) {
   if (!existsSync(SESSIONS)) return console.log(`\nTrimming is skipped: it needs the public sessions in ${SESSIONS}.`);
-  const results = [];
+  const [results, codeCache] = [[], join(box.root, 'code-cache')];
   printQuoted(box);
   for (const name of sessionFiles()) {
     const rows = unzipped(name)
       .trim()
       .split('\n')
       .map((line) => JSON.parse(line));
-    results.push({ name: name.split('.')[0], cuts: [await resumeAndTrim(atFullest(rows)), await resumeAndTrim(rows)] });
+    const cuts = [await resumeAndTrim(atFullest(rows), codeCache), await resumeAndTrim(rows, codeCache)];
+    results.push({ name: name.split('.')[0], cuts });
   }
   const cell = ({ share, ms, tokens }) =>
     `${percent(share)} of ${Math.round(tokens / 1000)}k, ${ms ? `${Math.round(ms)} ms` : 'nothing to trim'}`;

@@ -1,11 +1,14 @@
+// Inside the plugin module's sandbox, looking up a global costs more than the multiplication.
+const { imul } = Math;
+
 /** A short, stable, non-cryptographic digest. Importing `node:crypto` would cost a hook several milliseconds. */
 export function hashOf(text: string): string {
   let low = 0x811c9dc5;
   let high = 0x9e3779b9;
   for (let index = 0; index < text.length; index++) {
     const unit = text.charCodeAt(index);
-    low = Math.imul(low ^ unit, 0x01000193);
-    high = Math.imul(high ^ unit, 0x5bd1e995);
+    low = imul(low ^ unit, 0x01000193);
+    high = imul(high ^ unit, 0x5bd1e995);
     high ^= high >>> 15;
   }
   return [high, low].map((half) => (half >>> 0).toString(16).padStart(8, '0')).join('');

@@ -20,7 +20,8 @@ type Events = Record<string, Registration | Registration[]>;
 const EVENTS: Events = {
   SessionStart: [
     { script: 'session-start' },
-    { script: 'event', async: true },
+    // PostCompact has the news of a compaction.
+    { script: 'event', async: true, matcher: '^(?!compact$)' },
     { script: 'room', matcher: 'compact', timeout: 60 },
   ],
   UserPromptExpansion: { script: 'slash-command', matcher: 'tidemark:.*' },
