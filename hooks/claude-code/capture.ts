@@ -3,11 +3,13 @@
 import { readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { claudeCodeSource } from '../../core/agents/claude-code/source';
+import { clearedOf } from '../../core/jobs/capture/cleared';
 import { queueCapture } from '../../core/jobs/capture/queue';
 import { asText } from '../../core/rules/values';
 import { startDetached } from '../../core/store/files/detach';
+import { leaveCleared } from '../../core/store/memory/cleared';
 import { unlessSubagents } from './own-compaction';
-import { type HookCall, runHook } from './run-hook';
+import { clientPid, type HookCall, runHook } from './run-hook';
 import { isTrim, trackSession } from './track';
 
 /** The client's own file, where the system tells it. It may not be on PATH. */
@@ -39,5 +41,11 @@ function capture({ home, sessionId, transcriptPath, cwd, at, isHeadless, payload
   }
 }
 
+/** The client waits for this hook before it starts the next session. */
+function tellSuccessor({ home, log, sessionId: id, transcriptPath: path, at, payload }: HookCall): void {
+  if (payload.reason === 'clear')
+    leaveCleared(home, clientPid(), clearedOf({ home, log }, claudeCodeSource, { id, path }, at));
+}
+
 // The job comes first: at exit, the client gives this hook only 1.5 s.
-runHook(unlessSubagents(capture, trackSession));
+runHook(unlessSubagents(capture, tellSuccessor, trackSession));

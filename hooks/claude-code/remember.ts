@@ -1,14 +1,19 @@
 // /remember. The agent writes the handoff in its reply and a hook saves it, so no tool needs permission.
 
+import { claudeCodeSource } from '../../core/agents/claude-code/source';
 import { INJECTION_CAP } from '../../core/agents/profiles';
 import { explainFailure } from '../../core/rules/failures/explain';
 import { causeOf, stackOf } from '../../core/rules/failures/failed';
+import { handoffIn } from '../../core/rules/memory/handoffs';
+import { safeName } from '../../core/rules/notes/redact';
 import { sessionPath } from '../../core/rules/sessions/folder';
 import { asText, parseObject } from '../../core/rules/values';
+import { attempt } from '../../core/store/files/log';
 import { writeState } from '../../core/store/files/state';
 import { takeFile } from '../../core/store/files/write';
-import { saveHandoff } from '../../core/store/memory/handoff';
+import { saveHandoff } from '../../core/store/memory/save-handoff';
 import { oldLivePath } from '../../core/store/sessions/format-1';
+import { loadRedactor } from '../../core/store/settings/redactor';
 import { findPlace } from '../place';
 import { print } from '../print';
 import type { HookCall } from './run-hook';
@@ -20,12 +25,19 @@ export function expectHandoff(call: HookCall): void {
   writeState(requestPath(call), { promptId: call.payload.prompt_id });
 }
 
+function titleOf({ home, log, sessionId: id, transcriptPath: path }: HookCall): string | undefined {
+  const overview = path ? attempt(log, () => claudeCodeSource.storage.overview({ id, path })) : undefined;
+  const title = overview?.title ?? overview?.opening;
+  return title && safeName(title, loadRedactor(home), 60);
+}
+
 function save(call: HookCall): string {
-  const reply = asText(call.payload.last_assistant_message) ?? '';
-  const handoff = /<handoff>(.*)<\/handoff>/is.exec(reply)?.[1];
+  const { at, sessionId, payload } = call;
+  const handoff = handoffIn(asText(payload.last_assistant_message) ?? '');
   if (!handoff) return 'Tidemark found no handoff in the reply, so the last one stays.';
   try {
-    const { path, warnings } = saveHandoff(findPlace(call), handoff, call.at, INJECTION_CAP);
+    const place = findPlace(call, asText(payload.cwd));
+    const { path, warnings } = saveHandoff(place, handoff, { at, sessionId, title: titleOf(call) }, INJECTION_CAP);
     return [`Tidemark saved the handoff to ${path}.`, ...warnings.map(explainFailure)].join('\n');
   } catch (error) {
     if (stackOf(error)) call.log.caught(error);

@@ -19,6 +19,9 @@ export interface HookCall {
   isHeadless: boolean;
 }
 
+/** It stays the same through a /clear. The client runs its hooks without a shell. */
+export const clientPid = (): number => Number(process.env.CLAUDE_PID) || process.ppid;
+
 export type Step = (call: HookCall) => void;
 
 function readCall(home: string, log: Log, payload: Json | undefined): HookCall {

@@ -51,21 +51,24 @@ export default function tidemark(api: OmpApi): void {
       return quietly(() => handler(session, payload));
     });
 
-  function end(session: OmpSession): void {
-    quietly(() => session.capture('end'));
+  function end(session: OmpSession, at?: number): void {
+    quietly(() => session.capture('end', undefined, at));
     session.record({ activity: 'ended' }, { measures: true });
   }
 
   function begin(context: OmpContext, source?: StartSource): void {
-    const previous = current;
+    const [previous, at] = [current, Date.now()];
     current = OmpSession.of(host, context);
-    if (previous && previous.id !== current?.id) quietly(() => end(previous));
+    if (previous && previous.id !== current?.id) quietly(() => end(previous, at));
     if (!current) return;
     current.pendingStart = source ?? (current.isOnDisk ? 'resume' : 'startup');
     current.record({ activity: 'idle', hasBackgroundTask: false }, { measures: true });
     // It resumes at the end of its file, even if it was left on another branch.
     if (current.isOnDisk) current.restate();
     current.announce();
+    if (source !== 'clear' || !previous) return;
+    current.succeed(previous, at);
+    tellSoon(current);
   }
 
   api.on('session_start', (_, context) => {

@@ -5,6 +5,7 @@ import { contextTokens, ompFormat, sessionIdOf } from '../../core/agents/omp/for
 import type { OmpInstall } from '../../core/agents/omp/install';
 import { OMP } from '../../core/agents/omp/profile';
 import { ompSource } from '../../core/agents/omp/source';
+import { clearedOf } from '../../core/jobs/capture/cleared';
 import { queueCapture } from '../../core/jobs/capture/queue';
 import { causeOf, Failed } from '../../core/rules/failures/failed';
 import { newPinsNotice, summariserFocus, summariserNotes } from '../../core/rules/for-model/pins';
@@ -13,13 +14,17 @@ import type { StartSource } from '../../core/rules/memory/sections';
 import type { Method } from '../../core/rules/sessions/events';
 import type { Observation } from '../../core/rules/sessions/record';
 import type { Json } from '../../core/rules/values';
+import { pinsDidNotFollow } from '../../core/rules/wording/memory';
 import { startDetached } from '../../core/store/files/detach';
 import type { Log } from '../../core/store/files/log';
 import { processStart } from '../../core/store/files/process';
 import { statIfExists } from '../../core/store/files/read';
+import { type Cleared, ownPins } from '../../core/store/memory/cleared';
 import { noteTitles, pinsForSummariser } from '../../core/store/memory/files';
 import { previewStart, recordStart } from '../../core/store/memory/start';
+import { locate } from '../../core/store/projects/folders';
 import type { Place } from '../../core/store/projects/projects';
+import { branchOf } from '../../core/store/projects/worktrees';
 import { liveFiles, ownMailbox, takeNewPins, writeReport } from '../../core/store/sessions/live';
 import { recordObservation } from '../../core/store/sessions/records';
 import { findPlace } from '../place';
@@ -31,8 +36,10 @@ const SUMMARISER_TITLE_BYTES = 1500;
 export class OmpSession {
   /** The start whose memory has not been given yet. Only a prompt can carry it to the model. */
   pendingStart?: StartSource;
+  /** The session that /new ended to begin this one. */
+  cleared?: Cleared;
   isAutoCompacting = false;
-  /** What the user has yet to be told of the last compaction. */
+  /** What the user has yet to be told of the last compaction, or of pins that did not follow. */
   pendingLine?: string;
   /** Of the compaction that is being made on request. OMP takes a focus or a method, but not both. */
   private focus?: string;
@@ -116,6 +123,12 @@ export class OmpSession {
     return findPlace({ ...this.host, cwd: this.context.cwd });
   }
 
+  /** OMP's rows do not have it. */
+  get branch(): string | undefined {
+    const { root, worktreeName } = locate(this.context.cwd);
+    return branchOf(root, worktreeName);
+  }
+
   /** Tells the app that this session answers requests. Of the other figures, OMP gives an extension only the cost. */
   announce(): void {
     const { cost } = this.context.sessionManager.getUsageStatistics();
@@ -144,13 +157,22 @@ export class OmpSession {
     });
   }
 
+  /** Takes the place of a session that the user has left for a new one. */
+  succeed(previous: OmpSession, at: number): void {
+    // One that was never prompted has only passed on what it was left.
+    const isUnused = previous.pendingStart === 'clear' && previous.cleared;
+    this.cleared = isUnused || clearedOf(this.host, ompSource, previous, at);
+    const pins = ownPins(this.place, previous.id);
+    if (pins.length > 0) this.pendingLine = pinsDidNotFollow(pins, '/tidemark-pin');
+  }
+
   /** What goes with the next prompt: a start's memory, or else pins made since. */
   takeMemory(): string {
     const source = this.pendingStart;
     if (!source) return newPinsNotice(takeNewPins(this.host.home, this.id));
     this.pendingStart = undefined;
     const { place } = this;
-    const preview = previewStart(place, source, this.id);
+    const preview = previewStart(place, source, this.id, { cleared: source === 'clear' ? this.cleared : undefined });
     recordStart(place, { sessionId: this.id, source, at: Date.now(), isInteractive: this.context.hasUI }, preview);
     return preview.text;
   }
@@ -161,18 +183,17 @@ export class OmpSession {
     return [summariserFocus(this.focus), pinsForSummariser(place, this.id), notes].filter(Boolean);
   }
 
-  capture(trigger: 'compact' | 'end', summary?: string): void {
+  capture(trigger: 'compact' | 'end', summary?: string, at = Date.now()): void {
     const { home, worker } = this.host;
     const { cwd, model, hasUI } = this.context;
     const session = {
       sessionId: this.id,
       transcriptPath: this.path,
       cwd,
+      branch: this.branch,
       model: model && `${model.provider}/${model.id}`,
     };
-    if (
-      queueCapture(home, ompSource, { ...session, trigger, summary, at: Date.now(), isHeadless: !hasUI }, process.env)
-    )
+    if (queueCapture(home, ompSource, { ...session, trigger, summary, at, isHeadless: !hasUI }, process.env))
       startDetached([...worker, home], process.env);
   }
 }

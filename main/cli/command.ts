@@ -3,9 +3,9 @@ import { Failed } from '../../core/rules/failures/failed';
 import { oneLine } from '../../core/rules/format';
 import type { Clock } from '../../core/rules/time';
 import type { Surroundings } from '../../core/store/files/home';
-import { projectOf } from '../../core/store/projects/identify';
+import { locate } from '../../core/store/projects/folders';
 import type { Place } from '../../core/store/projects/projects';
-import { placeOf } from '../../core/store/projects/projects';
+import { placeAt } from '../../core/store/projects/projects';
 import type { Problems } from '../service/runtime/problems';
 
 export interface Invocation extends Surroundings {
@@ -59,8 +59,7 @@ export function ambiguity(typed: string, rows: string[][]): Failed {
   return misuse(`"${oneLine(typed)}" could be any of these, so nothing was done:\n${listed}${more}`);
 }
 
-export const currentPlace = (invocation: Invocation): Place =>
-  placeOf(invocation, projectOf(invocation.home, process.cwd()));
+export const currentPlace = (invocation: Invocation): Place => placeAt(invocation, locate(process.cwd()));
 
 /** Rows in aligned columns. The last is left ragged, so wide characters belong there. */
 export function table(rows: readonly (readonly string[])[]): string {

@@ -1,22 +1,40 @@
 import { INJECTION_CAP } from '../../core/agents/profiles';
+import { nextStart, ownMemories, STARTS_LOOKED_AT } from '../../core/jobs/memory/next-start';
 import { exceeds } from '../../core/rules/agents/profile';
 import { explainFailure } from '../../core/rules/failures/explain';
 import { Failed } from '../../core/rules/failures/failed';
-import { formatExact } from '../../core/rules/format';
+import { formatExact, oneLine, plural } from '../../core/rules/format';
 import { type PlannedSection, START_SOURCES } from '../../core/rules/memory/sections';
-import { explainReason } from '../../core/rules/wording/memory';
+import type { OwnMemory, WorktreeView } from '../../core/rules/memory/view';
+import { describeHandoff, explainReason, worktreeLabel } from '../../core/rules/wording/memory';
+import { openLog } from '../../core/store/files/log';
 import { decodeText } from '../../core/store/files/read';
 import { memoryDir } from '../../core/store/memory/files';
-import { MAX_HANDOFF_BYTES, saveHandoff } from '../../core/store/memory/handoff';
-import { previewStart } from '../../core/store/memory/start';
+import { MAX_HANDOFF_BYTES, saveHandoff } from '../../core/store/memory/save-handoff';
 import { recentStarts } from '../../core/store/memory/starts';
+import { viewWorktrees } from '../../core/store/memory/worktree-views';
 import { type Command, currentPlace, misuse, table } from './command';
 
 const fateOf = ({ injected, listed }: PlannedSection): string => (injected ? 'injected' : listed ? 'listed' : '-');
 
+/** Only where some worktree has one of its own. */
+function listHandoffs(worktrees: readonly WorktreeView[]): string {
+  const lines = worktrees.flatMap(({ handoff, ...worktree }) =>
+    handoff ? `  ${worktreeLabel(worktree)}: ${describeHandoff(handoff)}\n    ${handoff.path}` : [],
+  );
+  return worktrees.some(({ name, handoff }) => name && handoff) ? ['\nHandoffs', ...lines].join('\n') : '';
+}
+
+function listOwnFiles({ agent, files }: OwnMemory): string {
+  const total = files.reduce((sum, { bytes }) => sum + bytes, 0);
+  const rows = files.map(({ path, bytes }) => [formatExact(bytes).padStart(9), oneLine(path, 1000)]);
+  return files.length > 0 ? `\n${agent} loads ${plural(total, 'byte')} by itself\n${table(rows)}` : '';
+}
+
 export const memory: Command = {
   summary: 'Show what the next session here will be given',
-  details: 'It lists each section of this project’s memory with its size, and says why any is left out.',
+  details:
+    'It lists each section of this project’s memory with its size, and says why any is left out. Then come each worktree’s handoff, and the files that the agent loads by itself.',
   flags: {
     source: { value: 'SOURCE', help: `How the session starts: ${START_SOURCES.join(', ')}. The default is startup` },
     text: { help: 'Print the exact text that it gets' },
@@ -29,9 +47,14 @@ export const memory: Command = {
     const source = START_SOURCES.find((known) => known === String(invocation.flags.source ?? 'startup').toLowerCase());
     if (!source) throw misuse(`--source must be one of ${START_SOURCES.join(', ')}.`);
     const place = currentPlace(invocation);
-    const [latest] = recentStarts(place, 1);
-    const preview = previewStart(place, source, latest?.sessionId);
-    const { text, bytes, budget, sections, handoffDeliveries, handoffShown } = preview;
+    const viewer = { agents: invocation.agents, log: openLog(place.home, 'hooks', 'memory'), now: invocation.clock() };
+    const { text, bytes, budget, sections, handoff } = nextStart(
+      place,
+      source,
+      recentStarts(place, STARTS_LOOKED_AT),
+      viewer,
+    );
+    const [worktrees, own] = [viewWorktrees(place), ownMemories(place, invocation.agents)];
     const dir = memoryDir(place);
     const rows = sections.map((section) => [
       `  ${section.name}`,
@@ -44,8 +67,11 @@ export const memory: Command = {
       table(rows),
       exceeds(text, INJECTION_CAP) &&
         `${INJECTION_CAP.agent} will replace this with a short preview: it is over ${formatExact(INJECTION_CAP.characters)} characters.`,
-      `Handoff deliveries: ${handoffShown}`,
+      handoff.label && `Handoff: ${describeHandoff(handoff.label)}`,
+      `Handoff deliveries: ${handoff.deliveries.shown}`,
       `Folder: ${dir}`,
+      listHandoffs(worktrees),
+      ...own.map(listOwnFiles),
     ];
     return {
       text: invocation.flags.text ? text : summary.filter(Boolean).join('\n'),
@@ -53,7 +79,10 @@ export const memory: Command = {
         dir,
         bytes,
         budget,
-        handoffDeliveries,
+        handoffDeliveries: handoff.deliveries.total,
+        handoff: handoff.label ?? null,
+        handoffs: worktrees.flatMap((worktree) => worktree.handoff ?? []),
+        own,
         text,
         sections: sections.map(({ name, path, bytes, injected, listed, reason }) => ({
           name,
@@ -81,12 +110,23 @@ async function readInput(): Promise<string> {
 }
 
 export const remember: Command = {
-  summary: 'Replace the handoff with standard input',
+  summary: 'Replace this worktree’s handoff with standard input',
   details:
     'The next session here starts with it, and the last one is kept. In a session, /remember has the agent write it.',
-  examples: { 'remember < handoff.md': 'Hand this file to the next session' },
+  flags: {
+    title: { value: 'TEXT', help: 'What the work is. The default is a heading at the top of the text' },
+    project: { help: 'Replace the main folder’s, which a worktree without its own is given too' },
+  },
+  examples: {
+    'remember < handoff.md': 'Hand this file to the next session',
+    'remember --title "Partial refunds" < notes.md': 'Name it, for sessions in other worktrees to see',
+  },
   async run(invocation) {
-    const saved = saveHandoff(currentPlace(invocation), await readInput(), invocation.clock(), INJECTION_CAP);
+    const { flags, clock } = invocation;
+    const here = currentPlace(invocation);
+    const place = flags.project ? { ...here, worktree: undefined, worktreeName: undefined } : here;
+    const title = oneLine(String(flags.title ?? ''), 60) || undefined;
+    const saved = saveHandoff(place, await readInput(), { at: clock(), title }, INJECTION_CAP);
     saved.warnings.forEach(invocation.problems.report);
     return {
       text: `Saved to ${saved.path}.${saved.previous ? `\nThe last one is kept as ${saved.previous}.` : ''}`,

@@ -9,6 +9,7 @@ import { Button } from '../ui/Button';
 import { ConfirmErase } from '../ui/ConfirmErase';
 import { Select } from '../ui/layout';
 import { copyText, showToast } from '../ui/toast';
+import type { Target } from './drafts';
 import styles from './Earlier.module.css';
 
 // Laying out much more would freeze the window.
@@ -24,10 +25,7 @@ const CAUSES: Record<KeepCause, string> = {
 const labelOf = ({ name, at, cause }: Kept): string =>
   at ? `${CAUSES[cause]} ${localDate(at)} ${localTime(at)}` : name;
 
-interface Props {
-  projectId: string;
-  file: StoredFile;
-}
+type Props = Target<StoredFile>;
 
 /** Its buttons appear with its text, so nothing is restored unseen. */
 function Version({ onRestored, ...version }: Props & { name: string; onRestored(): void }): ReactNode {

@@ -1,35 +1,36 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { byteLength, plural } from '../../core/rules/format';
-import type { MemoryFile } from '../../core/rules/memory/sections';
 import { joinTexts } from '../../core/rules/texts/join';
 import { call } from '../bridge';
 import { Button } from '../ui/Button';
 import { Notice } from '../ui/Notice';
 import { showToast } from '../ui/toast';
-import { type Draft, discardDraft, draftOf, setDraft } from './drafts';
+import { type Draft, discardDraft, draftOf, setDraft, type Target } from './drafts';
+
+export const fileNameOf = ({ file, worktree }: Target): string => (worktree ? `handoffs/${worktree}.md` : `${file}.md`);
 
 interface Props {
-  projectId: string;
-  file: MemoryFile;
+  target: Target;
   draft: Draft;
 }
 
-export function Editor({ projectId, file, draft }: Props): ReactNode {
+export function Editor({ target, draft }: Props): ReactNode {
+  const fileName = fileNameOf(target);
   const [onDisk, setOnDisk] = useState<Draft>();
   const field = useRef<HTMLTextAreaElement>(null);
   useEffect(() => field.current?.focus(), []);
 
   const save = async (text: string): Promise<void> => {
-    const { conflict } = await call('memory.save', { projectId, file, text, revision: (onDisk ?? draft).revision });
+    const { conflict } = await call('memory.save', { ...target, text, revision: (onDisk ?? draft).revision });
     setOnDisk(conflict);
     // Words that were typed during the save stay in the editor.
-    if (!conflict && draftOf(projectId, file)?.text === draft.text) setDraft(projectId, file, undefined);
+    if (!conflict && draftOf(target)?.text === draft.text) setDraft(target, undefined);
   };
   const discard = async (): Promise<void> => {
-    if (!(await discardDraft(projectId, file))) return;
+    if (!(await discardDraft(target))) return;
     const undo = async (): Promise<void> => {
-      await discardDraft(projectId, file);
-      setDraft(projectId, file, draft);
+      await discardDraft(target);
+      setDraft(target, draft);
     };
     showToast({ message: 'Discarded. The draft is kept among the earlier versions.', undo });
   };
@@ -38,15 +39,15 @@ export function Editor({ projectId, file, draft }: Props): ReactNode {
       <textarea
         ref={field}
         className="editor"
-        aria-label={`${file}.md`}
+        aria-label={fileName}
         value={draft.text}
-        onChange={(event) => setDraft(projectId, file, { text: event.target.value, revision: draft.revision })}
+        onChange={(event) => setDraft(target, { text: event.target.value, revision: draft.revision })}
       />
       {onDisk && (
         <>
           <Notice tone="warning">
-            {file}.md changed on disk while you were editing, so nothing was saved. That version is below. Whichever you
-            choose, the other is kept among the earlier versions.
+            {fileName} changed on disk while you were editing, so nothing was saved. That version is below. Whichever
+            you choose, the other is kept among the earlier versions.
           </Notice>
           <textarea className="editor" aria-label="The version on disk" value={onDisk.text} readOnly />
         </>

@@ -1,6 +1,7 @@
 import { Layers } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { StartSource } from '../../core/rules/memory/sections';
+import { worktreeLabel } from '../../core/rules/wording/memory';
 import { useAddressParam } from '../address';
 import { call } from '../bridge';
 import { useAnswer } from '../queries';
@@ -10,6 +11,8 @@ import { Empty, ScreenHeader, Section, Segmented, Select } from '../ui/layout';
 import { Notice } from '../ui/Notice';
 import { projectOptions } from '../ui/projects';
 import { Budget } from './Budget';
+import { Handoffs } from './Handoffs';
+import { OwnFiles } from './OwnFiles';
 import { Pins } from './Pins';
 import { SectionList } from './SectionList';
 import { SOURCE_LABELS, Starts } from './Starts';
@@ -19,7 +22,14 @@ import './memory.css';
 function ProjectMemory({ projectId }: { projectId: string }): ReactNode {
   const [source, setSource] = useAddressParam<StartSource>('start', 'startup', SOURCE_LABELS);
   const [budget, setBudget] = useState<number>();
-  const { data: view, error } = useAnswer('memory.view', { projectId, source, budget });
+  // A choice made in another project, or of a worktree that has gone since, gives way to the main folder.
+  const [chosen, setChosen] = useAddressParam('worktree', '');
+  const { data: view, error } = useAnswer('memory.view', { projectId, worktree: chosen || undefined, source, budget });
+  const present = view?.worktrees.filter(({ folder }) => folder) ?? [];
+  const here = present.find(({ name = '' }) => name === chosen);
+  useEffect(() => {
+    if (chosen && (error || (view && !here))) setChosen('');
+  });
   if (error) return <Notice tone="warning">{error}</Notice>;
   if (!view) return null;
   return (
@@ -27,14 +37,30 @@ function ProjectMemory({ projectId }: { projectId: string }): ReactNode {
       <Whereabouts projectId={projectId} />
       <Section
         title="What a session gets"
-        aside={<Segmented label="Kind of start" value={source} options={SOURCE_LABELS} onChange={setSource} />}
+        aside={
+          <div className="actions memory-choices">
+            {present.length > 1 && (
+              <Select
+                label="Worktree"
+                value={chosen}
+                options={Object.fromEntries(present.map((worktree) => [worktree.name ?? '', worktreeLabel(worktree)]))}
+                onChange={setChosen}
+              />
+            )}
+            <Segmented label="Kind of start" value={source} options={SOURCE_LABELS} onChange={setSource} />
+          </div>
+        }
       >
         <Budget plan={view.plan} trial={budget} onTry={setBudget} />
         <SectionList projectId={projectId} view={view} />
       </Section>
+      {view.worktrees.length > 1 && <Handoffs projectId={projectId} worktrees={view.worktrees} />}
+      {view.own.map((own) => (
+        <OwnFiles key={own.agent} {...own} given={view.plan.bytes} folder={here?.folder} />
+      ))}
       <Section
         title="The exact text"
-        aside={(source === 'resume' || source === 'compact') && <span className="small">For the latest session</span>}
+        aside={source !== 'startup' && source !== 'fork' && <span className="small">For the latest session</span>}
       >
         {view.plan.text ? (
           // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it

@@ -1,69 +1,56 @@
-import { Pencil } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { plural } from '../../core/rules/format';
-import { isMemoryFile, type PlannedSection } from '../../core/rules/memory/sections';
+import type { PlannedSection } from '../../core/rules/memory/sections';
 import type { MemoryView } from '../../core/rules/memory/view';
-import { explainReason, SECTION_TITLES } from '../../core/rules/wording/memory';
+import { describeHandoff, explainReason, SECTION_TITLES, worktreeLabel } from '../../core/rules/wording/memory';
 import { useSetting } from '../settings/fields';
-import { Button } from '../ui/Button';
-import { beginEdit, useDraft } from './drafts';
-import { Earlier } from './Earlier';
-import styles from './Earlier.module.css';
-import { Editor } from './Editor';
+import { FileRow } from './FileRow';
 
 interface Props {
   projectId: string;
   view: MemoryView;
 }
 
-function Deliveries({ count }: { count: number }): ReactNode {
+function GivenHandoff({ view: { handoff, handoffShown, worktrees } }: Pick<Props, 'view'>): ReactNode {
   const cap = useSetting('thresholds.handoff_max_redeliveries');
+  const from = worktrees.length > 1 && worktrees.find(({ name }) => name === handoff?.worktree);
+  if (!handoff) return null;
   return (
-    <p className="small memory-detail">
-      Delivered {plural(count, 'time')}
-      {cap > 0 && `. It is shown in full ${plural(cap, 'time')}, then listed.`}
-    </p>
+    <div className="small memory-detail">
+      <p>
+        {from && `${worktreeLabel(from)}: `}
+        {describeHandoff(handoff)}
+      </p>
+      <p>
+        Delivered {plural(handoffShown, 'time')}
+        {cap > 0 && `. It is shown in full ${plural(cap, 'time')}, then listed.`}
+      </p>
+    </div>
   );
 }
 
 function SectionRow({ section, projectId, view }: Props & { section: PlannedSection }): ReactNode {
   const { name, bytes, injected, listed, reason } = section;
-  const draft = useDraft(projectId, name);
-  const [isEarlierOpen, setEarlierOpen] = useState(false);
-  const earlier = view.earlierCounts[name] ?? 0;
+  // With worktrees, each one's handoff is edited in a list of its own.
+  const isListedApart = name === 'handoff' && view.worktrees.length > 1;
   return (
-    <li aria-label={SECTION_TITLES[name]}>
-      <div className="memory-row">
-        <span className={injected ? `swatch ${name}` : 'swatch hollow'} />
-        <strong title={section.path ?? undefined}>{SECTION_TITLES[name]}</strong>
-        <p className="actions small">
+    <FileRow
+      title={SECTION_TITLES[name]}
+      path={section.path ?? undefined}
+      swatch={injected ? name : 'hollow'}
+      status={
+        <>
           {injected && <span className="badge accent">Injected</span>}
           {listed && <span className="badge warning">Listed</span>}
           {!injected && explainReason(section)}
-          {earlier > 0 && (
-            <button
-              type="button"
-              className={styles.toggle}
-              aria-expanded={isEarlierOpen}
-              onClick={() => setEarlierOpen(!isEarlierOpen)}
-            >
-              {plural(earlier, 'earlier version')}
-            </button>
-          )}
-        </p>
-        <span className="muted">{reason !== 'empty' && plural(bytes, 'byte')}</span>
-        {isMemoryFile(name) && (
-          <Button look="icon" icon={Pencil} isDisabled={draft !== undefined} onPress={() => beginEdit(projectId, name)}>
-            {`Edit ${name}.md`}
-          </Button>
-        )}
-      </div>
-      {name === 'handoff' && reason !== 'empty' && <Deliveries count={view.handoffShown} />}
-      {isEarlierOpen && earlier > 0 && (isMemoryFile(name) || name === 'pins') && (
-        <Earlier projectId={projectId} file={name} onRestored={() => setEarlierOpen(false)} />
-      )}
-      {draft && isMemoryFile(name) && <Editor projectId={projectId} file={name} draft={draft} />}
-    </li>
+        </>
+      }
+      bytes={reason === 'empty' ? undefined : bytes}
+      target={isListedApart ? undefined : { projectId, file: name }}
+      earlierCount={view.earlierCounts[name] ?? 0}
+    >
+      {name === 'handoff' && <GivenHandoff view={view} />}
+    </FileRow>
   );
 }
 

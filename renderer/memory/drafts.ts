@@ -15,7 +15,15 @@ export type Draft = Output<'memory.read'> & {
 const PREFIX = 'memory-draft/';
 const FORMAT_1_KEY = 'memory-drafts';
 
-const keyOf = (projectId: string, file: string): string => `${PREFIX}${projectId}/${file}`;
+/** One of a project's files. Only a handoff has a worktree. */
+export interface Target<File extends string = MemoryFile> {
+  projectId: string;
+  worktree?: string;
+  file: File;
+}
+
+const keyOf = ({ projectId, file, worktree }: Target<string>): string =>
+  `${PREFIX}${projectId}/${file}${worktree ? `/${worktree}` : ''}`;
 const parse = (stored: string | null): Draft | undefined => parseObject(stored ?? '') as Draft | undefined;
 
 const useDrafts = create<Record<string, Draft | undefined>>(() => {
@@ -47,25 +55,23 @@ addEventListener('storage', ({ key }) => {
     useDrafts.setState({ [key]: parse(localStorage.getItem(key)) });
 });
 
-export const useDraft = (projectId: string, file: string): Draft | undefined =>
-  useDrafts((drafts) => drafts[keyOf(projectId, file)]);
+export const useDraft = (target: Target<string> | undefined): Draft | undefined =>
+  useDrafts((drafts) => target && drafts[keyOf(target)]);
 
-export const draftOf = (projectId: string, file: MemoryFile): Draft | undefined =>
-  useDrafts.getState()[keyOf(projectId, file)];
+export const draftOf = (target: Target): Draft | undefined => useDrafts.getState()[keyOf(target)];
 
-export const setDraft = (projectId: string, file: MemoryFile, draft: Draft | undefined): void =>
-  store(keyOf(projectId, file), draft);
+export const setDraft = (target: Target, draft: Draft | undefined): void => store(keyOf(target), draft);
 
-export async function beginEdit(projectId: string, file: MemoryFile): Promise<void> {
-  const saved = await call('memory.read', { projectId, file });
-  if (!draftOf(projectId, file)) setDraft(projectId, file, { ...saved, isUntouched: true });
+export async function beginEdit(target: Target): Promise<void> {
+  const saved = await call('memory.read', target);
+  if (!draftOf(target)) setDraft(target, { ...saved, isUntouched: true });
 }
 
 /** The draft goes among the file's earlier versions. Returns whether there was anything to keep. */
-export async function discardDraft(projectId: string, file: MemoryFile): Promise<boolean> {
-  const draft = draftOf(projectId, file);
+export async function discardDraft(target: Target): Promise<boolean> {
+  const draft = draftOf(target);
   const hasWords = draft !== undefined && !draft.isUntouched && draft.text.trim() !== '';
-  if (hasWords) await call('memory.discard', { projectId, file, text: draft.text });
-  if (draftOf(projectId, file)?.text === draft?.text) setDraft(projectId, file, undefined);
+  if (hasWords) await call('memory.discard', { ...target, text: draft.text });
+  if (draftOf(target)?.text === draft?.text) setDraft(target, undefined);
   return hasWords;
 }

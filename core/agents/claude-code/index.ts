@@ -2,6 +2,7 @@ import type { Agent } from '../common/agent';
 import { askModel } from './ask-model';
 import { installer } from './install';
 import { autoCompactPoint } from './limits';
+import { ownFiles } from './own-files';
 import { resume } from './resume';
 import { SampleSession } from './sample-session';
 import { claudeCodeSource } from './source';
@@ -12,6 +13,7 @@ export const claudeCode: Agent = {
   askModel,
   autoCompactPoint,
   resume,
+  ownFiles,
   relocate: (folder) => ({ CLAUDE_CONFIG_DIR: folder }),
   playSample: (script, stage) => new SampleSession(script, stage).play(),
 };

@@ -12,11 +12,14 @@ const SYSTEM_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   win32: 'C:\\Program Files\\ClaudeCode',
 };
 
+export const policyDir = ({ env }: Surroundings): string =>
+  env.TIDEMARK_CLAUDE_POLICY_DIR || (SYSTEM_FOLDERS[process.platform] ?? '/etc/claude-code');
+
 type Document = { path: string; settings: Json };
 
 /** The client takes one source: the server's, which it keeps a copy of, or else the system's files, later over earlier. */
-function readPolicy({ env }: Surroundings, configDir: string): Document[] {
-  const system = env.TIDEMARK_CLAUDE_POLICY_DIR || (SYSTEM_FOLDERS[process.platform] ?? '/etc/claude-code');
+function readPolicy(where: Surroundings, configDir: string): Document[] {
+  const system = policyDir(where);
   const read = (path: string): Document => ({ path, settings: parseObject(readText(path) ?? '') ?? {} });
   try {
     const remote = read(join(configDir, 'remote-settings.json'));

@@ -4,6 +4,7 @@ import type { StatusLineOwner } from '../../rules/api/snapshot';
 import type { AccountVariables } from '../../rules/capture/account';
 import type { Program } from '../../rules/command-line';
 import type { Failure } from '../../rules/failures/failure';
+import type { OwnFile } from '../../rules/memory/view';
 import type { Session } from '../../rules/sessions/session';
 import type { Settings } from '../../rules/settings/schema';
 import type { Environment } from '../../rules/values';
@@ -75,6 +76,8 @@ export interface Agent extends Source {
   autoCompactPoint(window: number): number;
   /** What opens a closed session again. `isMoved`: it will run in another folder than the session did. */
   resume?(session: SessionRef, where: Surroundings & { isMoved: boolean }): Program;
+  /** The instructions and memory that it gives a session by itself. `root` is the project's, of which `folder` may be a worktree. */
+  ownFiles?(where: Surroundings, start: { folder: string; root: string }): OwnFile[];
   /** The variables that make it keep its files in a folder, for the demo. */
   relocate(folder: string): Environment;
   /** Plays a session for the demo, through its real hooks. */

@@ -1,6 +1,7 @@
 import type { Agent } from '../common/agent';
 import { askModel } from './ask-model';
 import { installer } from './install';
+import { ownFiles } from './own-files';
 import { resume } from './resume';
 import { ompSource } from './source';
 
@@ -11,5 +12,6 @@ export const omp: Agent = {
   // Its default reserve.
   autoCompactPoint: (window) => window - Math.max(Math.floor(window * 0.15), 16_384),
   resume,
+  ownFiles,
   relocate: (folder) => ({ PI_CODING_AGENT_DIR: folder }),
 };

@@ -3,18 +3,20 @@
 import { join } from 'node:path';
 import type { Agent } from '../../agents/common/agent';
 import { Digest } from '../../rules/capture/digest';
+import { Ending, namesOf } from '../../rules/capture/ending';
+import { entryLine, recordName, refOfRecord } from '../../rules/capture/entry-line';
 import type { Job } from '../../rules/capture/job';
 import { oneLine } from '../../rules/format';
-import { hashOf } from '../../rules/hash';
-import { sessionTag } from '../../rules/memory/blocks';
 import { TIERS } from '../../rules/memory/sections';
-import { redactor, safeName } from '../../rules/notes/redact';
+import { redactor } from '../../rules/notes/redact';
+import { refOf } from '../../rules/recall/pieces';
 import { localDate, localTime } from '../../rules/time';
 import { readConnection } from '../../store/connections/connection';
 import { readDocument, saveDocument, withLines } from '../../store/files/document';
 import { withLock } from '../../store/files/lock';
 import { writeAtomic } from '../../store/files/write';
 import { assertWritable, memoryLock, memoryPaths } from '../../store/memory/files';
+import { noteRecord } from '../../store/memory/without-deleted';
 import { frontMatter } from '../../store/notes/front-matter';
 import { notesDir } from '../../store/notes/library';
 import type { Place } from '../../store/projects/projects';
@@ -54,8 +56,11 @@ export function writeRecord(
   // History from before Tidemark was connected is recorded, but never sent to a model.
   const connectedAt = readConnection(home, job.agent)?.connectedAt ?? 0;
   const [whole, sinceConnecting, digest, taken] = [new Tally(), new Tally(), new Digest(), new Set<number>()];
-  for (const entry of spanEntries(span, taken)) {
+  const ending = new Ending();
+  const onSummary = (text: string): void => ending.add({ kind: 'summary', text });
+  for (const entry of spanEntries({ ...span, onSummary }, taken)) {
     whole.add(entry);
+    ending.add(entry);
     if ((entry.at ?? job.at) < connectedAt) continue;
     sinceConnecting.add(entry);
     digest.add(entry);
@@ -67,8 +72,11 @@ export function writeRecord(
   if (!isWorthIt(whole) && (summary === undefined || span.wasCaptured(summary))) return undefined;
 
   const gist = oneLine(whole.firstPrompt ?? whole.lastReply ?? job.summary ?? '', 70);
-  const title = safeName(storage.overview(session)?.title ?? '', redact) || gist || 'Untitled session';
-  const name = `${localDate(job.at)}-${localTime(job.at).replace(':', '')}-${hashOf(key).slice(0, 6)}.md`;
+  const names = namesOf(storage.overview(session) ?? {}, redact);
+  const title = names.title || gist || 'Untitled session';
+  ending.branch ??= job.branch;
+  const account = ending.account(names, job.summary) || title;
+  const name = recordName(localDate(job.at), localTime(job.at), refOf(key));
   const recordPath = join(notesDir(place), 'records', project.id, name);
   const fields = {
     type: 'record',
@@ -88,20 +96,26 @@ export function writeRecord(
   const needsModel = isWorthIt(sinceConnecting) && askModel !== undefined && !job.isRecordOnly;
   if (needsModel) writeAtomic(digestPath(home, key), digest.text(job.summary), { durable: true });
   seen.save(project.id, key, taken);
-  return { path: recordPath, title, gist, watermark: reading.cursor, needsModel };
+  return { path: recordPath, title, gist, account, watermark: reading.cursor, needsModel };
 }
 
 /** Safe to repeat. */
-export function announce(place: Place, job: Job, { path, title, gist, watermark }: Recorded): void {
+export function announce(place: Place, job: Job, { path, title, gist, account, watermark }: Recorded): void {
   writeWatermark(place.home, job.sessionId, watermark);
   registerProject(place.home, place.project);
   assertWritable(place);
-  const about = title === gist ? gist : `${oneLine(title, 50)}: ${gist}`;
-  const line = `- ${localDate(job.at)} ${localTime(job.at)} [${sessionTag(job.sessionId)}] ${about} (${path})`;
+  const line = entryLine(
+    job.at,
+    job.sessionId,
+    account ?? (title === gist ? gist : `${oneLine(title, 50)}: ${gist}`),
+    path,
+  );
+  const mark = refOfRecord(path) ?? path;
+  noteRecord(place, path);
   withLock(place.home, memoryLock(place), () => {
     const paths = memoryPaths(place);
     // After a kill, the line may be there already, and may have rolled over since.
-    const isRepeat = job.attempts && TIERS.some((tier) => readDocument(paths[tier]).text.includes(path));
+    const isRepeat = job.attempts && TIERS.some((tier) => readDocument(paths[tier]).text.includes(mark));
     const now = readDocument(paths.now);
     if (!isRepeat) saveDocument(paths.now, withLines(now.text, line), now.revision);
   });

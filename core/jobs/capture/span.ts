@@ -13,6 +13,8 @@ export interface Span {
   rewound: ReadonlySet<string | undefined>;
   wasCaptured(row: number): boolean;
   redact: Redact;
+  /** Hears of each summary on the way, redacted. */
+  onSummary?(text: string): void;
 }
 
 type Spoken = Extract<Entry, { kind: 'prompt' | 'reply' }>;
@@ -37,6 +39,7 @@ export function rewoundIn(reading: Reading): Set<string | undefined> {
 export function* spanEntries(span: Span, taken = new Set<number>(), only?: Spoken['kind']): Generator<Spoken> {
   let isRewound = false;
   for (const row of span.reading.rows()) {
+    for (const entry of row.entries) if (entry.kind === 'summary') span.onSummary?.(span.redact(entry.text ?? ''));
     const entries = row.entries.filter((entry) => entry.kind === 'prompt' || entry.kind === 'reply');
     const rowId = entries[0]?.rowId;
     if (entries[0]?.kind === 'prompt') isRewound = span.rewound.has(rowId);

@@ -196,7 +196,20 @@ describe.skipIf(IS_WINDOWS)('deleting', () => {
     box.configure({ memory: { dirs: { [box.project]: '.memory' } } });
     const record = '/home/bo/.tidemark/library/records/shop-api-0a1b2c3d/2026-01-02-0900-abcdef.md';
     box.write(join(box.project, '.memory', 'recent.md'), `- 2026-01-02 09:00 [abcd1234] Refunds (${record})\n`);
-    expect(box.hook('SessionStart', 'next', { source: 'startup' }).stdout).toContain('Refunds');
+    box.write(join(box.project, '.memory', 'today.md'), '- 2026-01-03 09:00 [abcd1234] Taxes (ref=k3v9x0qa)\n');
+    expect(box.hook('SessionStart', 'next', { source: 'startup' }).stdout).toMatch(/Refunds.*Taxes/s);
+  });
+
+  test('an entry of 0.1.0, which names its record by path, goes with it too', () => {
+    const { box } = captureSandbox();
+    const given = () => box.hook('SessionStart', 'next', { source: 'startup' }).stdout;
+    given();
+    const { dir } = box.json('memory');
+    const record = box.write(join(box.home, 'library', 'records', basename(dir), '2026-01-02-0900-abcdef.md'), '# A');
+    box.write(join(dir, 'recent.md'), `- 2026-01-02 09:00 [abcd1234] Refunds (${record})\n`);
+    expect(given()).toContain('Refunds');
+    rmSync(record);
+    expect(given()).not.toContain('Refunds');
   });
 
   test('after a move of the notes folder, a record deleted there is not sent, and the other is', async () => {
@@ -219,7 +232,7 @@ describe.skipIf(IS_WINDOWS)('deleting', () => {
     ]).toEqual([['turn-2'], []]);
     const given = box.hook('SessionStart', 'next', { source: 'startup' }).stdout;
     expect(given.match(/turn-\d/g)).toEqual(['turn-2']);
-    expect(given).toContain(pathsOf(box, 'record')[0]);
+    expect(box.json('recall', /ref=(\w+)/.exec(given)[1]).text).toContain('> turn-2');
   });
 });
 

@@ -1,4 +1,6 @@
 // Finds the text behind a ref. The index only makes it quicker: without one, sessions and notes are read.
+
+import { refOfRecord } from '../../rules/capture/entry-line';
 import { Failed } from '../../rules/failures/failed';
 import { belongsTo } from '../../rules/notes/note';
 import { findableIn } from '../../rules/recall/findable';
@@ -9,7 +11,9 @@ import type { Project } from '../../rules/sessions/session';
 import { errorCode } from '../../rules/values';
 import {
   findNoteFiles,
+  leadsOutside,
   listLibrary,
+  listNoteFiles,
   listProjectLibrary,
   notesDir,
   readNote,
@@ -109,7 +113,26 @@ function findInNotes(given: Searcher, ref: string, ids: string[] | undefined, pr
   return undefined;
 }
 
-/** Where the index says it is, then the asker's session, then the others from the newest. */
+/** A memory line's ref is in the name of its record. */
+function findRecord(given: Searcher, ref: string, project?: Project): Recalled | undefined {
+  const dir = notesDir(given);
+  const isIt = (id: string): boolean => refOfRecord(id) === ref;
+  const [file] =
+    unlessUnreadable(given, () => listNoteFiles(dir, project ? `records/${project.id}` : 'records', isIt)) ?? [];
+  // A repository can bring links into a chosen folder.
+  if (!file || leadsOutside(given, file.path)) return undefined;
+  const { note, body } = readNote(file);
+  return {
+    ref,
+    text: wholeText({ note, body }),
+    kind: note.type,
+    noteId: note.id,
+    at: note.modifiedAt,
+    sessionId: note.session,
+  };
+}
+
+/** Where the index says it is, then the records, then the asker's session, then the others from the newest. */
 function find(given: Searcher, ref: string, hints: Hints, stored: Stored[], asker?: Asker): Found | undefined {
   const project = asker && projectOf(given.home, asker.cwd);
   const isHere = project && folderTest(given.home, project.id);
@@ -127,6 +150,7 @@ function find(given: Searcher, ref: string, hints: Hints, stored: Stored[], aske
   const isHolder = (session: Stored): boolean => hints.sessions.get(keyOf(session))?.place !== undefined;
   return (
     firstIn(ownFirst.filter(isHolder)) ??
+    findRecord(given, ref, project) ??
     (hints.noteIds && findInNotes(given, ref, hints.noteIds, project)) ??
     firstIn(ownFirst.filter((session) => !isHolder(session))) ??
     (hints.noteIds ? undefined : findInNotes(given, ref, undefined, project))

@@ -12,11 +12,11 @@ import { knownProjects, placeOf } from '../../store/projects/projects';
 export function missingRecords(where: Surroundings): Failure | undefined {
   const path = notesDir(where);
   // Another home's records, in memory that is shared, were never here.
-  const named = knownProjects(where.home).flatMap((project) =>
-    readTiers(placeOf(where, project))
-      .flatMap(({ text = '' }) => recordsNamedIn(text))
-      .filter((record) => record.includes(project.id)),
-  );
+  const named = knownProjects(where.home).flatMap((project) => {
+    const place = placeOf(where, project);
+    const entries = readTiers(place).map(({ text = '' }) => text);
+    return recordsNamedIn(entries.join('\n'), place).filter((record) => record.includes(project.id));
+  });
   const left = named.find((record) => !existsSync(recordPathNow(where, record)) && existsSync(record));
   if (left) return { code: 'records-left-behind', path, folder: join(left, '..', '..', '..') };
   const isGone = Boolean(where.settings['notes.dir']) && !existsSync(path);

@@ -10,6 +10,7 @@ import { pathIn, type Surroundings } from '../../store/files/home';
 import { attempt, type Log } from '../../store/files/log';
 import { listFolder } from '../../store/files/read';
 import { removeFile, sweepTemporaryFiles } from '../../store/files/write';
+import { retireHandoffs } from '../../store/memory/retire-handoffs';
 import { rollOver } from '../../store/memory/roll-over';
 import { updateNoteIndex } from '../../store/notes/note-index';
 import { projectOf } from '../../store/projects/identify';
@@ -112,6 +113,7 @@ export function tendHome(where: Surroundings, now: number, log: Log): Failure[] 
       if (!inTurn.includes(id)) return [];
       // Marks the folder of one that 0.1.0 made, so that it too can be found after a move.
       if (!readProject(home, id)?.mark) registerProject(home, project);
+      retireHandoffs(place, now);
       pruneMembers(place);
       removeStale(oldProjectFolder(place, 'starts.json'), now);
       pruneRowIds(place, isStored, now);

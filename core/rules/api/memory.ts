@@ -8,8 +8,10 @@ import { command, id, text } from './inputs';
 
 const pinOwner = { projectId: id, sessionId: v.optional(v.custom<string>(isSessionId)) };
 const pin = v.object({ ...pinOwner, text: text(100_000) });
-const memoryFile = { projectId: id, file: v.picklist(MEMORY_FILES) };
-const storedFile = { projectId: id, file: v.optional(v.picklist(STORED_FILES)) };
+/** Git's name for a linked worktree, which has a handoff of its own. It becomes the name of a file. */
+const worktree = v.optional(v.pipe(text(240), v.regex(/^[^./\\\0][^/\\\0]*$/)));
+const memoryFile = { projectId: id, worktree, file: v.picklist(MEMORY_FILES) };
+const storedFile = { projectId: id, worktree, file: v.optional(v.picklist(STORED_FILES)) };
 const version = v.object({ ...storedFile, name: id });
 // With room to spare, so that a text just over the limit is told its size.
 const fileText = text(2 * MAX_TEXT_BYTES);
@@ -23,6 +25,7 @@ export const MEMORY_QUERIES = {
   /** A `budget` is only tried out. Viewing never counts as a delivery. */
   'memory.view': v.object({
     projectId: id,
+    worktree,
     source: v.picklist(START_SOURCES),
     budget: v.optional(v.union([v.literal(0), v.pipe(v.number(), v.integer(), v.minValue(1000))])),
   }),

@@ -14,6 +14,8 @@ export interface Job {
   cwd: string;
   /** Settled when the job is made, because its folder may be gone by the time it runs. 0.1.0's jobs have none. */
   project?: Project;
+  /** For an agent whose sessions do not say. */
+  branch?: string;
   /** Its session's environment is gone, so it is never sent to a model. */
   isRecordOnly?: boolean;
   at: number;
@@ -29,8 +31,8 @@ export interface Job {
   incidentals?: string[];
   /** What chose its account: the login that its agent has saved, its variables, or nobody knows. */
   login?: 'saved' | 'environment' | 'unknown';
-  /** Set once the record is on disk. */
-  recorded?: { path: string; title: string; gist: string; watermark: object; needsModel: boolean };
+  /** Set once the record is on disk. Its `account` goes in memory; 0.1.0 made none, and uses the `gist`. */
+  recorded?: { path: string; title: string; gist: string; account?: string; watermark: object; needsModel: boolean };
   /** Set once the watermark has moved and now.md has its line. */
   isAnnounced?: boolean;
   drafts?: Draft[];

@@ -12,6 +12,8 @@ const LISTING_WITHOUT_PATHS = '## Not loaded. `tidemark memory` gives their path
 const HEADINGS: Record<SectionName, string> = {
   pins: 'Pinned by the user. These still apply',
   handoff: 'Handoff from an earlier session',
+  cleared: 'The conversation that the user just cleared. Go on with it only if asked',
+  handoffs: 'Handoffs for other work. Read one only if asked to take it over',
   guidance: 'Keeping this context small',
   now: 'Now',
   recent: 'Recent days',
@@ -35,7 +37,8 @@ const WHY_LISTED: Partial<Record<Reason, string>> = {
 const whyListed = ({ reason, failure }: Pick<PlannedSection, 'reason' | 'failure'>): string =>
   WHY_LISTED[reason] ?? `unreadable: ${whyUnreadable(failure)}`;
 
-export const sectionBlock = (name: SectionName, text: string): string => `\n\n## ${HEADINGS[name]}\n${text}`;
+export const sectionBlock = (name: SectionName, text: string, about?: string): string =>
+  `\n\n## ${HEADINGS[name]}\n${about ? `${about}\n\n` : ''}${text}`;
 
 export const listingLine = (
   section: Pick<PlannedSection, 'name' | 'path' | 'bytes' | 'reason' | 'failure'>,

@@ -6,7 +6,7 @@ import type { ToolAnswer } from './tools';
 export const refusal = (text: string): ToolAnswer => ({ text, isError: true });
 
 export const NOT_A_REF = refusal(
-  'That is not a ref. A ref is the 8 letters and digits after "ref=" in a stub or a hit.',
+  'That is not a ref. A ref is the 8 letters and digits after "ref=" in a stub, a memory line or a hit.',
 );
 
 export const unknownRef = (ref: string): ToolAnswer =>

@@ -4,7 +4,7 @@ export const TOOLS = [
   {
     name: 'recall',
     description:
-      'Get back the exact text behind a ref, from a [Trimmed … ref=…] stub or a search hit. Use it rather than guessing.',
+      'Get back the exact text behind a ref, from a [Trimmed … ref=…] stub, a memory line or a search hit. Use it rather than guessing.',
     inputSchema: {
       type: 'object',
       properties: { ref: { type: 'string' }, page: { type: 'integer', minimum: 1 } },

@@ -35,7 +35,7 @@ test('for any store and budget: within budget, nothing cut, and everything left 
       fc.nat(4),
       (contents, dir, max, source, handoffDeliveries) => {
         const sections = Object.entries(contents).map(([name, content]) => {
-          const path = `${dir}/${name}.md`;
+          const path = name === 'cleared' || name === 'handoffs' ? null : `${dir}/${name}.md`;
           if (content === 'unreadable') return { name, path, bytes: 1e12, failure: { code: 'not-utf8', path } };
           if (content === 'huge') return { name, path, bytes: 1e8 };
           return textSection(
@@ -50,7 +50,7 @@ test('for any store and budget: within budget, nothing cut, and everything left 
           const { injected } = result.sections.find((section) => section.name === name);
           expect(result.text.includes(`<${name}>`)).toBe(injected);
           if (injected) expect(result.text.includes(text)).toBe(true);
-          else if (text !== '' && !(source === 'fork' && name === 'notes')) {
+          else if (path && text !== '' && !(source === 'fork' && name === 'notes')) {
             expect(result.text).toContain(dir.length < 20 ? `${path} (${bytes} bytes` : ` (${bytes} bytes`);
           }
         }
@@ -60,15 +60,17 @@ test('for any store and budget: within budget, nothing cut, and everything left 
   );
 });
 
-test('sections drop in order: note index, archive, today, recent, now, handoff, pins', () => {
-  const sections = store(Object.fromEntries([...MEMORY_FILES, 'notes', 'pins'].map((name) => [name, 1000])));
+test('sections drop in order: note index, archive, today, recent, now, other handoffs, cleared work, handoff, pins', () => {
+  const sections = store(
+    Object.fromEntries([...MEMORY_FILES, 'notes', 'pins', 'cleared', 'handoffs'].map((name) => [name, 1000])),
+  );
   const dropped = [];
-  for (let max = 8000; max >= 1000; max -= 50) {
+  for (let max = 10_000; max >= 1000; max -= 50) {
     for (const { name, injected } of plan(sections, { settings: { [BUDGET]: max } }).sections) {
       if (!injected && !dropped.includes(name)) dropped.push(name);
     }
   }
-  expect(dropped).toEqual(['notes', 'archive', 'today', 'recent', 'now', 'handoff', 'pins']);
+  expect(dropped).toEqual(['notes', 'archive', 'today', 'recent', 'now', 'handoffs', 'cleared', 'handoff', 'pins']);
 });
 
 test('a section that cannot fit alone evicts nothing', () => {

@@ -1,8 +1,9 @@
 // The one function that decides what a session is given. The hook prints its text, and the Memory screen draws it.
 
+import { sessionTags } from '../capture/entry-line';
 import { assemble, listingLine, sectionBlock } from '../for-model/memory';
 import { byteLength } from '../format';
-import { type Block, joinBlocks, sessionTag, splitBlocks } from '../memory/blocks';
+import { type Block, joinBlocks, splitBlocks } from '../memory/blocks';
 import {
   DEFAULT_FILE_CAP,
   isMemoryFile,
@@ -23,6 +24,8 @@ export interface Start {
   given: string;
   /** The session that is resumed. It needs no line about its own work. */
   resumedId?: string;
+  /** How the entry of a session that was just cleared begins. It has a section, and the entry may come at any moment. */
+  clearedEntry?: string;
 }
 
 interface Choice {
@@ -36,20 +39,23 @@ const UNLISTED: readonly Reason[] = ['injected', 'empty', 'switched-off', 'alrea
 const withoutBlankEnds = (text: string): string => text.replace(/^\s*\n/, '').trimEnd();
 
 /** A handoff is given whole. The rest is compared entry by entry, since entries are added and move between files. */
-function notYetGiven({ name }: Section, text: string, { given, resumedId }: Start): string {
+function notYetGiven({ name }: Section, text: string, { given, resumedId, clearedEntry }: Start): string {
   const parts: Block[] = name === 'handoff' ? [{ text }] : splitBlocks(text);
-  const isOwn = ({ session }: Block): boolean => resumedId !== undefined && session === sessionTag(resumedId);
+  const ownTags = resumedId ? sessionTags(resumedId) : [];
+  const isOwn = (part: Block): boolean =>
+    ownTags.includes(part.session ?? '') || (clearedEntry !== undefined && part.text.startsWith(clearedEntry));
   return joinBlocks(parts.filter((part) => !isOwn(part) && !given.includes(`\n${withoutBlankEnds(part.text)}\n`)));
 }
 
 function isSwitchedOn({ name }: Section, settings: Settings): boolean {
   if (name === 'guidance') return settings['session_start.suggest_subagents'];
-  return name === 'pins' || settings['session_start.inject_files'].includes(name);
+  if (name === 'pins' || name === 'cleared') return true;
+  return settings['session_start.inject_files'].includes(name === 'handoffs' ? 'handoff' : name);
 }
 
 /** Everything but the budget. */
 function choose(section: Section, start: Start): Choice {
-  const { source, settings, handoffDeliveries, given, resumedId } = start;
+  const { source, settings, handoffDeliveries, given, resumedId, clearedEntry } = start;
   const without = (reason: Reason): Choice => ({ section, reason, text: '' });
   const fileCap = settings['thresholds.memory_inject_max_bytes'];
   const deliveryCap = settings['thresholds.handoff_max_redeliveries'];
@@ -66,7 +72,8 @@ function choose(section: Section, start: Start): Choice {
   if (isFile && source === 'compact') return without('after-compaction');
   if (section.name !== 'pins' && source === 'fork') return without(isFile ? 'forked' : 'already-given');
 
-  const text = withoutBlankEnds(given || resumedId ? notYetGiven(section, section.text, start) : section.text);
+  const mayRepeat = given || resumedId || clearedEntry;
+  const text = withoutBlankEnds(mayRepeat ? notYetGiven(section, section.text, start) : section.text);
   if (!text) return without('already-given');
   if (section.name === 'handoff' && deliveryCap > 0 && handoffDeliveries >= deliveryCap)
     return without('redelivery-cap');
@@ -103,7 +110,7 @@ export function planInjection(sections: readonly Section[], start: Start): Plan 
     section.path !== null &&
     !start.given.includes(`\n- ${section.path} (${section.bytes} bytes`);
   const outputOf = (choice: Choice, hasPaths: boolean): string => {
-    if (choice.reason === 'injected') return sectionBlock(choice.section.name, choice.text);
+    if (choice.reason === 'injected') return sectionBlock(choice.section.name, choice.text, choice.section.about);
     return isListed(choice) ? listingLine({ ...choice.section, reason: choice.reason }, hasPaths) : '';
   };
   const render = (choices: readonly Choice[], hasPaths: boolean): string => {

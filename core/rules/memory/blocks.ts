@@ -7,7 +7,7 @@ export interface Block {
   text: string;
   /** Only dated blocks roll over. */
   date?: string;
-  /** The end of the id of the session that it came from. */
+  /** The short id of the session that it came from. */
   session?: string;
 }
 
@@ -60,5 +60,3 @@ export function splitBlocks(text: string): Block[] {
 }
 
 export const joinBlocks = (blocks: readonly Block[]): string => blocks.map(({ text }) => text).join('');
-
-export const sessionTag = (sessionId: string): string => sessionId.slice(-8);

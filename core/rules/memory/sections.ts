@@ -5,7 +5,18 @@ export const MEMORY_FILES = ['handoff', 'now', 'recent', 'today', 'archive'] as 
 export const START_SOURCES = ['startup', 'clear', 'resume', 'compact', 'fork'] as const;
 
 /** From the last to be dropped to the first. They are shown in this order too. */
-export const SECTIONS = ['pins', 'handoff', 'guidance', 'now', 'recent', 'today', 'archive', 'notes'] as const;
+export const SECTIONS = [
+  'pins',
+  'handoff',
+  'cleared',
+  'handoffs',
+  'guidance',
+  'now',
+  'recent',
+  'today',
+  'archive',
+  'notes',
+] as const;
 
 export type Tier = (typeof TIERS)[number];
 export type MemoryFile = (typeof MEMORY_FILES)[number];
@@ -26,6 +37,8 @@ export interface Section {
   path: string | null;
   bytes: number;
   text?: string;
+  /** A line that goes between its heading and its text. */
+  about?: string;
   failure?: Failure;
 }
 
@@ -44,7 +57,7 @@ export type Reason =
   | 'exceeds-budget'
   | 'over-budget';
 
-export interface PlannedSection extends Omit<Section, 'text'> {
+export interface PlannedSection extends Omit<Section, 'text' | 'about'> {
   injected: boolean;
   /** Named by path and size in place of its text. */
   listed: boolean;

@@ -1,4 +1,5 @@
 // What the Memory screen is told.
+import type { HandoffLabel } from './handoffs';
 import { MEMORY_FILES, type Plan, type SectionName, type StartSource } from './sections';
 
 /** The files in a memory folder. */
@@ -13,6 +14,7 @@ export interface StartRecord {
   source: StartSource;
   isInteractive: boolean;
   isCut?: boolean;
+  worktree?: string;
   bytes: number;
   injected: SectionName[];
   listed: SectionName[];
@@ -23,6 +25,31 @@ export interface Pin {
   text: string;
   /** Without one, the pin is the project's. */
   sessionId?: string;
+}
+
+/** The main folder or a linked worktree, with the handoff that is its own. */
+export interface WorktreeView {
+  /** Git's name for it. The main folder has none. */
+  name?: string;
+  /** None once it has been removed. */
+  folder?: string;
+  branch?: string;
+  handoff?: HandoffLabel & { path: string; bytes: number; shown: number };
+  earlierCount: number;
+}
+
+/** A file that an agent gives its sessions by itself. */
+export interface OwnFile {
+  path: string;
+  kind: 'instructions' | 'memory';
+  bytes: number;
+  /** Of a file that the agent cuts short: `bytes` is then only the part that it loads. */
+  wholeBytes?: number;
+}
+
+export interface OwnMemory {
+  agent: string;
+  files: OwnFile[];
 }
 
 export interface MemoryView {
@@ -37,4 +64,9 @@ export interface MemoryView {
   earlierHandoffs: string[];
   earlierCounts: Partial<Record<SectionName, number>>;
   starts: StartRecord[];
+  /** The one that the plan has. */
+  handoff?: HandoffLabel;
+  /** The main folder first. */
+  worktrees: WorktreeView[];
+  own: OwnMemory[];
 }

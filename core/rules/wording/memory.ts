@@ -1,9 +1,15 @@
 import { whyUnreadable } from '../failures/explain';
+import { oneLine, plural } from '../format';
+import type { HandoffLabel } from '../memory/handoffs';
 import type { PlannedSection, Reason, SectionName } from '../memory/sections';
+import type { WorktreeView } from '../memory/view';
+import { localDate, localTime } from '../time';
 
 export const SECTION_TITLES: Record<SectionName, string> = {
   pins: 'Pins',
   handoff: 'Handoff',
+  cleared: 'Cleared work',
+  handoffs: 'Other handoffs',
   guidance: 'Subagent tip',
   now: 'Now',
   recent: 'Recent',
@@ -29,4 +35,22 @@ export function explainReason({ reason, failure }: Pick<PlannedSection, 'reason'
     'over-budget': 'over the budget',
   };
   return phrases[reason];
+}
+
+const when = (time: number): string => `${localDate(time)} ${localTime(time)}`;
+
+export const describeHandoff = ({ title, branch, at, editedAt }: HandoffLabel): string =>
+  [title, branch, when(at), editedAt && `edited ${when(editedAt)}`].filter(Boolean).join(' · ');
+
+/** `command` is what pins in that agent. */
+export const pinsDidNotFollow = (pins: readonly string[], command: string): string =>
+  [
+    `Tidemark: ${plural(pins.length, 'pin')} stayed with the cleared session. ${command} pins again, and ${command} --project for every session.`,
+    ...pins.map((pin) => `- ${oneLine(pin, 1000)}`),
+  ].join('\n');
+
+/** By its folder, which is how its user knows it. */
+export function worktreeLabel({ name, folder }: Pick<WorktreeView, 'name' | 'folder'>): string {
+  if (!name) return 'Main folder';
+  return oneLine(folder ? (folder.split(/[\\/]/).at(-1) ?? name) : `${name} (removed)`);
 }

@@ -7,9 +7,14 @@ import type { KeepCause, Kept } from '../../rules/texts/kept';
 import { describeKept, type Keeping } from '../files/kept';
 import { listFolder } from '../files/read';
 import type { Place } from '../projects/projects';
-import { defaultMemoryDir, oldHandoffs } from './files';
+import { defaultMemoryDir, HANDOFFS, oldHandoffs } from './files';
 
-export const earlierDir = (place: Place, file: string): string => join(defaultMemoryDir(place), 'earlier', file);
+export const earlierDir = (place: Place, file: string): string =>
+  join(
+    defaultMemoryDir(place),
+    'earlier',
+    file === 'handoff' && place.worktreeName ? join(HANDOFFS, place.worktreeName) : file,
+  );
 
 export const keepingOf = (place: Place, file: StoredFile, cause: KeepCause, now: number): Keeping => ({
   folder: earlierDir(place, file),
@@ -22,7 +27,7 @@ function pathsOf(place: Place, file: StoredFile): Map<string, string> {
   const folder = earlierDir(place, file);
   const names = listFolder(folder).filter((name) => name.endsWith('.md'));
   return new Map([
-    ...(file === 'handoff' ? oldHandoffs(place) : []),
+    ...(file === 'handoff' && !place.worktreeName ? oldHandoffs(place) : []),
     ...names.map((name) => [name, join(folder, name)] as const),
   ]);
 }

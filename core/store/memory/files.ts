@@ -6,7 +6,7 @@ import { Failed, failureOf } from '../../rules/failures/failed';
 import type { Failure } from '../../rules/failures/failure';
 import { GUIDANCE } from '../../rules/for-model/memory';
 import { summariserPins } from '../../rules/for-model/pins';
-import { DEFAULT_FILE_CAP, MEMORY_FILES, type Section, type SectionName, TIERS } from '../../rules/memory/sections';
+import { DEFAULT_FILE_CAP, type Section, type SectionName, TIERS } from '../../rules/memory/sections';
 import { STORED_FILES, type StoredFile } from '../../rules/memory/view';
 import { sessionPath } from '../../rules/sessions/folder';
 import type { Environment } from '../../rules/values';
@@ -60,26 +60,43 @@ function leadsOutside(place: Place, folder: string, link?: string): boolean {
   return link !== undefined && !isWithin(realPath(folder), realPath(link));
 }
 
-interface Located {
+export interface Located {
   path: string;
   failure?: Failure;
 }
 
+/** The folder that has a handoff for each linked worktree. */
+export const HANDOFFS = 'handoffs';
+
+export interface Locator {
+  /** A handoff is that of the worktree, if one is named. */
+  (file: StoredFile, worktree?: string): Located;
+  /** The worktrees that have a file. */
+  worktrees(): string[];
+}
+
 /** A file saved as `Handoff.md` is the handoff on every system. */
-function locator(place: Place): (file: StoredFile) => Located {
+export function locator(place: Place): Locator {
   const folder = memoryDir(place);
   const entries = entriesOf(folder);
   const isFolderOutside = leadsOutside(place, folder);
-  return (file) => {
+  const checked = (path: string, mayBeLink = true): Located =>
+    isFolderOutside || (mayBeLink && leadsOutside(place, folder, path))
+      ? { path, failure: { code: 'link-leads-outside', path: isFolderOutside ? folder : path } }
+      : { path };
+
+  function locate(file: StoredFile, worktree?: string): Located {
+    if (file === 'handoff' && worktree) return checked(join(folder, HANDOFFS, `${worktree}.md`));
     const wanted = `${file}.md`;
     const entry =
       entries.find(({ name }) => name === wanted) ?? entries.find(({ name }) => name.toLowerCase() === wanted);
-    const path = join(folder, entry?.name ?? wanted);
-    const isOutside = isFolderOutside || (entry?.isSymbolicLink() && leadsOutside(place, folder, path));
-    return isOutside
-      ? { path, failure: { code: 'link-leads-outside', path: isFolderOutside ? folder : path } }
-      : { path };
-  };
+    return checked(join(folder, entry?.name ?? wanted), entry?.isSymbolicLink() ?? false);
+  }
+  function worktrees(): string[] {
+    if (!entries.some(({ name }) => name === HANDOFFS) || checked(join(folder, HANDOFFS)).failure) return [];
+    return entriesOf(join(folder, HANDOFFS)).flatMap(({ name }) => /^([^.].*)\.md$/.exec(name)?.[1] ?? []);
+  }
+  return Object.assign(locate, { worktrees });
 }
 
 /** Asking for the path of a link that leads outside throws, so nothing reads or writes through one. The rest still work. */
@@ -88,7 +105,7 @@ export function memoryPaths(place: Place): Record<StoredFile, string> {
   const getterOf = (file: StoredFile): PropertyDescriptor => ({
     enumerable: true,
     get() {
-      const { path, failure } = locate(file);
+      const { path, failure } = locate(file, place.worktreeName);
       if (failure) throw new Failed(failure);
       return path;
     },
@@ -117,7 +134,7 @@ export const textSection = (name: SectionName, path: string | null, text: string
 });
 
 /** Never throws, and never reads a file that is far over the cap. */
-function readSection(name: SectionName, { path, failure }: Located, cap: number): Section {
+export function readSection(name: SectionName, { path, failure }: Located, cap: number): Section {
   let bytes = 0;
   if (failure) return { name, path, bytes, failure };
   try {
@@ -180,12 +197,12 @@ export function readTiers(place: Place): Section[] {
   return TIERS.map((name) => readSection(name, locate(name), place.settings['thresholds.memory_inject_max_bytes']));
 }
 
-export function readSections(place: Place, sessionId?: string): Section[] {
-  const locate = locator(place);
+/** All but those about handoffs. */
+export function readSections(place: Place, sessionId: string | undefined, locate: Locator): Section[] {
   const cap = place.settings['thresholds.memory_inject_max_bytes'];
   return [
     readPinsSection(place, sessionId, locate),
-    ...MEMORY_FILES.map((name) => withoutDeleted(readSection(name, locate(name), cap), place)),
+    ...TIERS.map((name) => withoutDeleted(readSection(name, locate(name), cap), place)),
     textSection('guidance', null, GUIDANCE),
     withoutDeleted(readSection('notes', { path: noteIndexPath(place) }, DEFAULT_FILE_CAP), place),
   ];

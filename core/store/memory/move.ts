@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { Failed, hasFailed } from '../../rules/failures/failed';
+import { Failed } from '../../rules/failures/failed';
 import { STORED_FILES } from '../../rules/memory/view';
 import { pathIn } from '../files/home';
 import { assertFolder, type Move } from '../files/move';
@@ -14,23 +14,25 @@ import {
   assertWritable,
   chosenDir,
   defaultMemoryDir,
+  HANDOFFS,
+  locator,
   memoryDir,
   memoryDirKey,
-  memoryPaths,
   OLD_HANDOFFS,
   oldHandoffs,
 } from './files';
 
 /** A link that leads outside is left behind in the old folder. In the new one it refuses the move. */
 function filesOf(place: Place, side: 'old' | 'new'): Map<string, string> {
-  const paths = memoryPaths(place);
+  const locate = locator(place);
+  const located = [
+    ...STORED_FILES.map((file) => ({ name: `${file}.md`, ...locate(file) })),
+    ...locate.worktrees().map((worktree) => ({ name: `${HANDOFFS}/${worktree}.md`, ...locate('handoff', worktree) })),
+  ];
   const files = new Map<string, string>();
-  for (const file of STORED_FILES) {
-    try {
-      if (statIfExists(paths[file])?.isFile()) files.set(`${file}.md`, paths[file]);
-    } catch (error) {
-      if (side === 'new' || !hasFailed(error, 'link-leads-outside')) throw error;
-    }
+  for (const { name, path, failure } of located) {
+    if (failure && side === 'new') throw new Failed(failure);
+    if (!failure && statIfExists(path)?.isFile()) files.set(name, path);
   }
   for (const [name, path] of oldHandoffs(place)) files.set(`${OLD_HANDOFFS}/${name}`, path);
   return files;
@@ -59,6 +61,11 @@ export function memoryMove(place: Place, folder: string): Move {
   const owner = folder ? otherOwner(place, to) : undefined;
   if (owner) throw new Failed({ code: 'folder-in-use', path: to, project: owner });
   const isShared = otherOwner(place, from) !== undefined;
+  // A link in the way of a worktree's handoff refuses the move too.
+  for (const worktree of locator(place).worktrees()) {
+    const { failure } = locator(moved)('handoff', worktree);
+    if (failure) throw new Failed(failure);
+  }
   return {
     from,
     to,
@@ -69,11 +76,11 @@ export function memoryMove(place: Place, folder: string): Move {
       if (name.startsWith(OLD_HANDOFFS)) return 'renamed';
       // What the default folder has is a copy that an earlier move left.
       if (!folder) return 'replaces';
-      if (name !== 'handoff.md') return 'joined';
+      if (name !== 'handoff.md' && !name.startsWith(`${HANDOFFS}/`)) return 'joined';
       const isNewer = statSync(theirs).mtimeMs > statSync(mine).mtimeMs;
       return isNewer && readBytes(theirs).toString().trim() ? 'yields' : 'replaces';
     },
-    keptIn: (name) => earlierDir(place, basename(name, '.md')),
+    keptIn: (name) => earlierDir(place, name.startsWith(OLD_HANDOFFS) ? 'handoff' : name.slice(0, -'.md'.length)),
     switchOver: () => saveSetting(place.home, 'memory.dirs', dirs),
   };
 }

@@ -75,7 +75,7 @@ function assertFits(
     const { path, text = '' } = readPinsSection(place, id);
     const pins = textSection('pins', path, withLines(text, line));
     const fits = (['startup', 'compact'] as const).every(
-      (source) => previewStart(capped, source, id, [pins]).sections[0]?.injected,
+      (source) => previewStart(capped, source, id, { replacing: [pins] }).sections[0]?.injected,
     );
     if (!fits) throw new Failed({ code: 'pins-do-not-fit', bytes: pins.bytes, budget });
   }

@@ -1,6 +1,7 @@
+import { sessionTags } from '../../rules/capture/entry-line';
 import { hasFailed } from '../../rules/failures/failed';
 import { type Aging, dueToMove } from '../../rules/memory/aging';
-import { type Block, joinBlocks, sessionTag, splitBlocks } from '../../rules/memory/blocks';
+import { type Block, joinBlocks, splitBlocks } from '../../rules/memory/blocks';
 import { DEFAULT_BUDGET, TIERS, type Tier } from '../../rules/memory/sections';
 import { MAX_TEXT_BYTES } from '../../rules/texts/kept';
 import { readDocument, saveDocument, withLines } from '../files/document';
@@ -42,7 +43,7 @@ function move(tier: Tier, from: string, to: string, aging: Aging, keeping: Keepi
 
 /** Moves entries now → today → recent → archive. It needs no model and loses no text. */
 export function rollOver(place: Place, openSessionIds: readonly string[], now: number): void {
-  const openTags = new Set(openSessionIds.map(sessionTag));
+  const openTags = new Set(openSessionIds.flatMap(sessionTags));
   // Moves are for good, and a small budget may only be a trial.
   const budget = Math.max(place.settings['thresholds.session_start_max_bytes'], DEFAULT_BUDGET);
   const aging = { now, isSessionOpen: (tag: string) => openTags.has(tag), shareBytes: budget / 3 };

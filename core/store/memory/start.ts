@@ -1,44 +1,58 @@
 // A session start: previewing it, and delivering it.
 
-import { hashOf } from '../../rules/hash';
+import { entryStart } from '../../rules/capture/entry-line';
 import { planInjection } from '../../rules/injection/plan';
 import type { Plan, Section, StartSource } from '../../rules/memory/sections';
 import type { Place } from '../projects/projects';
 import { registerProject } from '../projects/projects';
 import { takeNewPins } from '../sessions/live';
-import { readSections } from './files';
-import { countDelivery, deliveriesOf, readLedger, writeLedger } from './starts';
+import { type Cleared, clearedSection, ownPins } from './cleared';
+import { countDelivery } from './deliveries';
+import { locator, readSections } from './files';
+import { type GivenHandoff, handoffAtStart } from './handoffs';
+import { readLedger, writeLedger } from './starts';
 
 export interface Preview extends Plan {
-  handoffDeliveries: number;
-  handoffShown: number;
-  handoffFingerprint: string;
+  handoff: GivenHandoff;
+  /** Those of the cleared session's, which the user is to be told of. */
+  pinsLeft: string[];
 }
 
-export const fingerprintHandoff = (text: string | undefined): string => hashOf(text?.trim() ?? '');
+interface Circumstances {
+  /** The session that a /clear has just ended. */
+  cleared?: Cleared;
+  /** Stand-ins for sections that are not saved yet. */
+  replacing?: Section[];
+}
 
-/** Changes nothing on disk. `replacing` stands in for sections that are not saved yet. */
+/** Changes nothing on disk. */
 export function previewStart(
   place: Place,
   source: StartSource,
   sessionId?: string,
-  replacing: Section[] = [],
+  { cleared, replacing = [] }: Circumstances = {},
 ): Preview {
-  const { home, project, settings } = place;
+  const locate = locator(place);
   const isSameSession = source === 'resume' || source === 'compact';
-  const sections = readSections(place, isSameSession ? sessionId : undefined).map(
-    (section) => replacing.find(({ name }) => name === section.name) ?? section,
-  );
-  const handoffFingerprint = fingerprintHandoff(sections.find(({ name }) => name === 'handoff')?.text);
-  const { total: handoffDeliveries, shown: handoffShown } = deliveriesOf(home, project, handoffFingerprint);
+  const ancestry = cleared && { parent: cleared.sessionId, heirOf: readLedger(place, cleared.sessionId).heirOf };
+  const handoff = handoffAtStart(place, locate, ancestry);
+  const pinsLeft = cleared ? ownPins(place, cleared.sessionId) : [];
+  const sections = [
+    ...readSections(place, isSameSession ? sessionId : undefined, locate),
+    // A session in mid-task has no use for the others' handoffs.
+    ...handoff.sections.filter(({ name }) => name === 'handoff' || source !== 'compact'),
+    ...(cleared ? clearedSection(place, cleared, pinsLeft) : []),
+  ].map((section) => replacing.find(({ name }) => name === section.name) ?? section);
   const resumedId = source === 'resume' ? sessionId : undefined;
-  const given = resumedId ? readLedger(place, resumedId).given : '';
-  return {
-    ...planInjection(sections, { source, settings, handoffDeliveries: handoffShown, given, resumedId }),
-    handoffShown,
-    handoffDeliveries,
-    handoffFingerprint,
-  };
+  const plan = planInjection(sections, {
+    source,
+    settings: place.settings,
+    handoffDeliveries: handoff.spent,
+    given: resumedId ? readLedger(place, resumedId).given : '',
+    resumedId,
+    clearedEntry: cleared?.work && entryStart(cleared.at, cleared.sessionId),
+  });
+  return { ...plan, handoff, pinsLeft };
 }
 
 export interface Delivery {
@@ -59,7 +73,7 @@ function inherited(place: Place, source: StartSource, given: string): string {
 /** Call it once the text is out, so that a home that cannot be written to still gives its memory. */
 export function recordStart(place: Place, delivery: Delivery, preview: Preview): void {
   const { home, project } = place;
-  const { sections, text, bytes, handoffFingerprint: fingerprint } = preview;
+  const { sections, text, bytes } = preview;
   const handoff = sections.find(({ name }) => name === 'handoff');
   const counts =
     delivery.isInteractive &&
@@ -69,12 +83,14 @@ export function recordStart(place: Place, delivery: Delivery, preview: Preview):
   const ledger = readLedger(place, delivery.sessionId);
   const namesOf = (how: 'injected' | 'listed'): Section['name'][] =>
     sections.filter((section) => section[how]).map(({ name }) => name);
+  const start = { ...delivery, worktree: place.worktreeName, bytes, text };
   writeLedger(place, delivery.sessionId, {
     given: inherited(place, delivery.source, ledger.given) + (text && !delivery.isCut ? `${text}\n` : ''),
-    starts: [...ledger.starts, { ...delivery, bytes, text, injected: namesOf('injected'), listed: namesOf('listed') }],
+    starts: [...ledger.starts, { ...start, injected: namesOf('injected'), listed: namesOf('listed') }],
+    heirOf: preview.handoff.author ?? ledger.heirOf,
   });
   registerProject(home, project, place.worktree);
   // Pins that were waiting for a prompt have just been given.
   if (sections[0]?.injected && !delivery.isCut) takeNewPins(home, delivery.sessionId);
-  if (counts) countDelivery(home, project, fingerprint, handoff.injected);
+  if (counts) countDelivery(place, preview.handoff.counter, handoff.injected);
 }

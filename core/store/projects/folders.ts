@@ -9,6 +9,8 @@ export interface Location {
   root: string;
   /** The top of the linked worktree that it is in. */
   worktree?: string;
+  /** Git's own name for that worktree, which it keeps when it is moved. */
+  worktreeName?: string;
   /** The parts of its path that no longer exist, deepest first. */
   missing: string[];
 }
@@ -28,6 +30,10 @@ function trace(path: string): { real: string; missing: string[] } {
 
 export const realPathOf = (path: string): string => trace(resolve(path)).real;
 
+/** Where a `.git` that is a file leads. */
+export const linkedGitFolder = (marker: string): string =>
+  resolve(dirname(marker), /^gitdir:(.*)/.exec(readText(marker) ?? '')?.[1]?.trim() ?? '');
+
 function repositoryAround(folder: string): Omit<Location, 'missing'> | undefined {
   const marker = join(folder, '.git');
   const stats = statIfExists(marker);
@@ -35,13 +41,14 @@ function repositoryAround(folder: string): Omit<Location, 'missing'> | undefined
   if (stats.isDirectory()) return { root: folder };
 
   // A worktree points at its repository through `commondir`. A submodule has none and stands alone.
-  const gitFolder = resolve(folder, /^gitdir:(.*)/.exec(readText(marker) ?? '')?.[1]?.trim() ?? '');
+  const gitFolder = linkedGitFolder(marker);
   // Once the repository has moved, its worktrees still name the old place.
   const isStranded = basename(dirname(gitFolder)) === 'worktrees' && !statIfExists(gitFolder);
   const common = isStranded ? '../..' : readText(join(gitFolder, 'commondir'))?.trim();
   if (!common) return { root: folder };
   const shared = realPathOf(resolve(gitFolder, common));
-  return { root: basename(shared) === '.git' ? dirname(shared) : shared, worktree: folder };
+  const root = basename(shared) === '.git' ? dirname(shared) : shared;
+  return { root, worktree: folder, worktreeName: basename(gitFolder) };
 }
 
 export function locate(cwd: string): Location {

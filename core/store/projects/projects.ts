@@ -8,16 +8,14 @@ import type { Surroundings } from '../files/home';
 import { expandPath, pathIn } from '../files/home';
 import { listFolder, statIfExists } from '../files/read';
 import { removeFile, touch } from '../files/write';
-import { locate, markOf } from './folders';
-import { lastAt, projectAtRoot } from './identify';
+import { type Location, locate, markOf } from './folders';
+import { lastAt, projectAt, projectAtRoot } from './identify';
 import { settingsAfterMoves } from './moves';
 import { idFor, point, pointedAt, projectIds, readProject, saveProject, withoutMarks } from './registry';
 
 /** One project, and the surroundings to find its files in. */
-export interface Place extends Surroundings {
+export interface Place extends Surroundings, Pick<Location, 'worktree' | 'worktreeName'> {
   project: Project;
-  /** The linked worktree that the work is being done in. */
-  worktree?: string;
 }
 
 export const placeOf = (where: Surroundings, project: Project): Place => ({
@@ -25,6 +23,13 @@ export const placeOf = (where: Surroundings, project: Project): Place => ({
   env: where.env,
   settings: settingsAfterMoves(where, project),
   project,
+});
+
+/** The project, and the worktree of it, that a folder is in. */
+export const placeAt = (where: Surroundings, location: Location): Place => ({
+  ...placeOf(where, projectAt(where.home, location)),
+  worktree: location.worktree,
+  worktreeName: location.worktreeName,
 });
 
 export const withSettings = (place: Place, changes: Partial<Settings>): Place => ({

@@ -6,6 +6,7 @@ import type { MemoryFile } from '../../../core/rules/memory/sections';
 import type { Pin, StoredFile } from '../../../core/rules/memory/view';
 import type { Project } from '../../../core/rules/sessions/session';
 import { type Document, readDocument } from '../../../core/store/files/document';
+import type { Surroundings } from '../../../core/store/files/home';
 import { keepText, replaceText } from '../../../core/store/files/kept';
 import { withLock } from '../../../core/store/files/lock';
 import { moveFolder, planMove } from '../../../core/store/files/move';
@@ -13,23 +14,40 @@ import { readBytes } from '../../../core/store/files/read';
 import { removeFile } from '../../../core/store/files/write';
 import { earlierPath, keepingOf } from '../../../core/store/memory/earlier';
 import { assertWritable, memoryLock, memoryPaths } from '../../../core/store/memory/files';
+import { handoffHere } from '../../../core/store/memory/handoffs';
 import { memoryMove } from '../../../core/store/memory/move';
 import { addPin, removePin } from '../../../core/store/memory/pins';
-import { resetDeliveries } from '../../../core/store/memory/starts';
-import { placeOf, registerProject } from '../../../core/store/projects/projects';
+import { labelRestored, labelTyped } from '../../../core/store/memory/save-handoff';
+import { type Place, placeOf, registerProject } from '../../../core/store/projects/projects';
 import type { Tasks } from '../runtime/tasks';
+
+/** One of a project's files. Only a handoff differs by worktree. */
+export interface Stored<File extends StoredFile = StoredFile> {
+  project: Project;
+  worktree?: string;
+  file: File;
+}
+
+const placeFor = (given: Surroundings, { project, worktree }: Stored): Place => ({
+  ...placeOf(given, project),
+  worktreeName: worktree,
+});
 
 export const memoryTasks = {
   addPin: (given, project: Project, pin: Pin) => void addPin(placeOf(given, project), pin, given.now, INJECTION_CAP),
   removePin: (given, project: Project, pin: Pin) => removePin(placeOf(given, project), pin, given.now),
 
-  saveMemory(given, project: Project, file: MemoryFile, { text, revision }: Document): Output<'memory.save'> {
-    const place = placeOf(given, project);
+  saveMemory(given, stored: Stored<MemoryFile>, { text, revision }: Document): Output<'memory.save'> {
+    const [place, { project, file }] = [placeFor(given, stored), stored];
     assertWritable(place);
     const path = memoryPaths(place)[file];
     const keeping = keepingOf(place, file, 'replaced', given.now);
     try {
-      withLock(place.home, memoryLock(place), () => replaceText(path, text, keeping, revision));
+      withLock(place.home, memoryLock(place), () => {
+        const isFirst = file === 'handoff' && !handoffHere(place);
+        replaceText(path, text, keeping, revision);
+        if (isFirst && text.trim()) labelTyped(place, given.now);
+      });
     } catch (error) {
       if (hasFailed(error, 'edited-meanwhile')) return { conflict: readDocument(path) };
       throw error;
@@ -38,14 +56,14 @@ export const memoryTasks = {
     return {};
   },
 
-  discardDraft(given, project: Project, file: MemoryFile, text: string) {
+  discardDraft(given, stored: Stored<MemoryFile>, text: string) {
     if (!text.trim()) return;
-    keepText(text, keepingOf(placeOf(given, project), file, 'discarded', given.now));
-    registerProject(given.home, project);
+    keepText(text, keepingOf(placeFor(given, stored), stored.file, 'discarded', given.now));
+    registerProject(given.home, stored.project);
   },
 
-  restoreVersion(given, project: Project, file: StoredFile, name: string): Output<'memory.restore'> {
-    const place = placeOf(given, project);
+  restoreVersion(given, stored: Stored, name: string): Output<'memory.restore'> {
+    const [place, { file }] = [placeFor(given, stored), stored];
     assertWritable(place);
     const bytes = readBytes(earlierPath(place, file, name));
     if (file === 'pins') {
@@ -59,13 +77,13 @@ export const memoryTasks = {
     }
     return withLock(place.home, memoryLock(place), () => {
       const keptAs = replaceText(memoryPaths(place)[file], bytes, keepingOf(place, file, 'replaced', given.now));
-      if (file === 'handoff') resetDeliveries(place.home, project);
+      if (file === 'handoff') labelRestored(place, given.now);
       return { replaced: keptAs && basename(keptAs) };
     });
   },
 
-  eraseVersion: (given, project: Project, file: StoredFile, name: string) =>
-    removeFile(earlierPath(placeOf(given, project), file, name)),
+  eraseVersion: (given, stored: Stored, name: string) =>
+    removeFile(earlierPath(placeFor(given, stored), stored.file, name)),
 
   planMemoryMove: (given, project: Project, folder: string) => planMove(memoryMove(placeOf(given, project), folder)),
 

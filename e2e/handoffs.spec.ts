@@ -1,0 +1,100 @@
+import { join } from 'node:path';
+import { repository } from '../testing/worktrees';
+import { expect, test } from './rig/fixtures';
+
+test('after /clear in a worktree, a session has its own handoff, the cleared work and word of its pins', async ({
+  box,
+  api,
+  claude,
+}) => {
+  box.cli(['install']);
+  repository(box);
+  api.reply = (prompt) =>
+    /The user adds: (\w+)/.test(prompt) ? `<handoff>HANDOFF-${/The user adds: (\w+)/.exec(prompt)[1]}</handoff>` : '';
+  await claude.start('--worktree', 'refunds');
+  await claude.turn('Round the refunds down');
+  const lastReply = /Mock reply \d+/.exec(claude.screen())[0];
+  await claude.send('/pin Never touch the billing tables');
+  await claude.sees('Pinned');
+  await claude.send('/remember mine');
+  await claude.sees('Tidemark saved the handoff');
+  await claude.ask('/remember search', '--worktree', 'search');
+  await claude.ask('/remember neighbour', '--worktree', 'refunds');
+  const { handoffs } = box.json('memory');
+  expect(handoffs.map(({ path }) => box.read(path))).toEqual(['HANDOFF-neighbour\n', 'HANDOFF-search\n']);
+
+  await claude.send('/clear');
+  await claude.sees('1 pin stayed with the cleared session');
+  await claude.turn('Go on');
+  const { text } = api.ofKind('text').at(-1);
+  expect(text.match(/HANDOFF-\w+/g)).toEqual(['HANDOFF-mine']);
+  expect(text).toContain('branch worktree-refunds, worktree refunds, written');
+  expect(text).toContain(handoffs[1].path);
+  expect(text).toMatch(
+    new RegExp(`just cleared.*\n.*${lastReply}.*\n.*did not follow.*\n- Never touch the billing tables`),
+  );
+});
+
+test('the files that the Memory screen says Claude Code loads are those that reach its model', async ({
+  box,
+  api,
+  claude,
+}) => {
+  const { git } = repository(box);
+  const memory = join(box.claudeDir, 'projects', box.project.replace(/[^a-zA-Z0-9]/g, '-'), 'memory', 'MEMORY.md');
+  const files = {
+    [join(box.claudeDir, 'CLAUDE.md')]: 'See @mine.md',
+    [join(box.claudeDir, 'mine.md')]: '',
+    [join(box.claudeDir, 'rules', 'style.md')]: '',
+    [join(box.user, 'CLAUDE.md')]: '',
+    [join(box.user, 'outside.md')]: '',
+    ...Object.fromEntries(
+      Object.entries({
+        'CLAUDE.md': 'Read @docs/1.md and @../outside.md but not `@docs/code.md`',
+        'CLAUDE.local.md': '',
+        'AGENTS.md': '',
+        '.claude/CLAUDE.md': '',
+        '.claude/rules/deep/always.md': '',
+        '.claude/rules/scoped.md': '---\npaths:\n  - "src/**"\n---',
+        '.claude/rules/excluded.md': '',
+        'src/CLAUDE.md': '',
+        'docs/code.md': '',
+        ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((depth) => [`docs/${depth}.md`, `@${depth + 1}.md`])),
+      }).map(([name, text]) => [join(box.project, name), text]),
+    ),
+    [memory]: '',
+  };
+  const paths = Object.keys(files);
+  for (const [index, path] of paths.entries())
+    box.write(
+      path,
+      `${files[path]}\nFILE-${index}-END\n${path === memory ? '- A line.\n'.repeat(300) : ''}`.trimStart(),
+    );
+  box.write(join(box.claudeDir, 'settings.json'), { claudeMdExcludes: ['**/excluded.md'] });
+  git(box.project, 'add', 'CLAUDE.md', 'docs');
+  git(box.project, 'commit', '-m', 'Instructions');
+
+  for (const [cwd, ...flags] of [
+    [box.project],
+    [join(box.project, '.claude', 'worktrees', 'inner'), '--worktree', 'inner'],
+  ]) {
+    await claude.ask('Hello', ...flags);
+    const sent = JSON.stringify(api.ofKind('text').at(-1));
+    const [{ files: listed }] = JSON.parse(box.cli(['memory', '--json'], { cwd }).stdout).own;
+    const marks = (text) => [...new Set(text.match(/FILE-\d+-END/g))].sort();
+    expect(marks(listed.map(({ path }) => box.read(path)).join())).toEqual(marks(sent));
+    expect(listed.at(-1)).toMatchObject({ path: memory, kind: 'memory', wholeBytes: box.read(memory).length });
+    expect(
+      box
+        .read(memory)
+        .slice(0, listed.at(-1).bytes)
+        .match(/- A line/g),
+    ).toHaveLength(199);
+    expect(
+      api
+        .ofKind('text')
+        .at(-1)
+        .text.match(/- A line/g),
+    ).toHaveLength(199);
+  }
+});

@@ -1,0 +1,30 @@
+import type { ReactNode } from 'react';
+import { plural } from '../../core/rules/format';
+import type { WorktreeView } from '../../core/rules/memory/view';
+import { describeHandoff, worktreeLabel } from '../../core/rules/wording/memory';
+import { Section } from '../ui/layout';
+import { FileRow } from './FileRow';
+
+export function Handoffs({ projectId, worktrees }: { projectId: string; worktrees: WorktreeView[] }): ReactNode {
+  return (
+    <Section title="Handoffs" aside={<span className="small">A worktree without one gets the main folder’s</span>}>
+      <ul className="card rows memory-sections">
+        {worktrees.map(({ handoff, earlierCount, ...worktree }) => (
+          <FileRow
+            key={worktree.name ?? ''}
+            title={worktreeLabel(worktree)}
+            path={worktree.folder}
+            status={
+              <span>
+                {handoff ? `${describeHandoff(handoff)} · delivered ${plural(handoff.shown, 'time')}` : 'None'}
+              </span>
+            }
+            bytes={handoff?.bytes}
+            target={{ projectId, worktree: worktree.name, file: 'handoff' }}
+            earlierCount={earlierCount}
+          />
+        ))}
+      </ul>
+    </Section>
+  );
+}
