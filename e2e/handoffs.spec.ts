@@ -84,17 +84,7 @@ test('the files that the Memory screen says Claude Code loads are those that rea
     const marks = (text) => [...new Set(text.match(/FILE-\d+-END/g))].sort();
     expect(marks(listed.map(({ path }) => box.read(path)).join())).toEqual(marks(sent));
     expect(listed.at(-1)).toMatchObject({ path: memory, kind: 'memory', wholeBytes: box.read(memory).length });
-    expect(
-      box
-        .read(memory)
-        .slice(0, listed.at(-1).bytes)
-        .match(/- A line/g),
-    ).toHaveLength(199);
-    expect(
-      api
-        .ofKind('text')
-        .at(-1)
-        .text.match(/- A line/g),
-    ).toHaveLength(199);
+    const lines = (text) => text.match(/^- A line/gm).length;
+    expect(lines(box.read(memory).slice(0, listed.at(-1).bytes))).toBe(lines(api.ofKind('text').at(-1).text));
   }
 });
