@@ -3,7 +3,10 @@ import { dunstctl } from './rig/desktop';
 import { expect, test } from './rig/fixtures';
 
 const onScreen = () => Number(dunstctl('count', 'displayed'));
-const titlesInHistory = () => JSON.parse(dunstctl('history')).data[0].map(({ summary }) => summary.data);
+const newestClosed = () => {
+  const [entry] = JSON.parse(dunstctl('history')).data[0];
+  return { id: entry?.id.data, title: entry?.summary.data };
+};
 const reasons = (box) => Object.fromEntries(box.json('status').sessions.map(({ id, nudge }) => [id, nudge]));
 
 function heavySessions(box, titles) {
@@ -24,7 +27,7 @@ test('three heavy sessions get one notification, which drops the one that is com
   box.hook('PostCompact', 'a', { trigger: 'manual' });
   await expect(banner).toContainText('2 sessions');
   await expect(banner).not.toContainText('Refunds');
-  await expect.poll(() => titlesInHistory()[0]).toContain('3 sessions');
+  await expect.poll(() => newestClosed().title).toContain('3 sessions');
   await expect.poll(onScreen).toBe(1);
   dunstctl('action', '0');
   await expect.poll(() => reasons(box)).toEqual({ a: 'no-stats', b: 'snoozed', c: 'snoozed' });
@@ -65,28 +68,23 @@ test('each of the real client’s permission prompts is told of once, and withdr
   await page.getByRole('switch', { name: 'Tell me when a session waits for permission' }).click();
   await page.getByRole('textbox', { name: 'Waiting for' }).fill('1 s');
   await page.keyboard.press('Enter');
-  api.command = () => 'touch private-name && sleep 120';
+  api.calls = () => ['touch one', 'touch two && sleep 120'].map((command) => ['Bash', { command }]);
   await claude.start();
   await claude.turn('Begin.');
-  await claude.send('Use a tool. [[ctx=30000 tool]]');
+  await claude.send('Use two tools. [[calls]]');
   await expect.poll(onScreen).toBe(1);
   // The client's hook comes some seconds after its prompt, and is not a second wait.
   await expect.poll(() => Object.values(box.sidecar())).toMatchObject([{ activity: 'waiting' }]);
+  const closed = newestClosed().id;
   await claude.choose('Enter');
-  // The command is still running, so no hook has said that it was allowed.
-  await expect.poll(onScreen).toBe(0);
-  expect(shown()).toMatchObject([
-    {
-      title: 'Waiting for you in shop-api',
-      body: expect.stringMatching(/^“Mock session title” has waited \d+ s for your permission or answer.$/),
-    },
-  ]);
-
-  claude.press('Escape');
-  await claude.sees('Interrupted');
-  await claude.send('Again. [[ctx=31000 tool]]');
+  await expect.poll(() => newestClosed().id).not.toBe(closed);
   await expect.poll(onScreen).toBe(1);
-  await claude.choose('Escape');
+  await claude.choose('Enter');
+  // The second command is still running, so no hook has said that it was allowed.
   await expect.poll(onScreen).toBe(0);
-  expect(shown()).toHaveLength(2);
+  const told = {
+    title: 'Waiting for you in shop-api',
+    body: expect.stringMatching(/^“Mock session title” has waited \d+ s for your permission or answer.$/),
+  };
+  expect(shown()).toMatchObject([told, told]);
 });

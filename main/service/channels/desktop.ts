@@ -45,14 +45,26 @@ function send(context: Context, first: Message, standing?: Standing): Promise<vo
     return notify(context, { ...notice, isSilent, onClose, withdrawal: own.removal.signal });
   };
   standing?.withdrawal.addEventListener('abort', () => current.removal.abort());
-  standing?.onCorrection((message) => {
+  const sent = show(first, false);
+  // One at a time, because a notification cannot be closed until it has appeared. Of a burst, only the last is shown.
+  let [latest, queue] = [first, sent];
+  const correct = async (message: Message): Promise<void> => {
     const { isUp, removal } = current;
+    if (message !== latest || removal.signal.aborted) return;
     removal.abort();
     if (!isUp) return;
     current = { removal: new AbortController(), isUp };
-    show(message, true).catch(context.log.caught);
+    await show(message, true).catch(context.log.caught);
+  };
+  standing?.onCorrection((message) => {
+    latest = message;
+    // The first one's failure is the caller's to report.
+    queue = queue.then(
+      () => correct(message),
+      () => current.removal.abort(),
+    );
   });
-  return show(first, false);
+  return sent;
 }
 
 export const desktopChannel = (context: Context): Channel => ({

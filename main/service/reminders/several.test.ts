@@ -34,6 +34,16 @@ async function heavy(sessions, { config = {}, ...options } = {}) {
   return { box, ...(await startService(box, options)) };
 }
 
+/** A notifier that takes until `finish` over its first notification. */
+function slowAtFirst() {
+  const seen = [];
+  let finish;
+  const slow = new Promise((resolve) => {
+    finish = resolve;
+  });
+  return { seen, finish, notifier: async ({ title }) => void (seen.push(title) === 1 && (await slow)) };
+}
+
 test('sessions that fall due together share a reminder, and each keeps its ladder and its log', async () => {
   const { box, after, notices, routes, call, service } = await heavy({ a: {}, b: { project: 'blog' } });
   expect(await after(30 * MINUTE)).toBe('nudged');
@@ -90,6 +100,7 @@ test('a notification on screen is corrected as its sessions drop out, and one th
   box.transcript('a').reply(20_000);
   await after(10 * MINUTE);
   await call('nudge.mute', { sessionId: 'c', isMuted: true });
+  await after(0);
   expect(notices).toMatchObject([
     { isSilent: false, withdrawal: { aborted: true } },
     { isSilent: true, withdrawal: { aborted: true }, title: 'Time to compact 2 sessions in shop-api [1/4]' },
@@ -102,7 +113,19 @@ test('a notification on screen is corrected as its sessions drop out, and one th
   await dismissed.after(30 * MINUTE);
   dismissed.notices[0].onClose();
   await dismissed.call('nudge.mute', { sessionId: 'a', isMuted: true });
+  await dismissed.after(0);
   expect(dismissed.notices).toHaveLength(1);
+});
+
+test('of the corrections that come while a notification is appearing, only the last is shown', async () => {
+  const { seen, notifier, finish } = slowAtFirst();
+  const { after, call } = await heavy({ a: {}, b: {}, c: {} }, { host: { notifiers: [notifier] } });
+  const tick = after(30 * MINUTE);
+  await expect.poll(() => seen.length).toBe(1);
+  for (const sessionId of ['a', 'b']) await call('nudge.mute', { sessionId, isMuted: true });
+  finish();
+  await tick;
+  expect(seen).toEqual(['Time to compact 3 sessions in shop-api [1/4]', 'Time to compact in shop-api [1/4]']);
 });
 
 test('a long list is cut in the notification and whole in Lark, and namesakes are told apart', async () => {
@@ -135,6 +158,7 @@ test('countdowns are announced together and first, and cancelling one leaves the
   ]);
   await after(20 * SECOND);
   await call('compact.cancel', { sessionId: 'b' });
+  await after(0);
   expect(notices[1].title).toMatch(/^Compacting 1 session in shop-api in [34]\d s$/);
   await after(40 * SECOND);
   const compacted = [];
@@ -171,12 +195,7 @@ test('a cache warning does not wait behind another, and those that are near shar
 });
 
 test('nor behind a reminder that is still being delivered', async () => {
-  const seen = [];
-  let finish = () => {};
-  const slow = new Promise((resolve) => {
-    finish = resolve;
-  });
-  const notifier = async ({ title }) => void (seen.push(title) === 1 && (await slow));
+  const { seen, notifier, finish } = slowAtFirst();
   const options = { config: WARNS, host: { notifiers: [notifier] } };
   const { after, call, session } = await heavy({ a: {}, b: expiring(33 * MINUTE) }, options);
   await call('nudge.snooze', { sessionId: 'b', ms: 31 * MINUTE });
