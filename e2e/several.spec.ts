@@ -3,10 +3,7 @@ import { dunstctl } from './rig/desktop';
 import { expect, test } from './rig/fixtures';
 
 const onScreen = () => Number(dunstctl('count', 'displayed'));
-const newestClosed = () => {
-  const [entry] = JSON.parse(dunstctl('history')).data[0];
-  return { id: entry?.id.data, title: entry?.summary.data };
-};
+const lastClosed = () => JSON.parse(dunstctl('history')).data[0][0]?.summary.data;
 const reasons = (box) => Object.fromEntries(box.json('status').sessions.map(({ id, nudge }) => [id, nudge]));
 
 function heavySessions(box, titles) {
@@ -27,7 +24,7 @@ test('three heavy sessions get one notification, which drops the one that is com
   box.hook('PostCompact', 'a', { trigger: 'manual' });
   await expect(banner).toContainText('2 sessions');
   await expect(banner).not.toContainText('Refunds');
-  await expect.poll(() => newestClosed().title).toContain('3 sessions');
+  await expect.poll(lastClosed).toContain('3 sessions');
   await expect.poll(onScreen).toBe(1);
   dunstctl('action', '0');
   await expect.poll(() => reasons(box)).toEqual({ a: 'no-stats', b: 'snoozed', c: 'snoozed' });
@@ -56,7 +53,7 @@ test('Electron’s own notification has Snooze too', async ({ box, launch }) => 
   await expect.poll(onScreen).toBe(0);
 });
 
-test('each of the real client’s permission prompts is told of once, and withdrawn when answered', async ({
+test('each of the real client’s permission prompts is told of once, leads to its pane, and is withdrawn when answered', async ({
   box,
   api,
   claude,
@@ -75,9 +72,14 @@ test('each of the real client’s permission prompts is told of once, and withdr
   await expect.poll(onScreen).toBe(1);
   // The client's hook comes some seconds after its prompt, and is not a second wait.
   await expect.poll(() => Object.values(box.sidecar())).toMatchObject([{ activity: 'waiting' }]);
-  const closed = newestClosed().id;
+  const activePane = () => claude.tmux('display-message', '-p', '#{pane_id}').trim();
+  claude.tmux('new-window', 'cat');
+  expect(activePane()).not.toBe(claude.pane);
+  dunstctl('action', '0');
+  await expect.poll(activePane).toBe(claude.pane);
+  await expect.poll(onScreen).toBe(0);
+
   await claude.choose('Enter');
-  await expect.poll(() => newestClosed().id).not.toBe(closed);
   await expect.poll(onScreen).toBe(1);
   await claude.choose('Enter');
   // The second command is still running, so no hook has said that it was allowed.

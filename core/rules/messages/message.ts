@@ -12,7 +12,7 @@ import { DAY, HOUR } from '../time';
 import { factsOf, reminderWords, type Words, waitingWords } from '../wording/reminders';
 
 export interface Offer {
-  id: Method | 'cancel' | 'snooze';
+  id: Method | 'cancel' | 'snooze' | 'jump';
   label: string;
   intent: Intent;
 }
@@ -79,6 +79,13 @@ function cancelOffers(reminders: readonly Due[]): Offer[] {
     : [];
 }
 
+function jumpOffers([wait, ...others]: readonly Wait[]): Offer[] {
+  if (!wait?.hasPane || others.length > 0) return [];
+  return [
+    { id: 'jump', label: 'Go to pane', intent: { method: 'sessions.jump', input: { sessionId: wait.sessionId } } },
+  ];
+}
+
 /** What is about to happen or to expire comes first, so that a long list does not leave it out. */
 export function reminderMessage(due: readonly Due[]): Message {
   const reminders = due.toSorted((a, b) => URGENCY.indexOf(a.about.kind) - URGENCY.indexOf(b.about.kind));
@@ -100,7 +107,7 @@ export const waitingMessage = (waits: readonly Wait[], now: number): Message => 
   event: 'waiting',
   ...waitingWords(waits, now),
   sessions: waits.map(({ sessionId: id, project, tokens }) => ({ id, project, contextTokens: tokens })),
-  offers: [snoozeOffer(idsOf(waits), 0)],
+  offers: [...jumpOffers(waits), snoozeOffer(idsOf(waits), 0)],
   route: routeTo(idsOf(waits)),
   key: waits.map(({ sessionId, askedAt }) => `${sessionId} waiting ${askedAt}`).join(),
 });

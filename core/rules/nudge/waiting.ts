@@ -10,10 +10,13 @@ export interface Wait {
   title?: string;
   project?: string;
   tokens: number | null;
+  hasPane: boolean;
 }
 
-export const waitOf = ({ id, askedAt, title, project, contextTokens }: Session): Wait | undefined =>
-  askedAt ? { sessionId: id, askedAt, title, project: project?.name, tokens: contextTokens } : undefined;
+export const waitOf = ({ id, askedAt, title, project, contextTokens, pane }: Session): Wait | undefined =>
+  askedAt
+    ? { sessionId: id, askedAt, title, project: project?.name, tokens: contextTokens, hasPane: Boolean(pane) }
+    : undefined;
 
 interface Holds {
   isMuted?: boolean;

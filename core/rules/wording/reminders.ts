@@ -148,7 +148,7 @@ export function reminderWords(reminders: readonly Due[]): Words {
   if (first && !second) return wordsForOne(first);
   const all = factsOf(reminders);
   const names = namesOf(all);
-  const lines = all.map((one, index) => `${names[index]}: ${formatExact(one.tokens)} tokens${noteOn(one)}`);
+  const lines = all.map((one, index) => `• ${names[index]}: ${formatExact(one.tokens)} tokens${noteOn(one)}`);
   return listed(titleFor(all, first?.isDelivered ?? true), lines, closingFor(all));
 }
 
@@ -163,6 +163,6 @@ export function waitingWords(waits: readonly Wait[], now: number): Words {
     };
   }
   const names = namesOf(waits);
-  const lines = waits.map((wait, index) => `${names[index]}: for ${time(wait)}`);
+  const lines = waits.map((wait, index) => `• ${names[index]}: for ${time(wait)}`);
   return listed(`${waits.length} sessions${place} are waiting for you`, lines);
 }

@@ -1,17 +1,22 @@
+import type { Reply } from '../../../core/rules/api/contract';
+import type { Jump } from '../../../core/rules/api/sessions';
 import { Failed } from '../../../core/rules/failures/failed';
 import { lapsedMessage, type Message, type Offer } from '../../../core/rules/messages/message';
 import type { Context } from '../runtime/context';
 import type { Notice } from '../runtime/host';
 import type { Channel, Standing } from './channels';
 
+/** The window says why a button failed, and how to see a pane that no terminal shows. */
+const needsWindow = (reply: Reply): boolean => !reply.isOk || Boolean((reply.value as Jump | undefined)?.attachCommand);
+
 function noticeFor(context: Context, message: Message, withdrawal?: AbortSignal): Notice {
   const { title, body, offers, route } = message;
   const open = (): void => context.host.show?.(route);
-  // Some desktops keep a withdrawn notification in their history. If a button fails, the window says why.
+  // Some desktops keep a withdrawn notification in their history.
   const press = ({ intent }: Offer): Promise<unknown> =>
     withdrawal?.aborted
       ? notify(context, noticeFor(context, lapsedMessage(message, withdrawal.reason))).catch(open)
-      : context.send(intent).then(({ isOk }) => isOk || open());
+      : context.send(intent).then((reply) => needsWindow(reply) && open());
   const onClick = (): void => {
     const cancel = offers.find(({ id }) => id === 'cancel');
     if (cancel) void context.send(cancel.intent);

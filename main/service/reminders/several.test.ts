@@ -7,6 +7,8 @@ import { liveFiles, ownMailbox } from '../../../core/store/sessions/live';
 import { recordObservation } from '../../../core/store/sessions/records';
 import { startLarkMock } from '../../../testing/lark-mock';
 import { sandbox, startService } from '../../../testing/unit';
+import { Problems } from '../runtime/problems';
+import { NudgeState } from './state';
 
 const WARNS = { nudge: { before_cache_expiry: true } };
 const AUTOMATIC = { compact: { auto_projects: ['~/shop-api'] } };
@@ -37,7 +39,7 @@ async function heavy(sessions, { config = {}, ...options } = {}) {
 /** A notifier that takes until `finish` over its first notification. */
 function slowAtFirst() {
   const seen = [];
-  let finish;
+  let finish = () => {};
   const slow = new Promise((resolve) => {
     finish = resolve;
   });
@@ -50,7 +52,7 @@ test('sessions that fall due together share a reminder, and each keeps its ladde
   expect(notices).toMatchObject([
     {
       title: 'Time to compact 2 sessions [1/4]',
-      body: '“Task a” in shop-api: 330,000 tokens\n“Task b” in blog: 329,000 tokens',
+      body: '• “Task a” in shop-api: 330,000 tokens\n• “Task b” in blog: 329,000 tokens',
     },
   ]);
   expect(labels(notices[0])).toEqual(['Snooze 4 h']);
@@ -138,12 +140,18 @@ test('a long list is cut in the notification and whole in Lark, and namesakes ar
   });
   await after(30 * MINUTE);
   const lines = notices[0].body.split('\n');
-  expect(lines.slice(0, 2)).toEqual(['“<b>Same” (a): 330,000 tokens', '“<b>Same” (b): 329,000 tokens']);
-  expect(lines.slice(5)).toEqual(['“Task f”: 325,000 tokens', 'and 6 more']);
+  expect(lines.slice(0, 2)).toEqual(['• “<b>Same” (a): 330,000 tokens', '• “<b>Same” (b): 329,000 tokens']);
+  expect(lines.slice(5)).toEqual(['• “Task f”: 325,000 tokens', 'and 6 more']);
   expect(lark.messages).toHaveLength(1);
   expect(lark.messages[0].text.match(/ tokens$/gm)).toHaveLength(12);
-  expect(lark.messages[0].text).toMatch(/^Time to compact 12 sessions in shop-api \[1\/4\]\n“‹b›Same”/);
+  expect(lark.messages[0].text).toMatch(/^Time to compact 12 sessions in shop-api \[1\/4\]\n• “‹b›Same”/);
   expect(service.snapshot().sessions.every(({ nudge }) => nudge.rungs === 1)).toBe(true);
+});
+
+test('the window is given the whole of a message, however many it names', () => {
+  const state = new NudgeState(sandbox().home, new Problems(() => {}), { isReadOnly: true });
+  for (let index = 0; index <= 120; index++) state.noteReminder(`s${index}`, { at: index ? 2 : 1, isDelivered: true });
+  expect(state.reminders()).toHaveLength(120);
 });
 
 test('countdowns are announced together and first, and cancelling one leaves the others to run', async () => {
@@ -151,9 +159,9 @@ test('countdowns are announced together and first, and cancelling one leaves the
   await after(30 * MINUTE);
   expect(notices[0].title).toBe('Compacting 2 sessions in shop-api in 1 min');
   expect(notices[0].body.split('\n')).toEqual([
-    '“Task b” in shop-api: 329,000 tokens, will be summarised',
-    '“Task c” in shop-api: 328,000 tokens, will be summarised',
-    '“Task a” in blog: 330,000 tokens',
+    '• “Task b” in shop-api: 329,000 tokens, will be summarised',
+    '• “Task c” in shop-api: 328,000 tokens, will be summarised',
+    '• “Task a” in blog: 330,000 tokens',
     'To stop this, press Cancel in Tidemark.',
   ]);
   await after(20 * SECOND);
@@ -233,9 +241,9 @@ test('a reminder says what a cold cache will cost', async () => {
   const three = await heavy({ a: expiring(5 * MINUTE), b: expiring(HOUR, HOUR), c: expiring(5 * MINUTE) });
   await three.after(30 * MINUTE);
   expect(three.notices[0].body.split('\n')).toEqual([
-    '“Task a”: 330,000 tokens, cache cold',
-    '“Task b”: 329,000 tokens, cache expires in 30 min',
-    '“Task c”: 328,000 tokens, cache cold',
+    '• “Task a”: 330,000 tokens, cache cold',
+    '• “Task b”: 329,000 tokens, cache expires in 30 min',
+    '• “Task c”: 328,000 tokens, cache cold',
     'With cold caches, the next prompts send 658,000 tokens again.',
   ]);
 });

@@ -70,10 +70,10 @@ export class NudgeState {
     return known;
   }
 
-  /** Of the sessions that are kept, oldest first. */
+  /** Of the sessions that are kept, oldest first. The limit never cuts a message in two. */
   reminders(): SentReminder[] {
     const { dismissedUntil } = this.common;
-    return [...this.known]
+    const all = [...this.known]
       .flatMap(([sessionId, { reminders }]) =>
         reminders.map((reminder) => ({
           ...reminder,
@@ -81,8 +81,9 @@ export class NudgeState {
           isDismissed: reminder.at <= dismissedUntil || undefined,
         })),
       )
-      .sort((a, b) => a.at - b.at)
-      .slice(-MAX_REMINDERS);
+      .sort((a, b) => a.at - b.at);
+    const oldest = all.at(-MAX_REMINDERS)?.at ?? 0;
+    return all.filter(({ at }) => at >= oldest);
   }
 
   update(change: Partial<CommonNudges>): void {
