@@ -35,7 +35,7 @@ export default defineConfig({
     build: {
       target: 'chrome130',
       minify: true,
-      chunkSizeWarningLimit: 1000,
+      chunkSizeWarningLimit: 1500,
       // Names are kept, so that a logged stack can be read.
       rolldownOptions: { input: resolve('renderer/index.html'), output: { minify: { mangle: false } } },
     },
