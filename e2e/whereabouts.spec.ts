@@ -1,6 +1,8 @@
 // Getting back to a session, and what it costs.
-import { execFileSync } from 'node:child_process';
+import { exec, execFileSync } from 'node:child_process';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { BIN } from '../testing/sandbox';
 import { addWorktree } from './rig/claude';
 import { expect, test } from './rig/fixtures';
 
@@ -100,4 +102,23 @@ test('dollars and rate limits are the client’s own', async ({ box, api, claude
   const cost = await page.getByRole('article').getByText(/^\$\d/).textContent();
   await claude.send('/cost');
   await claude.sees(cost.slice(0, 4));
+});
+
+test('OMP gives its cost, a fork’s parent and a command that resumes it', async ({ box, omp, serve }) => {
+  box.cli(['install', '--omp']);
+  await omp.print('Keep British spelling. [[ctx=150000]]');
+  const [{ id }] = box.json('status').sessions;
+  await omp.start('--fork', id);
+  await omp.turn('Go on. [[ctx=50000]]');
+  const { page } = await serve(process.execPath, [BIN, 'serve'], { env: box.env });
+  const fork = page.getByRole('article').filter({ hasText: 'fork · OMP' });
+  await expect(fork).toContainText(/\$\d\.\d\d/);
+  await fork.getByRole('link').click();
+  await expect(page.getByRole('region', { name: 'Where it runs' }).getByRole('link')).toContainText(id.slice(-8));
+
+  await omp.exit();
+  const command = `${box.json('go', id).command} -p --model mock/m1 --no-tools 'Once more.' </dev/null`;
+  await promisify(exec)(command, { env: box.env });
+  expect(omp.model.last().text).toMatch(/Keep British spelling.*Once more/s);
+  expect(omp.model.last().text).not.toContain('Go on.');
 });

@@ -68,8 +68,9 @@ async function startModel() {
 export async function ompClient(box) {
   const model = await startModel();
   const folder = join(box.user, '.omp', 'agent');
+  const cost = { input: 10, output: 0, cacheRead: 10, cacheWrite: 10 };
   // JSON is YAML too.
-  const m1 = { id: 'm1', name: 'm1', input: ['text'], contextWindow: 200_000, maxTokens: 8000 };
+  const m1 = { id: 'm1', name: 'm1', input: ['text'], contextWindow: 200_000, maxTokens: 8000, cost };
   const seeing = { ...m1, id: 'seeing', name: 'seeing', input: ['text', 'image'] };
   const baseUrl = `http://127.0.0.1:${model.server.address().port}/v1`;
   box.write(join(folder, 'models.yml'), {
