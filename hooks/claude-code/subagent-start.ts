@@ -1,4 +1,8 @@
 // A subagent starts with nothing of its session's context, so it is given the pins.
+import { subagentPins } from '../../core/rules/for-model/pins';
+import { hashOf } from '../../core/rules/hash';
+import { sessionPath } from '../../core/rules/sessions/folder';
+import { readText } from '../../core/store/files/read';
 import { pinsForSubagent } from '../../core/store/memory/subagents';
 import { logInjection } from '../../core/store/sessions/log';
 import { findPlace } from '../place';
@@ -6,9 +10,14 @@ import { print } from '../print';
 import { runHook } from './run-hook';
 
 runHook((call) => {
-  // A fork has the whole conversation, and the pins in it.
-  const additionalContext = call.payload.agent_type !== 'fork' && pinsForSubagent(findPlace(call), call.sessionId);
+  const { home, sessionId, payload } = call;
+  // A fork has the whole conversation, and lacks only the pins that are waiting for the next prompt.
+  const additionalContext =
+    payload.agent_type === 'fork'
+      ? subagentPins(readText(sessionPath(home, sessionId, 'new-pins.md')))
+      : pinsForSubagent(findPlace(call), sessionId);
   if (!additionalContext) return;
   print(JSON.stringify({ hookSpecificOutput: { hookEventName: 'SubagentStart', additionalContext } }));
-  logInjection(call.home, call.sessionId, 'subagent', additionalContext);
+  // This runs again when a subagent is resumed, and the client leaves out what that one has already.
+  logInjection(home, sessionId, 'subagent', additionalContext, hashOf(`${payload.agent_id} ${additionalContext}`));
 });

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import { type FormEvent, type ReactNode, useState } from 'react';
 import type { SessionView } from '../../core/rules/api/snapshot';
 import { MAX_FOCUS_LENGTH } from '../../core/rules/live/protocol';
 import type { Method } from '../../core/rules/sessions/events';
@@ -10,6 +10,12 @@ import styles from './choices.module.css';
 
 export const hasChoices = ({ blocker, contextTokens, compacting }: SessionView): boolean =>
   !blocker && contextTokens !== null && compacting?.phase !== 'countdown';
+
+/** Enter in the field is a press like any other, which the button ignores while it is busy or unavailable. */
+function pressButton(event: FormEvent<HTMLFormElement>): void {
+  event.preventDefault();
+  event.currentTarget.querySelector('button')?.click();
+}
 
 /** A trim beside a summary. They keep their places, so that neither slides under the pointer. */
 export function Choices({ session }: { session: SessionView }): ReactNode {
@@ -30,17 +36,19 @@ export function Choices({ session }: { session: SessionView }): ReactNode {
       )}
       <li>
         <p className={session.report?.takesFocus ? styles.whole : 'grow'}>{cost}</p>
-        {session.report?.takesFocus && (
-          <input
-            className={styles.focus}
-            aria-label="Focus of the summary"
-            placeholder="What should the summary focus on? (optional)"
-            maxLength={MAX_FOCUS_LENGTH}
-            value={focus}
-            onChange={(event) => setFocus(event.target.value)}
-          />
-        )}
-        <MethodButton session={session} method="summary" focus={focus} look={lookOf('summary')} />
+        <form className={styles.summary} onSubmit={pressButton}>
+          {session.report?.takesFocus && (
+            <input
+              className={styles.focus}
+              aria-label="Focus of the summary"
+              placeholder="Focus on… (optional)"
+              maxLength={MAX_FOCUS_LENGTH}
+              value={focus}
+              onChange={(event) => setFocus(event.target.value)}
+            />
+          )}
+          <MethodButton session={session} method="summary" focus={focus} look={lookOf('summary')} />
+        </form>
       </li>
     </ul>
   );

@@ -66,11 +66,13 @@ test('PINS.md is found, and one bad byte in it costs no pin', () => {
   });
 });
 
-test('a subagent is given its own session’s pins, or their path if they are over the budget, and a fork nothing', () => {
+test('a subagent is given its own session’s pins, or their path if they are over the budget, and a fork only new ones', () => {
   const { box, slash } = twoSessions();
   const given = (id, agent_type = 'Explore') => box.hook('SubagentStart', id, { agent_id: 'x', agent_type }).stdout;
   slash('a', 'Only for a');
   expect(JSON.parse(given('a')).hookSpecificOutput.additionalContext).toMatch(/:\n- Only for a$/);
+  expect(given('a', 'fork')).toContain('Only for a');
+  box.hook('UserPromptSubmit', 'a', { prompt: 'Go on' });
   expect([given('b'), given('a', 'fork')]).toEqual(['', '']);
   const path = box.write(join(box.json('memory').dir, 'pins.md'), '- A long rule\n'.repeat(2000));
   expect(JSON.parse(given('b')).hookSpecificOutput.additionalContext.split('\n').slice(1)).toEqual([path]);

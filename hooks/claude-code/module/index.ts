@@ -60,6 +60,9 @@ async function offerTools($: Engine, state: State): Promise<void> {
   state.hasTrimCommand = true;
 }
 
+/** The client draws a command's answer as Markdown, which would take the marks out of `__init__`. */
+const verbatim = (text: string): string => text.replace(/[\\`*_~<>[\]#|&]|(?<=^ *\d+)\./gm, '\\$&');
+
 /** The command hook does the work, because pins need Node. Asked from here, it leaves the prompt box clean. */
 async function pin($: Engine, state: State, args: string): Promise<string | undefined> {
   const call = { cwd: await $.session.root(), command_name: 'tidemark:pin', command_args: args };
@@ -138,7 +141,7 @@ export function register(on: On): void {
   on('command.run', async ($, event, next) => {
     if (event.command === 'trim' && state.hasTrimCommand) return { text: trimTyped($, state), isTextDisplayOnly: true };
     const text = event.command === 'tidemark:pin' && (await pin($, state, event.args).catch(ignore));
-    if (text) return { text, isTextDisplayOnly: true };
+    if (text) return { text: verbatim(text), isTextDisplayOnly: true };
     // It may have moved the auto-compact point.
     return next(event).finally(() => Object.assign(state, { reported: undefined }));
   });
