@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { repository } from '../testing/worktrees';
 import { expect, test } from './rig/fixtures';
 
+const marks = (text) => [...new Set(text.match(/FILE-\d+-END/g))].sort();
+
 test('after /clear in a worktree, a session has its own handoff, the cleared work and word of its pins', async ({
   box,
   api,
@@ -81,10 +83,42 @@ test('the files that the Memory screen says Claude Code loads are those that rea
     await claude.ask('Hello', ...flags);
     const sent = JSON.stringify(api.ofKind('text').at(-1));
     const [{ files: listed }] = JSON.parse(box.cli(['memory', '--json'], { cwd }).stdout).own;
-    const marks = (text) => [...new Set(text.match(/FILE-\d+-END/g))].sort();
     expect(marks(listed.map(({ path }) => box.read(path)).join())).toEqual(marks(sent));
     expect(listed.at(-1)).toMatchObject({ path: memory, kind: 'memory', wholeBytes: box.read(memory).length });
     const lines = (text) => text.match(/^- A line/gm).length;
     expect(lines(box.read(memory).slice(0, listed.at(-1).bytes))).toBe(lines(api.ofKind('text').at(-1).text));
   }
+});
+
+test('in OMP, /new brings the folder’s handoff, the last work and word of the pins, and its own files are listed', async ({ box, omp }) => {
+  box.cli(['install', '--omp']);
+  const { git, addWorktree } = repository(box);
+  git(box.project, 'switch', '-c', 'refunds');
+  box.cli(['remember'], { input: 'HANDOFF-refunds' });
+  box.cli(['remember'], { input: 'HANDOFF-search', cwd: addWorktree('search') });
+  const memories = join(omp.folder, 'memories', `-${box.project.replaceAll('/', '-')}--`);
+  const paths = [
+    join(omp.folder, 'AGENTS.md'),
+    join(box.claudeDir, 'CLAUDE.md'),
+    join(box.user, 'AGENTS.md'),
+    ...['AGENTS.md', 'CLAUDE.md', 'imported.md'].map((name) => join(box.project, name)),
+    ...['memory_summary.md', 'learned.md'].map((name) => join(memories, name)),
+  ];
+  for (const [index, path] of paths.entries()) box.write(path, `- FILE-${index}-END${path.endsWith('AGENTS.md') ? ' @imported.md' : ''}\n`);
+  omp.configure({ memory: { backend: 'local' } });
+
+  await omp.terminal.start();
+  await omp.terminal.send('Round the refunds down');
+  await omp.terminal.sees('Mock reply');
+  await omp.terminal.send('/tidemark-pin Never touch the billing tables');
+  await omp.terminal.sees('Pinned');
+  await omp.terminal.send('/new');
+  await omp.terminal.sees('1 pin stayed with the cleared session');
+  await omp.terminal.send('Go on');
+  await expect.poll(() => omp.model.last().text).toContain('Go on');
+  const { text, messages } = omp.model.last();
+  expect(text.match(/HANDOFF-\w+/g)).toEqual(['HANDOFF-refunds']);
+  expect(text).toMatch(/just cleared.*\nRound the refunds down: Mock reply.*\n.*did not follow/);
+  const [{ agent, files }] = box.json('memory').own;
+  expect([agent, marks(files.map(({ path }) => box.read(path)).join())]).toEqual(['OMP', marks(JSON.stringify(messages))]);
 });

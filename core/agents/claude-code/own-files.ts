@@ -18,6 +18,9 @@ const jsonAt = (...path: string[]): Json => parseObject(textAt(join(...path))) ?
 /** The client's `*` matches a name that begins with a dot, and Node's does not. */
 const undotted = (path: string): string => path.replace(/([\\/])\./g, '$1_.');
 
+/** Comments that begin a line are left out, except in code. */
+const withoutComments = (text: string): string => text.replace(/^(```.*?^```)|^ {0,3}<!--.*?-->/gms, '$1');
+
 /** A rule that names paths is loaded only once one of them is read. */
 function rulesIn(folder: string): string[] {
   try {
@@ -61,23 +64,23 @@ export const ownFiles: Agent['ownFiles'] = (where, { folder, root }) => {
   ];
   const excluded = settings.flatMap(({ claudeMdExcludes }) => asList(claudeMdExcludes).map(String));
   const users = [join(config, 'CLAUDE.md'), ...rulesIn(config)];
-  const projects = foldersDownTo(folder).flatMap((above) => {
-    // A worktree inside the main folder has its own copy of what is checked in.
-    const isMainFolders = folder !== root && isWithin(root, above) && above !== folder;
-    const checkedIn = [
-      join(above, 'CLAUDE.md'),
-      join(above, '.claude', 'CLAUDE.md'),
-      ...rulesIn(join(above, '.claude')),
-    ];
-    return [...(isMainFolders ? [] : checkedIn), join(above, 'CLAUDE.local.md')];
-  });
+  // A worktree inside the main folder has its own copy of what is checked in.
+  const isMainFolders = (above: string): boolean => folder !== root && isWithin(root, above) && above !== folder;
+  const named = (above: string, name: string): string[] => isMainFolders(above) ? [] : [join(above, name), join(above, '.claude', name)];
+  const claudes = (above: string): string[] => [...named(above, 'CLAUDE.md'), join(above, 'CLAUDE.local.md')];
+  // AGENTS.md stands in where the project has no CLAUDE.md at all.
+  const hasClaudes = foldersDownTo(folder).flatMap(claudes).some((path) => !users.includes(path) && textAt(path));
+  const projects = foldersDownTo(folder).flatMap((above) => [
+    ...(hasClaudes ? claudes(above) : named(above, 'AGENTS.md')),
+    ...(isMainFolders(above) ? [] : rulesIn(join(above, '.claude'))),
+  ]);
   const state = jsonAt(where.env.CLAUDE_CONFIG_DIR ? config : expandPath('~', where.env), '.claude.json');
   const mayLeave = asObject(asObject(state.projects)[root]).hasClaudeMdExternalIncludesApproved === true;
   const mayLoad = (path: string, first: string): boolean =>
     !excluded.some((pattern) => matchesGlob(undotted(path), undotted(pattern))) &&
     (path === first || mayLeave || users.includes(first) || isWithin(folder, path));
   return [
-    ...withImports([join(policyDir(where), 'CLAUDE.md'), ...users, ...projects], where.env, mayLoad),
+    ...withImports([join(policyDir(where), 'CLAUDE.md'), ...users, ...projects], where.env, { mayLoad, loadedOf: withoutComments }),
     ...autoMemory(where, root, settings),
   ];
 };

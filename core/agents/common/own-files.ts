@@ -23,15 +23,17 @@ export function textAt(path: string): string {
 export const foldersDownTo = (folder: string): string[] =>
   dirname(folder) === folder ? [folder] : [...foldersDownTo(dirname(folder)), folder];
 
-/** Those that have words, each once, with what they import by `@path`. `mayLoad` is told which of `paths` began it. */
-export function withImports(
-  paths: readonly string[],
-  env: Environment,
-  mayLoad: (path: string, first: string) => boolean = () => true,
-): OwnFile[] {
+interface Habits {
+  /** `first` is the file at which the imports began. */
+  mayLoad?(path: string, first: string): boolean;
+  loadedOf?(text: string): string;
+}
+
+/** Those that have words, each once, with what they import by `@path`. */
+export function withImports(paths: readonly string[], env: Environment, { mayLoad = () => true, loadedOf = String }: Habits = {}): OwnFile[] {
   const seen = new Set<string>();
   function load(path: string, first: string, depth: number): OwnFile[] {
-    const text = mayLoad(path, first) ? textAt(path) : '';
+    const text = mayLoad(path, first) ? loadedOf(textAt(path)) : '';
     if (!text.trim() || seen.has(realPath(path))) return [];
     seen.add(realPath(path));
     const named = depth < IMPORT_DEPTH ? [...text.replace(CODE, ' ').matchAll(IMPORT)] : [];
