@@ -16,6 +16,7 @@ export default defineConfig({
           tasks: 'main/service/thread.ts',
           history: 'main/service/history/thread.ts',
           search: 'main/service/search/thread.ts',
+          week: 'main/service/week/thread.ts',
         },
         // CommonJS runs before Electron is ready in every version, which registering a protocol depends on.
         output: { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },

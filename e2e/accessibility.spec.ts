@@ -36,6 +36,7 @@ test('axe finds nothing serious and nothing overflows, on full screens', async (
     'Fix the checkout flow': 'The summary quotes',
     Memory: 'The exact text',
     Notes: 'From session',
+    Week: 'By session',
     Settings: 'App secret',
   };
   for (const [screen, landmark] of Object.entries(screens)) {
@@ -47,7 +48,7 @@ test('axe finds nothing serious and nothing overflows, on full screens', async (
 
 test('and on empty ones', async ({ box, serve }) => {
   const { page } = await serve(process.execPath, [BIN, 'serve'], { env: box.env });
-  for (const screen of ['Sessions', 'Memory', 'Notes']) {
+  for (const screen of ['Sessions', 'Memory', 'Notes', 'Week']) {
     await open(page, screen);
     await expect(page.getByText(/^No \w+ yet$/)).toBeVisible();
     await expectSound(page, screen);
@@ -85,6 +86,10 @@ test('the keyboard alone filters, mutes, opens, pins and changes a setting', asy
   await keyboard.press('Control+2');
   await expect(page.getByRole('region', { name: 'Pins' })).toContainText('gateway times out');
   await keyboard.press('Control+4');
+  await expect(page.getByRole('heading', { name: 'By session' })).toBeVisible();
+  await activate(page.getByRole('button', { name: 'Previous week' }));
+  await activate(page.getByRole('button', { name: 'This week' }));
+  await keyboard.press('Control+5');
   await activate(page.getByRole('switch', { name: 'Remind me to compact' }), 'Space');
   await expect(page.getByRole('switch', { name: 'Remind me to compact' })).not.toBeChecked();
 });

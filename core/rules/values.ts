@@ -26,3 +26,6 @@ export function parseObject(text: string): Json | undefined {
 }
 
 export const errorCode = (error: unknown): string | undefined => asText(asObject(error).code);
+
+export const asAmount = (value: unknown): number | undefined =>
+  typeof value === 'number' && Number.isFinite(value) && value > 0 ? value : undefined;

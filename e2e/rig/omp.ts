@@ -20,7 +20,7 @@ function kindOf(system, last) {
 
 /**
  * `[[ctx=N]]` in a prompt sets the size that its reply reports. Each reply takes the next of `steps`, if there is one:
- * `{tool, input}` calls a tool, `tokens` is its size, and it waits for `before()`.
+ * `{tool, input}` calls a tool, `tokens` is its size, `cached` what the cache held, and it waits for `before()`.
  */
 async function startModel() {
   const model = { requests: [], steps: [], write: (_input) => ({ insights: [], notes: [] }) };
@@ -48,7 +48,7 @@ async function startModel() {
       prompt_tokens,
       completion_tokens: 5,
       total_tokens: prompt_tokens + 5,
-      prompt_tokens_details: { cached_tokens: 1000 },
+      prompt_tokens_details: { cached_tokens: step.cached ?? 1000 },
     };
     const chunks = [
       { choices: [{ index: 0, delta: { role: 'assistant', content, tool_calls } }] },

@@ -2,12 +2,14 @@
 
 import { readlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { preludeIn } from '../../core/agents/claude-code/prelude';
 import { claudeCodeSource } from '../../core/agents/claude-code/source';
 import { clearedOf } from '../../core/jobs/capture/cleared';
 import { queueCapture } from '../../core/jobs/capture/queue';
 import { asText } from '../../core/rules/values';
 import { startDetached } from '../../core/store/files/detach';
 import { leaveCleared } from '../../core/store/memory/cleared';
+import { attempt } from '../../core/store/files/log';
 import { unlessSubagents } from './own-compaction';
 import { clientPid, type HookCall, runHook } from './run-hook';
 import { isTrim, trackSession } from './track';
@@ -47,5 +49,11 @@ function tellSuccessor({ home, log, sessionId: id, transcriptPath: path, at, pay
     leaveCleared(home, clientPid(), clearedOf({ home, log }, claudeCodeSource, { id, path }, at));
 }
 
+/** An automatic compaction comes here only once its boundary is on disk, which the client does not wait for. */
+function track(call: HookCall): void {
+  const { log, payload, transcriptPath: path } = call;
+  trackSession(call, payload.trigger === 'auto' && path ? attempt(log, () => preludeIn(path)) : undefined);
+}
+
 // The job comes first: at exit, the client gives this hook only 1.5 s.
-runHook(unlessSubagents(capture, tellSuccessor, trackSession));
+runHook(unlessSubagents(capture, tellSuccessor, track));

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { newPinsNotice } from '../../core/rules/for-model/pins';
 import { takeNewPins } from '../../core/store/sessions/live';
+import { logInjection } from '../../core/store/sessions/log';
 import { print } from '../print';
 import { type HookCall, runHook } from './run-hook';
 import { restateSize, trackSession } from './track';
@@ -19,6 +20,12 @@ function deliverPins({ home, sessionId, payload }: HookCall): void {
   const additionalContext = newPinsNotice(takeNewPins(home, sessionId));
   if (additionalContext)
     print(JSON.stringify({ hookSpecificOutput: { hookEventName: 'UserPromptSubmit', additionalContext } }));
+  logInjection(home, sessionId, 'pins', additionalContext);
 }
 
-runHook(trackSession, restateSize, saveHandoff, deliverPins);
+/** The plugin module cannot add to a file, so it tells of the pins that it has delivered. */
+function logPins({ home, sessionId, payload }: HookCall): void {
+  if (payload.hook_event_name === 'PinsGiven') logInjection(home, sessionId, 'pins', String(payload.text ?? ''));
+}
+
+runHook(trackSession, restateSize, saveHandoff, deliverPins, logPins);

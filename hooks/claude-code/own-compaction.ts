@@ -3,7 +3,7 @@
 
 import { closeSync, openSync } from 'node:fs';
 import { claudeCodeFormat } from '../../core/agents/claude-code/format';
-import { measure } from '../../core/agents/jsonl/measure';
+import { sizesOf } from '../../core/agents/jsonl/measure';
 import { MINUTE } from '../../core/rules/time';
 import { asCount, asObject } from '../../core/rules/values';
 import { startDetached } from '../../core/store/files/detach';
@@ -58,10 +58,10 @@ function confirmed(call: HookCall): HookCall | undefined {
   }
   const size = statIfExists(path)?.size;
   // No PreCompact comes before a trim, so this is the only look at the size that it began from.
-  const measurement = size ? measure(path, claudeCodeFormat) : undefined;
-  const hasLanded = measurement?.state === 'compacted';
+  const sizes = size ? sizesOf(path, claudeCodeFormat) : undefined;
+  const hasLanded = sizes?.measurement?.state === 'compacted';
   if (hasLanded && readRecord(home, sessionId)?.state !== 'compacted') return call;
-  recordObservation(home, sessionId, () => ({ at, activity: 'as-before', measurement }), log.warn);
+  recordObservation(home, sessionId, () => ({ at, activity: 'as-before', ...sizes }), log.warn);
   if (size) askAgainLater(call, size);
   return undefined;
 }

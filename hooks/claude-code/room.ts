@@ -13,7 +13,9 @@ import { isEnough } from '../../core/rules/trim/plan';
 import { asList, asText } from '../../core/rules/values';
 import { carriedLine } from '../../core/rules/wording/compacted';
 import { carry, refsCarriedIn, withoutHeld } from '../../core/rules/words/carry';
+import { attempt } from '../../core/store/files/log';
 import { readReport } from '../../core/store/sessions/live';
+import { logInjection } from '../../core/store/sessions/log';
 import { readRecord } from '../../core/store/sessions/records';
 import { loadSettings } from '../../core/store/settings/load';
 import { print } from '../print';
@@ -31,7 +33,10 @@ function wordsFor(call: Call, heldRefs: readonly string[], characters?: number):
   const bytes = call.settings['compact.words_max_bytes'];
   if (bytes === 0) return '';
   const { words, earlier } = readWords(call, storage, call.session, { bytes, lastRow: call.lastRow });
-  return carry(withoutHeld(words, heldRefs), { bytes, characters }, earlier);
+  const text = carry(withoutHeld(words, heldRefs), { bytes, characters }, earlier);
+  // On a full disk they are still carried.
+  attempt(call.log, () => logInjection(call.home, call.sessionId, 'words', text));
+  return text;
 }
 
 /** While the summariser works. */

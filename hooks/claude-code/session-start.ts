@@ -5,6 +5,7 @@ import { pinsDidNotFollow } from '../../core/rules/wording/memory';
 import { attempt } from '../../core/store/files/log';
 import { takeCleared } from '../../core/store/memory/cleared';
 import { type Preview, previewStart, recordStart } from '../../core/store/memory/start';
+import { logInjection } from '../../core/store/sessions/log';
 import { findPlace } from '../place';
 import { print } from '../print';
 import { clientPid, type HookCall, runHook } from './run-hook';
@@ -26,7 +27,10 @@ function injectMemory(call: HookCall): void {
   const preview = previewStart(place, source, sessionId, { cleared });
   print(outputOf(preview));
   // A subagent that has compacted is given the pins too, but the session has not started again.
-  if (payload.agent_id) return;
+  if (payload.agent_id) {
+    logInjection(home, sessionId, 'subagent', preview.text);
+    return;
+  }
   recordStart(
     place,
     { sessionId, source, at, isInteractive: !isHeadless, isCut: preview.text.length > CLAUDE_CODE.injectionCap },

@@ -4,7 +4,7 @@ import { claudeCodeFormat } from '../../core/agents/claude-code/format';
 import { CLAUDE_CODE } from '../../core/agents/claude-code/profile';
 import { sizesOf } from '../../core/agents/jsonl/measure';
 import { safeName } from '../../core/rules/notes/redact';
-import type { Observation } from '../../core/rules/sessions/record';
+import type { Observation, Prelude } from '../../core/rules/sessions/record';
 import { asCount, asList, asObject, asText, type Json } from '../../core/rules/values';
 import { processStart } from '../../core/store/files/process';
 import { statIfExists } from '../../core/store/files/read';
@@ -83,7 +83,7 @@ export function restateSize({ home, log, sessionId, payload, at }: HookCall): vo
   recordObservation(home, sessionId, (record) => ({ at: record?.at ?? at, restated }), log.warn);
 }
 
-export function trackSession(call: HookCall): void {
+export function trackSession(call: HookCall, prelude?: Prelude): void {
   const { home, log, sessionId, payload, transcriptPath } = call;
   const meaning = meaningOf(payload);
   if (!meaning) return;
@@ -100,6 +100,7 @@ export function trackSession(call: HookCall): void {
   const observation = {
     ...change,
     ...sizes(),
+    prelude,
     at: call.at,
     agent: CLAUDE_CODE.id,
     transcriptPath,

@@ -1,3 +1,4 @@
+import { isFreshStart } from '../../core/agents/omp/branch';
 import { contextTokens } from '../../core/agents/omp/format';
 import type { OmpInstall } from '../../core/agents/omp/install';
 import { sectionBlock } from '../../core/rules/for-model/memory';
@@ -30,7 +31,10 @@ const contextMessage = (content: string): Json => ({
 /** A run that goes on after compacting has no prompt to carry its pins, and sending a message would cost a request. */
 function pinsMessage(session: OmpSession): Json[] {
   const pins = session.pendingStart === 'compact' && readPinsSection(session.place, session.id).text?.trim();
-  return pins ? [contextMessage(sectionBlock('pins', pins).trim())] : [];
+  if (!pins) return [];
+  // They go with each request of the run, and count once for each compaction.
+  const key = String(session.rowsBackTo(isFreshStart).row.id);
+  return [contextMessage(session.injecting('pins', sectionBlock('pins', pins).trim(), key))];
 }
 
 export default function tidemark(api: OmpApi): void {
@@ -147,7 +151,7 @@ export default function tidemark(api: OmpApi): void {
     session.pendingStart = 'compact';
     quietly(() => carriedWords(api, session));
     quietly(() => session.capture('compact', asText(asObject(compactionEntry).summary)));
-    session.record({ hasCompacted: true, isAutomatic: session.isAutoCompacting });
+    session.recordCompaction('summary');
     tellSoon(session);
   });
   // They follow its task, or the summary that has taken the task's place.

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { sizesOf } from '../../core/agents/jsonl/measure';
-import { isFreshStart, shakenFrom } from '../../core/agents/omp/branch';
+import { isFreshStart, isStep, shakenFrom } from '../../core/agents/omp/branch';
 import { contextTokens, ompFormat, sessionIdOf } from '../../core/agents/omp/format';
 import type { OmpInstall } from '../../core/agents/omp/install';
 import { OMP } from '../../core/agents/omp/profile';
@@ -11,12 +11,12 @@ import { causeOf, Failed } from '../../core/rules/failures/failed';
 import { newPinsNotice, summariserFocus, summariserNotes } from '../../core/rules/for-model/pins';
 import { answerRequest } from '../../core/rules/live/protocol';
 import type { StartSource } from '../../core/rules/memory/sections';
-import type { Method } from '../../core/rules/sessions/events';
+import type { Injection, Method } from '../../core/rules/sessions/events';
 import type { Observation } from '../../core/rules/sessions/record';
-import type { Json } from '../../core/rules/values';
+import { asObject, type Json } from '../../core/rules/values';
 import { pinsDidNotFollow } from '../../core/rules/wording/memory';
 import { startDetached } from '../../core/store/files/detach';
-import type { Log } from '../../core/store/files/log';
+import { attempt, type Log } from '../../core/store/files/log';
 import { processStart } from '../../core/store/files/process';
 import { statIfExists } from '../../core/store/files/read';
 import { type Cleared, ownPins } from '../../core/store/memory/cleared';
@@ -26,6 +26,7 @@ import { locate } from '../../core/store/projects/folders';
 import type { Place } from '../../core/store/projects/projects';
 import { branchOf } from '../../core/store/projects/worktrees';
 import { liveFiles, ownMailbox, takeNewPins, writeReport } from '../../core/store/sessions/live';
+import { logInjection } from '../../core/store/sessions/log';
 import { recordObservation } from '../../core/store/sessions/records';
 import { findPlace } from '../place';
 import type { OmpContext } from './api';
@@ -110,7 +111,20 @@ export class OmpSession {
     this.seen = now;
     if (before?.id === now.id && before?.shaken === now.shaken) return;
     if (row.type === 'reset_boundary') this.restate();
-    else if (now.shaken) this.record({ hasCompacted: true, isTrim: true, isAutomatic: this.isAutoCompacting });
+    else if (now.shaken) this.recordCompaction('trim');
+  }
+
+  recordCompaction(method: Method): void {
+    const isAutomatic = this.isAutoCompacting;
+    const isMidTask = asObject(this.rowsBackTo(isStep).row.message).role === 'toolResult';
+    const prelude = isAutomatic ? { isMidTask } : undefined;
+    this.record({ hasCompacted: true, isTrim: method === 'trim', isAutomatic, prelude });
+  }
+
+  /** Logs a text that is on its way to the model, and gives it back whatever happens. */
+  injecting(kind: Injection, text: string, key?: string): string {
+    attempt(this.host.log, () => logInjection(this.host.home, this.id, kind, text, key));
+    return text;
   }
 
   restate(): void {
@@ -169,7 +183,7 @@ export class OmpSession {
   /** What goes with the next prompt: a start's memory, or else pins made since. */
   takeMemory(): string {
     const source = this.pendingStart;
-    if (!source) return newPinsNotice(takeNewPins(this.host.home, this.id));
+    if (!source) return this.injecting('pins', newPinsNotice(takeNewPins(this.host.home, this.id)));
     this.pendingStart = undefined;
     const { place } = this;
     const preview = previewStart(place, source, this.id, { cleared: source === 'clear' ? this.cleared : undefined });
@@ -180,7 +194,8 @@ export class OmpSession {
   summariserContext(): string[] {
     const { place } = this;
     const notes = summariserNotes(noteTitles(place, SUMMARISER_TITLE_BYTES));
-    return [summariserFocus(this.focus), pinsForSummariser(place, this.id), notes].filter(Boolean);
+    const own = [pinsForSummariser(place, this.id), notes].map((text) => this.injecting('summariser', text));
+    return [summariserFocus(this.focus), ...own].filter(Boolean);
   }
 
   capture(trigger: 'compact' | 'end', summary?: string, at = Date.now()): void {

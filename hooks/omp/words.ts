@@ -28,7 +28,7 @@ export function carriedWords(api: OmpApi, session: OmpSession): string | undefin
   if (!text) return undefined;
   api.appendEntry(CARRIED_ROW, { text });
   session.pendingLine = carriedLine(text);
-  return text;
+  return session.injecting('words', text);
 }
 
 /** A provider's own compaction may bind the kept messages to its summary, so nothing may come between them. */

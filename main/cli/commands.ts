@@ -19,10 +19,11 @@ import { status } from './status';
 import { statusline } from './statusline';
 import { trim } from './trim';
 import { uninstall } from './uninstall';
+import { week } from './week';
 
 /** Every command, under its heading in the help. */
 export const GROUPS: Record<string, Record<string, Command>> = {
-  Sessions: { status, go, compact, trim, snooze, receipts, measure },
+  Sessions: { status, go, compact, trim, snooze, receipts, week, measure },
   Memory: { pin, remember, memory, notes, search, recall, reattach },
   Running: { open, serve, demo },
   'Setting up': { install, uninstall, doctor, config, statusline, mcp },

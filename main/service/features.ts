@@ -23,6 +23,7 @@ import { Search } from './search';
 import { Sessions } from './sessions';
 import { type LiveSettings, settingHandlers } from './settings';
 import { Upkeep } from './upkeep';
+import { Weeks } from './week';
 
 export interface Product {
   /** In the order in which they read. */
@@ -47,10 +48,11 @@ export function assembleProduct(context: Context, settings: LiveSettings): Produ
   const reminders = new Reminders(context, sessions, channels, compactions);
   const health = new Health(context, agents, reminders, larkSecret);
   const search = new Search(context, sessions, projects);
+  const weeks = new Weeks(context);
   const upkeep = new Upkeep(context, sessions);
 
   return {
-    features: [settings, sessions, agents, compactions, reminders, larkSecret, histories, search, health],
+    features: [settings, sessions, agents, compactions, reminders, larkSecret, histories, search, weeks, health],
     handlers: {
       'problems.dismiss': ({ id }) => problems.dismiss(id),
       'problems.log': ({ message, stack }) => log.error({ code: 'unexpected', message }, stack),
@@ -65,6 +67,7 @@ export function assembleProduct(context: Context, settings: LiveSettings): Produ
       ...memoryHandlers(context, projects),
       ...new Notes(context, projects, search).handlers,
       ...search.handlers,
+      ...weeks.handlers,
       ...captureHandlers(context),
     },
     show: () => ({

@@ -1,4 +1,4 @@
-import { Gauge, Layers, type LucideIcon, NotebookText, Settings, Unplug, X } from 'lucide-react';
+import { CalendarRange, Gauge, Layers, type LucideIcon, NotebookText, Settings, Unplug, X } from 'lucide-react';
 import { type ComponentType, type ReactNode, useEffect, useRef } from 'react';
 import { explainFailure } from '../../core/rules/failures/explain';
 import { useAddress } from '../address';
@@ -11,6 +11,7 @@ import { navigate, useStore } from '../store';
 import { Button } from '../ui/Button';
 import { Empty } from '../ui/layout';
 import { closeToast, useToast } from '../ui/toast';
+import { WeekScreen } from '../week/WeekScreen';
 import { Boundary } from './Boundary';
 import { Notices } from './Notices';
 import { useKeptFocus } from './useKeptFocus';
@@ -29,6 +30,7 @@ const SCREENS: Screen[] = [
   SESSIONS,
   { id: 'memory', label: 'Memory', icon: Layers, View: MemoryScreen },
   { id: 'notes', label: 'Notes', icon: NotebookText, View: NotesScreen },
+  { id: 'week', label: 'Week', icon: CalendarRange, View: WeekScreen },
   { id: 'settings', label: 'Settings', icon: Settings, View: SettingsScreen },
 ];
 

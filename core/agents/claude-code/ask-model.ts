@@ -1,4 +1,4 @@
-import { asCount, asObject, parseObject } from '../../rules/values';
+import { asAmount, asCount, asObject, parseObject } from '../../rules/values';
 import type { ModelAnswer, ModelRequest } from '../common/agent';
 import { runModel } from '../common/run-model';
 import { contextTokens } from './format';
@@ -20,17 +20,19 @@ function readResult(stdout: string): ModelAnswer | undefined {
   if (result?.type !== 'result') return undefined;
   const { iterations, ...usage } = asObject(result.usage);
   const tokens = (contextTokens(usage) ?? 0) + (asCount(usage.output_tokens) ?? 0);
+  const costUsd = asAmount(result.total_cost_usd);
   // `subtype` says "success" even when logged out.
   if (result.is_error)
     return {
       tokens,
+      costUsd,
       failure: {
         code: 'model-error',
         agent: CLAUDE_CODE.label,
         detail: String(result.result ?? result.subtype),
       },
     };
-  return { tokens, output: result.structured_output };
+  return { tokens, costUsd, output: result.structured_output };
 }
 
 export function askModel(request: ModelRequest): ModelAnswer {

@@ -1,20 +1,35 @@
 import { isCarried } from '../../rules/for-model/words';
 import type { Entry, InputSource, Link } from '../../rules/sessions/entry';
+import { cacheTtl } from '../../rules/sessions/usage';
 import { parseTime } from '../../rules/time';
 import { asCount, asList, asObject, asText, type Json } from '../../rules/values';
 import { blocksOf, imageLength, textOf, textsOf, thinkingLength, toolCall, toolResult } from '../common/content';
-import type { TranscriptFormat } from '../jsonl/format';
+import type { CacheUse, TranscriptFormat } from '../jsonl/format';
 import { isToolOutput, planTitle, typedInDialog, wordsFinder } from './typed';
 
 const EDITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
 const ATTACHED = ['file', 'directory', 'edited_text_file', 'nested_memory', 'hook_additional_context'];
 const STANDING_TOOLS = ['ExitPlanMode', 'Skill', 'ToolSearch'];
 
+/** With iterations, the top level is their sum. */
+const iterationsOf = (usage: Json): Json[] => blocksOf(usage.iterations, 'message');
+
 export function contextTokens(usage: Json): number | undefined {
-  // With iterations, the top level is their sum.
-  const last = blocksOf(usage.iterations, 'message').at(-1) ?? usage;
+  const last = iterationsOf(usage).at(-1) ?? usage;
   const parts = [last.input_tokens, last.cache_read_input_tokens, last.cache_creation_input_tokens];
   return asCount(parts.reduce<number>((sum, part) => sum + (asCount(part) ?? 0), 0));
+}
+
+/** Of several iterations, the first is the one that finds the cache warm or cold. */
+function cacheUse({ message }: Json): CacheUse {
+  const usage = asObject(asObject(message).usage);
+  const first = iterationsOf(usage)[0] ?? usage;
+  const { ephemeral_1h_input_tokens: long, ephemeral_5m_input_tokens: short } = asObject(usage.cache_creation);
+  return {
+    cacheRead: asCount(first.cache_read_input_tokens) ?? 0,
+    cacheWritten: asCount(first.cache_creation_input_tokens) ?? 0,
+    cacheTtlMs: cacheTtl(long, short),
+  };
 }
 
 const promptOf = (text: string, isMidTurn: boolean): Entry[] =>
@@ -157,6 +172,7 @@ export const claudeCodeFormat: TranscriptFormat = {
         branch: row.gitBranch === 'HEAD' ? undefined : asText(row.gitBranch),
       }),
     ),
+  cacheUse,
   link: linkOf,
   forkedFrom: (row) => asText(asObject(row.forkedFrom).sessionId),
 };

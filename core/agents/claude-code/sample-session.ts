@@ -11,11 +11,13 @@ import type { Json } from '../../rules/values';
 import { carry } from '../../rules/words/carry';
 import type { Word } from '../../rules/words/said';
 import { liveFiles, ownMailbox, writeReport } from '../../store/sessions/live';
+import { appendEvent, logInjection } from '../../store/sessions/log';
 import type { PlayedSample, SampleScript, Stage } from '../common/sample';
 import { TranscriptBuilder } from './transcript-builder';
 
 const STEPS = 24;
 const STEPS_TO_A_TURN = 4;
+const PAUSE = { beforeStep: 16, ms: 75 * MINUTE };
 const BASE_TOKENS = 18_000;
 const SUMMARY = 'The work is going well, and the tests pass.';
 /** To each token that a step adds. */
@@ -48,14 +50,15 @@ export class SampleSession implements PlayedSample {
   readonly id = randomUUID();
   private readonly words: Word[] = [];
   private readonly transcript: TranscriptBuilder;
+  /** Of the last row. */
+  private time: number;
 
   constructor(
     private readonly sample: SampleScript,
     private readonly stage: Stage,
   ) {
-    const start = Date.now() - 200 * MINUTE;
-    let rows = 0;
-    const place = { cwd: stage.cwd, branch: sample.branch, clock: () => start + ++rows * MINUTE };
+    this.time = Date.now() - 200 * MINUTE - (sample.hasPause ? PAUSE.ms : 0);
+    const place = { cwd: stage.cwd, branch: sample.branch, clock: () => (this.time += MINUTE) };
     this.transcript = new TranscriptBuilder(
       join(String(stage.env.CLAUDE_CONFIG_DIR), 'projects', 'samples', `${this.id}.jsonl`),
       place,
@@ -68,8 +71,10 @@ export class SampleSession implements PlayedSample {
     for (const [index, tokens] of stretches.entries()) {
       // The hook that tells of it is about to run.
       if (tokens === 0) this.transcript.place.clock = Date.now;
-      if (index > 0) this.compact(summary ? 'summary' : 'trim');
-      if (tokens > 0) this.work(tokens, index === 0 ? this.sample.prompts : []);
+      const [at, before, method] = [this.time + MINUTE, stretches[index - 1], summary ? 'summary' : 'trim'] as const;
+      if (before) this.compact(method);
+      const after = tokens > 0 ? this.work(tokens, index === 0) : undefined;
+      if (before && after) this.logCompaction({ at, method, before, after });
     }
     this.transcript.title(title);
     this.hook({ hook_event_name: 'Interrupt', context_window: { context_window_size: window } });
@@ -122,13 +127,24 @@ export class SampleSession implements PlayedSample {
 
   private compact(method: Method): void {
     if (method === 'trim') this.transcript.trim();
-    else
-      this.transcript
-        .compact(this.sample.summary ?? SUMMARY)
-        .carried(carry(this.words, { bytes: DEFAULTS['compact.words_max_bytes'] }));
+    else {
+      const words = carry(this.words, { bytes: DEFAULTS['compact.words_max_bytes'] });
+      this.transcript.compact(this.sample.summary ?? SUMMARY).carried(words);
+      logInjection(this.stage.home, this.id, 'words', words);
+    }
   }
 
-  private work(finalTokens: number, prompts: readonly string[]): void {
+  /** Hooks would log it as happening now. */
+  private logCompaction(facts: { at: number; method: Method; before: number; after: number }): void {
+    const [{ home }, by] = [this.stage, this.sample.compactedBy];
+    const isAutomatic = by === 'agent';
+    if (by && !isAutomatic) appendEvent(home, this.id, { event: 'compaction-asked', at: facts.at, by });
+    appendEvent(home, this.id, { event: 'compacted', ...facts, isAutomatic, isMidTask: isAutomatic });
+  }
+
+  /** Returns the size of its first reply. */
+  private work(finalTokens: number, isFirst: boolean): number {
+    const prompts = isFirst ? this.sample.prompts : [];
     const weights = Array.from({ length: STEPS }, (_, step) => stepWeight(step));
     const total = weights.reduce((sum, weight) => sum + weight);
     const sizeAt = (progress: number): number =>
@@ -143,11 +159,16 @@ export class SampleSession implements PlayedSample {
         step % STEPS_TO_A_TURN === 0
           ? (prompts[step / STEPS_TO_A_TURN] ?? FOLLOW_UPS[step / STEPS_TO_A_TURN])
           : undefined;
+      if (isFirst && this.sample.hasPause && step === PAUSE.beforeStep) {
+        this.time += PAUSE.ms;
+        this.transcript.cold();
+      }
       if (text) this.words.push({ text, ref: refOf(text) });
       if (text) this.transcript.prompt(text);
       this.transcript.toolUse(from, weight > 5 ? 'Read' : 'Edit', { file_path }, output).reply(to, REPLY);
       done += weight;
     }
+    return sizeAt(stepWeight(0) * OTHER_GROWTH);
   }
 
   private hook(payload: Json, script = 'event'): void {

@@ -13,6 +13,8 @@ interface Place {
 
 /** Writes a transcript in Claude Code's format, for the demo and for tests. */
 export class TranscriptBuilder {
+  private isCold = false;
+
   constructor(
     readonly path: string,
     readonly place: Place,
@@ -35,14 +37,21 @@ export class TranscriptBuilder {
     return this.row({ type: 'user', message: { role: 'user', content }, ...extra });
   }
 
+  /** The next reply reads nothing from the cache. */
+  cold(): this {
+    this.isCold = true;
+    return this;
+  }
+
   reply(tokens: number, content: string | Json[] = 'Done.', extra: Json = {}): this {
     const fresh = Math.min(tokens, 10);
     const usage = {
       input_tokens: fresh,
-      cache_creation_input_tokens: 0,
-      cache_read_input_tokens: tokens - fresh,
+      cache_creation_input_tokens: this.isCold ? tokens - fresh : 0,
+      cache_read_input_tokens: this.isCold ? 0 : tokens - fresh,
       output_tokens: 50,
     };
+    this.isCold = false;
     const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : content;
     return this.row({
       type: 'assistant',

@@ -57,6 +57,8 @@ export interface ModelAnswer {
   output?: unknown;
   /** Undefined if it is not known what the call cost. */
   tokens?: number;
+  /** The agent's own figure, if it gives one. */
+  costUsd?: number;
   failure?: Failure;
 }
 

@@ -10,6 +10,10 @@ export interface SampleScript {
   files: string[];
   /** Without one, its compactions are trims. */
   summary?: string;
+  /** Who began the compactions between stretches. Without it, they were typed. */
+  compactedBy?: 'agent' | 'user' | 'countdown';
+  /** It is left for a while in its first stretch, and its cache goes cold. */
+  hasPause?: boolean;
   window?: number;
   costUsd?: number;
   activity: 'idle' | 'working' | 'waiting' | 'compacted' | 'ended';

@@ -3,6 +3,7 @@
 import type { Entry, Row, RowPlace } from '../../rules/sessions/entry';
 import type { LiveSession, Overview } from '../../rules/sessions/session';
 import type { Measurement } from '../../rules/sessions/size';
+import type { Usage } from '../../rules/sessions/usage';
 import type { Json } from '../../rules/values';
 import type { Surroundings } from '../../store/files/home';
 
@@ -73,4 +74,9 @@ export interface SessionStorage {
   entriesAt(session: SessionRef, place: RowPlace): Entry[];
   /** For an agent that trims: its rows from the end, read only as far as they are asked for. */
   newestFirst?(session: SessionRef): Iterable<Row>;
+  /**
+   * For an agent that stores what the API reported: its requests, newest first and each once, read only as far as they
+   * are asked for. It gives nothing for a session that began after `until`.
+   */
+  usage?(session: SessionRef, until: number): Iterable<Usage>;
 }

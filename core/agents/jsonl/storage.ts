@@ -11,6 +11,7 @@ import { describe } from './describe';
 import { rowOf, type TranscriptFormat } from './format';
 import { measure, recentSizes } from './measure';
 import { readRows, stepAfter } from './read';
+import { usageIn } from './usage';
 
 interface Layout extends Pick<SessionStorage, 'roots' | 'rootOf'> {
   format: TranscriptFormat;
@@ -86,6 +87,7 @@ export const jsonlStorage = ({ format, sessionIdOf, roots, rootOf }: Layout): Se
     const [line] = rowsForward(path, { from: Number(place), chunkBytes: 4000 });
     return line ? format.entries(line.row) : [];
   },
+  usage: ({ path }, until) => usageIn(path, format, until),
   *newestFirst({ path }) {
     for (const line of rowsBackward(path, { chunkBytes: 1024 * 1024 })) yield rowOf(format, line);
   },

@@ -1,4 +1,4 @@
-import { asCount, asObject, parseObject } from '../../rules/values';
+import { asAmount, asCount, asObject, parseObject } from '../../rules/values';
 import type { ModelAnswer, ModelRequest } from '../common/agent';
 import { textOf } from '../common/content';
 import { runModel } from '../common/run-model';
@@ -20,13 +20,17 @@ function readEvents(stdout: string): ModelAnswer | undefined {
   const last = replies.at(-1);
   if (!last) return undefined;
   const tokens = replies.reduce((sum, { usage }) => sum + (asCount(asObject(usage).totalTokens) ?? 0), 0);
+  // It gives 0 for a model whose price it does not know.
+  const costs = replies.map(({ usage }) => asAmount(asObject(asObject(usage).cost).total) ?? 0);
+  const costUsd = asAmount(costs.reduce((sum, cost) => sum + cost));
   if (last.errorMessage)
     return {
       tokens,
+      costUsd,
       failure: { code: 'model-error', agent: OMP.label, detail: String(last.errorMessage) },
     };
   // The object may come inside a code fence.
-  return { tokens, output: parseObject(/\{.*\}/s.exec(textOf(last.content))?.[0] ?? '') };
+  return { tokens, costUsd, output: parseObject(/\{.*\}/s.exec(textOf(last.content))?.[0] ?? '') };
 }
 
 export function askModel(request: ModelRequest): ModelAnswer {

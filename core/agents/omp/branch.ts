@@ -17,6 +17,12 @@ export const isFreshStart = ({ type }: Json): boolean => type === 'compaction' |
 export const shakenFrom = ({ message }: Json): number =>
   asCount(asObject(asObject(message).contextSnapshot).historyRewriteTokensRemoved) ?? 0;
 
+/** A message of the conversation itself. A request that failed, as on an overflow, is tried again. */
+export function isStep({ message }: Json): boolean {
+  const { role, stopReason } = asObject(message);
+  return role === 'user' || role === 'toolResult' || (role === 'assistant' && stopReason !== 'error');
+}
+
 /** Recall reads the file, where OMP cuts a very long text. */
 const asStored = (text: string): string =>
   text.length > LONGEST_STORED

@@ -1,8 +1,9 @@
 import type { Entry, InputSource } from '../../rules/sessions/entry';
+import { cacheTtl } from '../../rules/sessions/usage';
 import { parseTime } from '../../rules/time';
 import { asCount, asObject, asText, type Json } from '../../rules/values';
 import { blocksOf, imageLength, textOf, thinkingLength, toolCall, toolResult } from '../common/content';
-import type { TranscriptFormat } from '../jsonl/format';
+import type { CacheUse, TranscriptFormat } from '../jsonl/format';
 import { typedIn } from './typed';
 
 export const EDITING_TOOLS = ['edit', 'write', 'ast_edit', 'notebook'];
@@ -15,6 +16,16 @@ export const carriedIn = ({ customType, data }: Json): string | undefined =>
 export function contextTokens(message: unknown): number | undefined {
   const { input, cacheRead, cacheWrite } = asObject(asObject(message).usage);
   return asCount((asCount(input) ?? 0) + (asCount(cacheRead) ?? 0) + (asCount(cacheWrite) ?? 0));
+}
+
+function cacheUse({ message }: Json): CacheUse {
+  const { cacheRead, cacheWrite, cttl } = asObject(asObject(message).usage);
+  const { ephemeral1h, ephemeral5m } = asObject(cttl);
+  return {
+    cacheRead: asCount(cacheRead) ?? 0,
+    cacheWritten: asCount(cacheWrite) ?? 0,
+    cacheTtlMs: cacheTtl(ephemeral1h, ephemeral5m),
+  };
 }
 
 const inputOf = (source: InputSource, length: number): Entry[] =>
@@ -101,6 +112,7 @@ export const ompFormat: TranscriptFormat = {
       at: parseTime(row.timestamp),
       cwd: asText(row.cwd),
     })),
+  cacheUse,
   link: ({ type, id, parentId }) =>
     typeof id === 'string' && parentId !== undefined
       ? { id, parent: asText(parentId) ?? null, isAside: type === 'model_usage' }

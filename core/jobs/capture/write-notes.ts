@@ -13,9 +13,11 @@ import { redactAll, redactor, safeName } from '../../rules/notes/redact';
 import { writeIfChanged } from '../../store/files/copy';
 import { pathIn } from '../../store/files/home';
 import { readText } from '../../store/files/read';
+import { uniqueSuffix } from '../../store/files/write';
 import type { Place } from '../../store/projects/projects';
 import { digestPath } from '../../store/queue/jobs';
 import { addSpend, spentOn } from '../../store/queue/spend';
+import { appendEvent } from '../../store/sessions/log';
 import instructions from './prompts/note-writer.md?raw';
 
 const OUTPUT_ALLOWANCE = 4000;
@@ -50,6 +52,8 @@ export function askForDrafts(
 
   // Counted before the call and corrected after it, so that a killed or timed-out one is not spent unseen.
   addSpend(home, now, estimate);
+  const call = { event: 'drafted', at: now, key: uniqueSuffix() } as const;
+  appendEvent(home, job.sessionId, call);
   const answer = askModel({
     instructionsPath,
     schema,
@@ -60,7 +64,8 @@ export function askForDrafts(
     sessionModel: job.model,
   });
   addSpend(home, now, (answer.tokens ?? estimate) - estimate);
-  const { failure } = answer;
+  const { tokens, costUsd, failure } = answer;
+  appendEvent(home, job.sessionId, { ...call, tokens, costUsd });
   if (failure)
     throw new Failed(
       'detail' in failure ? { ...failure, detail: safeName(String(failure.detail), redact, 200) } : failure,

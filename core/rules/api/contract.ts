@@ -17,6 +17,7 @@ import { SEARCH_COMMANDS, SEARCH_QUERIES } from './search';
 import type { SessionOutputs } from './sessions';
 import { SESSION_COMMANDS, SESSION_QUERIES } from './sessions';
 import type { Snapshot } from './snapshot';
+import { WEEK_QUERIES, type WeekOutputs } from './week';
 
 /** A query reads. It has no effect and starts no tick, so it may be asked at any time. */
 export const QUERIES = {
@@ -27,6 +28,7 @@ export const QUERIES = {
   ...SEARCH_QUERIES,
   ...CAPTURE_QUERIES,
   ...PROJECT_QUERIES,
+  ...WEEK_QUERIES,
 };
 
 export type Query = keyof typeof QUERIES;
@@ -51,7 +53,8 @@ type Outputs = AppOutputs &
   NoteOutputs &
   SearchOutputs &
   CaptureOutputs &
-  ProjectOutputs;
+  ProjectOutputs &
+  WeekOutputs;
 
 type Inputs = typeof QUERIES & { [Name in Command]: (typeof COMMANDS)[Name]['input'] };
 

@@ -10,6 +10,7 @@ import { NOTE_WORDS } from './notes';
 import { PROJECT_WORDS } from './projects';
 import { SESSION_WORDS } from './sessions';
 import { SETTING_WORDS } from './settings';
+import { WEEK_WORDS } from './week';
 import type { Cause, Words } from './words';
 
 const CATALOGUES: Partial<Words<Facts>>[] = [
@@ -22,6 +23,7 @@ const CATALOGUES: Partial<Words<Facts>>[] = [
   MEMORY_WORDS,
   NOTE_WORDS,
   CAPTURE_WORDS,
+  WEEK_WORDS,
   CHANNEL_WORDS,
 ];
 

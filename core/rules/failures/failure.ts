@@ -9,6 +9,7 @@ import type { NoteFacts } from './notes';
 import type { ProjectFacts } from './projects';
 import type { SessionFacts } from './sessions';
 import type { SettingFacts } from './settings';
+import type { WeekFacts } from './week';
 
 export type Facts = FileFacts &
   SettingFacts &
@@ -19,6 +20,7 @@ export type Facts = FileFacts &
   MemoryFacts &
   NoteFacts &
   CaptureFacts &
+  WeekFacts &
   ChannelFacts;
 
 export type Failure = { [Code in keyof Facts]: { code: Code } & Facts[Code] }[keyof Facts];

@@ -11,6 +11,7 @@ import { countDelivery } from './deliveries';
 import { locator, readSections } from './files';
 import { type GivenHandoff, handoffAtStart } from './handoffs';
 import { readLedger, writeLedger } from './starts';
+import { logInjection } from '../sessions/log';
 
 export interface Preview extends Plan {
   handoff: GivenHandoff;
@@ -89,6 +90,7 @@ export function recordStart(place: Place, delivery: Delivery, preview: Preview):
     starts: [...ledger.starts, { ...start, injected: namesOf('injected'), listed: namesOf('listed') }],
     heirOf: preview.handoff.author ?? ledger.heirOf,
   });
+  if (!delivery.isCut) logInjection(home, delivery.sessionId, 'start', text);
   registerProject(home, project, place.worktree);
   // Pins that were waiting for a prompt have just been given.
   if (sections[0]?.injected && !delivery.isCut) takeNewPins(home, delivery.sessionId);

@@ -18,5 +18,6 @@ export function logInjection(home: string, id: string, kind: Injection, text: st
 
 export function readEvents(home: string, id: string): SessionEvent[] {
   const path = sessionPath(home, id, 'log.jsonl');
-  return statIfExists(path) ? [...rowsForward(path)].map(({ row }) => row as SessionEvent) : [];
+  const rows = statIfExists(path) ? [...rowsForward(path)].map(({ row }) => row) : [];
+  return rows.filter(({ at }) => typeof at === 'number') as SessionEvent[];
 }

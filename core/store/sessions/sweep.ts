@@ -5,7 +5,7 @@ import { pathIn } from '../files/home';
 import { listFolder, statIfExists } from '../files/read';
 import { removeFile } from '../files/write';
 
-const KEEP_FOR = 90 * DAY;
+export const KEEP_FOR = 90 * DAY;
 
 export const isStale = (path: string, now: number, age = KEEP_FOR): boolean =>
   now - (statIfExists(path)?.mtimeMs ?? now) > age;

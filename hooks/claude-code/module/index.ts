@@ -90,7 +90,9 @@ async function contextFor($: Engine, state: State, home: string): Promise<string
       .catch(ignore);
   const [pins, mark] = await Promise.all([take('new-pins.md'), take('words-owed')]);
   const words = mark !== undefined && (await owedWords($, state).catch(ignore));
-  return [words || '', newPinsNotice(pins)].filter(Boolean);
+  const text = newPinsNotice(pins);
+  if (text) $.session.waitUntil(runScript($, state, 'event', 'PinsGiven', { text }).catch(ignore));
+  return [words || '', text].filter(Boolean);
 }
 
 export function register(on: On): void {

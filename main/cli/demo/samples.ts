@@ -50,6 +50,9 @@ const NOTES: Draft[] = [
   },
 ];
 
+/** What drafting those notes took. */
+export const DRAFTING = { tokens: 14_862, costUsd: 0.021 };
+
 export interface Sample extends SampleScript {
   notes?: Draft[];
   memory?: Partial<Record<MemoryFile, string>>;
@@ -62,6 +65,8 @@ export const SAMPLES: Sample[] = [
     project: 'shop-api',
     branch: 'main',
     stretches: [318_420, 271_306],
+    compactedBy: 'user',
+    hasPause: true,
     costUsd: 18.42,
     prompts: [
       'Customers are charged twice when the payment page is reloaded. Find out why.',
@@ -88,7 +93,9 @@ export const SAMPLES: Sample[] = [
     title: 'Migrate billing to usage records',
     project: 'billing',
     branch: 'feat/usage',
-    stretches: [88_112],
+    stretches: [366_480, 88_112],
+    compactedBy: 'agent',
+    summary: 'Invoices now read from usage records. The backfill of last quarter is half done.',
     costUsd: 3.07,
     prompts: ['Move invoices over to usage records.', 'Backfill last quarter first.'],
     files: ['billing/usage.py', 'billing/invoice.py'],
@@ -119,7 +126,10 @@ export const SAMPLES: Sample[] = [
     title: 'Speed up the test suite',
     project: 'shop-api',
     branch: 'ci-cache',
-    stretches: [54_230],
+    stretches: [281_740, 54_230],
+    compactedBy: 'countdown',
+    hasPause: true,
+    summary: 'Each test file rebuilt the database. test/setup.ts now copies it from a template.',
     costUsd: 1.38,
     prompts: ['The suite takes nine minutes. Find the slow part.'],
     files: ['test/setup.ts'],

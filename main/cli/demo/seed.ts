@@ -11,8 +11,9 @@ import { fileDrafts } from '../../../core/store/notes/file-notes';
 import { updateNoteIndex } from '../../../core/store/notes/note-index';
 import { projectOf } from '../../../core/store/projects/identify';
 import { placeOf } from '../../../core/store/projects/projects';
+import { appendEvent } from '../../../core/store/sessions/log';
 import { saveSetting } from '../../../core/store/settings/save';
-import { SAMPLES } from './samples';
+import { DRAFTING, SAMPLES } from './samples';
 
 /** Fills `root` with a home and sample sessions. `env` selects it all. */
 export function seedDemo(root: string, outDir: string): { home: string; env: Environment; sessions: PlayedSample[] } {
@@ -34,6 +35,7 @@ export function seedDemo(root: string, outDir: string): { home: string; env: Env
     if (!session) return [];
     fileDrafts(place, { key: session.id, sessionId: session.id, at: Date.now() }, sample.notes ?? [], []);
     updateNoteIndex(place);
+    if (sample.notes) appendEvent(home, session.id, { event: 'drafted', at: Date.now(), key: 'sample', ...DRAFTING });
     return session;
   });
   return { home, env, sessions };

@@ -30,7 +30,7 @@ export class Thread {
   private readonly waiting = new Map<number, { resolve(value: unknown): void; reject(error: unknown): void }>();
 
   constructor(
-    private readonly script: 'tasks' | 'history' | 'search',
+    private readonly script: 'tasks' | 'history' | 'search' | 'week',
     private readonly idleMs: number,
     private readonly options: Options,
   ) {}

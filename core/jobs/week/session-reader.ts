@@ -1,0 +1,68 @@
+// What one session did in a span, from its log and its transcript.
+import type { Source } from '../../agents/common/agent';
+import type { SessionRef, SessionStorage } from '../../agents/common/storage';
+import type { SessionRecord } from '../../rules/sessions/record';
+import type { Overview } from '../../rules/sessions/session';
+import type { Span } from '../../rules/week/calendar';
+import { type Deeds, deedsIn } from '../../rules/week/deeds';
+import { type Traffic, trafficIn } from '../../rules/week/resent';
+import { readEvents } from '../../store/sessions/log';
+import { readRecord } from '../../store/sessions/records';
+
+interface Transcript extends Traffic {
+  overview(): Overview | undefined;
+}
+
+export interface SessionFacts extends Deeds {
+  id: string;
+  /** When it was first logged. */
+  since: number;
+  record?: SessionRecord;
+  /** Unset if its agent no longer has it, or keeps no usage. */
+  transcript?: Transcript;
+}
+
+function transcriptOf(storage: SessionStorage, session: SessionRef, span: Span, breaks: number[]): Transcript {
+  let overview: Overview | undefined;
+  return {
+    ...trafficIn(storage.usage?.(session, span.to) ?? [], span, breaks),
+    overview: () => {
+      overview ??= storage.overview(session);
+      return overview;
+    },
+  };
+}
+
+/** It reads a transcript again only when that has changed, or for another span. */
+export class SessionReader {
+  private readonly known = new Map<string, { version: string; transcript: Transcript }>();
+
+  constructor(
+    private readonly home: string,
+    private readonly agents: readonly Source[],
+  ) {}
+
+  read(id: string, span: Span): SessionFacts {
+    const [log, record] = [readEvents(this.home, id), readRecord(this.home, id)];
+    const deeds = deedsIn(log);
+    const breaks = deeds.compactions.map(({ at }) => at);
+    const transcript = record && this.transcript(id, record, span, breaks);
+    // Opened, and never spoken to: what its start was given has reached no model.
+    if (record?.state === 'unmeasured' && !transcript?.times.length) deeds.injections = [];
+    return { id, since: log[0]?.at ?? record?.at ?? 0, record, ...deeds, transcript };
+  }
+
+  private transcript(id: string, record: SessionRecord, span: Span, breaks: number[]): Transcript | undefined {
+    const storage = this.agents.find(({ profile }) => profile.id === record.agent)?.storage;
+    if (!storage?.usage || !record.transcriptPath) return undefined;
+    const named = { id, path: record.transcriptPath };
+    const session = storage.find?.(named) ?? named;
+    const end = storage.end(session);
+    if (end === undefined) return undefined;
+    const version = JSON.stringify([session, end, span, breaks]);
+    const known = this.known.get(id);
+    const transcript = known?.version === version ? known.transcript : transcriptOf(storage, session, span, breaks);
+    this.known.set(id, { version, transcript });
+    return transcript;
+  }
+}

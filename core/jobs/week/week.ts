@@ -1,0 +1,108 @@
+// A week's figures. Nothing is stored for them but the sessions' logs.
+import type { Source } from '../../agents/common/agent';
+import { Failed, failureOf, stackOf } from '../../rules/failures/failed';
+import { type Redact, redactor, safeName } from '../../rules/notes/redact';
+import { DAY, localDate } from '../../rules/time';
+import { isWithin, parseDay, type Span, weekAround } from '../../rules/week/calendar';
+import { during } from '../../rules/week/deeds';
+import { type Facts, tally } from '../../rules/week/tally';
+import { type Blind, compactedIn, type Week, type WeekSession } from '../../rules/week/view';
+import { readConnection } from '../../store/connections/connection';
+import type { Surroundings } from '../../store/files/home';
+import { attempt, type Log } from '../../store/files/log';
+import { projectOf } from '../../store/projects/identify';
+import { heardFromSince } from '../../store/sessions/heard';
+import { KEEP_FOR } from '../../store/sessions/sweep';
+import { type SessionFacts, SessionReader } from './session-reader';
+
+const TITLE_LENGTH = 80;
+
+interface Given extends Surroundings {
+  agents: readonly Source[];
+  log: Log;
+  now: number;
+}
+
+type Active = Facts & { session: SessionFacts };
+
+/** A fork begins with its parent's requests, which count for the session that came first. */
+function activeIn(span: Span, oldestFirst: readonly SessionFacts[]): Active[] {
+  const counted = new Set<string>();
+  return oldestFirst.flatMap((session) => {
+    const { record, transcript } = session;
+    const resends = during(span, transcript?.resends ?? []).filter(({ id, at }) => {
+      const key = `${id} ${at}`;
+      return !counted.has(key) && counted.add(key);
+    });
+    const facts = {
+      compactions: during(span, session.compactions),
+      injections: during(span, session.injections),
+      drafts: during(span, session.drafts),
+      resends,
+    };
+    const hasWorked = transcript
+      ? transcript.times.some((at) => isWithin(span, at))
+      : record && record.state !== 'unmeasured' && isWithin(span, record.at);
+    return hasWorked || Object.values(facts).some(({ length }) => length > 0) ? { ...facts, session } : [];
+  });
+}
+
+function rowOf({ home, log }: Given, active: Active, redact: Redact): WeekSession[] {
+  const figures = tally([active]);
+  if (compactedIn(figures) + figures.resent.requests + figures.drafting.calls === 0) return [];
+  const { id, record, transcript } = active.session;
+  const overview = attempt(log, () => transcript?.overview());
+  const [name, cwd] = [overview?.title ?? record?.title ?? overview?.opening, record?.cwd];
+  const project = cwd && attempt(log, () => projectOf(home, cwd).name);
+  return [{ id, title: name && safeName(name, redact, TITLE_LENGTH), project, isStored: !!transcript, figures }];
+}
+
+const costliestFirst = ({ figures: a }: WeekSession, { figures: b }: WeekSession): number =>
+  b.compactions.midTask - a.compactions.midTask || b.resent.tokens - a.resent.tokens || b.freed.tokens - a.freed.tokens;
+
+function unseenIn({ home, agents, log, now }: Given, span: Span, active: Active[], unreadable: number): Blind[] {
+  const unseen: Blind[] = [];
+  for (const { profile } of agents) {
+    const at = attempt(log, () => readConnection(home, profile.id))?.connectedAt;
+    if (at && at > span.from) unseen.push({ code: 'connected-late', agent: profile.label, day: localDate(at) });
+  }
+  const gone = active.filter(({ session }) => !session.transcript).length;
+  if (now - span.from > KEEP_FOR) unseen.push({ code: 'logs-removed', days: KEEP_FOR / DAY });
+  if (gone > 0) unseen.push({ code: 'no-transcript', sessions: gone });
+  if (unreadable > 0) unseen.push({ code: 'unreadable', sessions: unreadable });
+  return unseen;
+}
+
+/** The week that holds `day`, or else the current one. A `reader` that is kept saves reading transcripts again. */
+export function readWeek(given: Given, day?: string, reader = new SessionReader(given.home, given.agents)): Week {
+  const { home, settings, log, now } = given;
+  const time = day === undefined ? now : parseDay(day);
+  if (time === undefined) throw new Failed({ code: 'not-a-day', text: day ?? '' });
+  const [earlier, span] = [weekAround(time, -1), weekAround(time)];
+  if (span.from > now) throw new Failed({ code: 'week-to-come' });
+
+  const ids = heardFromSince(home, earlier.from);
+  const sessions = ids.flatMap((id) => {
+    try {
+      return reader.read(id, { from: earlier.from, to: span.to });
+    } catch (error) {
+      if (stackOf(error)) log.warn(failureOf(error), stackOf(error));
+      return [];
+    }
+  });
+  sessions.sort((a, b) => a.since - b.since);
+  const [before, active] = [activeIn(earlier, sessions), activeIn(span, sessions)];
+  const redact = redactor(settings['notes.redact_patterns']);
+  return {
+    firstDay: localDate(span.from),
+    lastDay: localDate(span.to - 1),
+    previous: localDate(earlier.from),
+    next: span.to <= now ? localDate(span.to) : undefined,
+    figures: active.length > 0 ? tally(active) : undefined,
+    // Half a week is nothing to compare with.
+    weekBefore: before.length > 0 && unseenIn(given, earlier, before, 0).length === 0 ? tally(before) : undefined,
+    activeSessions: active.length,
+    sessions: active.flatMap((each) => rowOf(given, each, redact)).sort(costliestFirst),
+    unseen: unseenIn(given, span, active, ids.length - sessions.length),
+  };
+}

@@ -1,0 +1,69 @@
+import { readWeek } from '../../core/jobs/week/week';
+import { formatExact, oneLine, plural } from '../../core/rules/format';
+import { shortId } from '../../core/rules/sessions/id';
+import { localDate } from '../../core/rules/time';
+import { weekAround } from '../../core/rules/week/calendar';
+import type { Week } from '../../core/rules/week/view';
+import {
+  explainDays,
+  explainHeadline,
+  explainUnseen,
+  SESSION_COLUMNS,
+  sessionCells,
+  type Topic,
+  topicsOf,
+} from '../../core/rules/wording/week';
+import { openLog } from '../../core/store/files/log';
+import { type Command, misuse, table } from './command';
+
+const LISTED = 10;
+
+function describeTopic(topic: Topic): string {
+  const details = [topic.meaning, ...table(topic.lines).split('\n'), topic.caveat, topic.weekBefore];
+  return [`${topic.title}: ${explainHeadline(topic)}`, ...details.filter(Boolean)].join('\n  ');
+}
+
+function describeSessions({ sessions }: Week): string {
+  if (sessions.length === 0) return '';
+  const rows = sessions
+    .slice(0, LISTED)
+    .map(({ id, title, project, figures }) => [
+      shortId(id),
+      ...sessionCells(figures).map((cell) => cell || '-'),
+      oneLine([title, project].filter(Boolean).join(' · ')),
+    ]);
+  const more = sessions.length > LISTED ? `\n${formatExact(sessions.length - LISTED)} more are in --json.` : '';
+  return table([['Session', ...SESSION_COLUMNS, ''], ...rows]) + more;
+}
+
+function describe(found: Week): string {
+  const { figures, activeSessions } = found;
+  return [
+    `${explainDays(found)} · ${figures ? plural(activeSessions, 'session') : 'nothing was logged'}`,
+    ...topicsOf(found).map(describeTopic),
+    describeSessions(found),
+    explainUnseen(found).join('\n'),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export const week: Command = {
+  takes: '[DAY|last]',
+  summary: 'Show a week’s compactions, the room that they made, and what was spent',
+  details: 'A week runs from Monday to Sunday. Every figure is exact, and it says what it could not see.',
+  examples: {
+    week: 'This week so far',
+    'week last': 'The week before',
+    'week 2026-03-29 --json': 'The week that holds that day, with every session',
+  },
+  run(invocation) {
+    const [named, ...rest] = invocation.words;
+    if (rest.length > 0) throw misuse('Name one day, as in 2026-03-29, or "last".');
+    const now = invocation.clock();
+    const day = named?.toLowerCase() === 'last' ? localDate(weekAround(now, -1).from) : named;
+    const found = readWeek({ ...invocation, now, log: openLog(invocation.home, 'service') }, day);
+    const { next = null, figures = null, weekBefore = null } = found;
+    return { text: describe(found), json: { ...found, next, figures, weekBefore } };
+  },
+};
