@@ -90,7 +90,10 @@ test('the files that the Memory screen says Claude Code loads are those that rea
   }
 });
 
-test('in OMP, /new brings the folder’s handoff, the last work and word of the pins, and its own files are listed', async ({ box, omp }) => {
+test('in OMP, /new brings the folder’s handoff, the last work and word of the pins, and its own files are listed', async ({
+  box,
+  omp,
+}) => {
   box.cli(['install', '--omp']);
   const { git, addWorktree } = repository(box);
   git(box.project, 'switch', '-c', 'refunds');
@@ -104,7 +107,8 @@ test('in OMP, /new brings the folder’s handoff, the last work and word of the 
     ...['AGENTS.md', 'CLAUDE.md', 'imported.md'].map((name) => join(box.project, name)),
     ...['memory_summary.md', 'learned.md'].map((name) => join(memories, name)),
   ];
-  for (const [index, path] of paths.entries()) box.write(path, `- FILE-${index}-END${path.endsWith('AGENTS.md') ? ' @imported.md' : ''}\n`);
+  for (const [index, path] of paths.entries())
+    box.write(path, `- FILE-${index}-END${path.endsWith('AGENTS.md') ? ' @imported.md' : ''}\n`);
   omp.configure({ memory: { backend: 'local' } });
 
   await omp.terminal.start();
@@ -120,5 +124,8 @@ test('in OMP, /new brings the folder’s handoff, the last work and word of the 
   expect(text.match(/HANDOFF-\w+/g)).toEqual(['HANDOFF-refunds']);
   expect(text).toMatch(/just cleared.*\nRound the refunds down: Mock reply.*\n.*did not follow/);
   const [{ agent, files }] = box.json('memory').own;
-  expect([agent, marks(files.map(({ path }) => box.read(path)).join())]).toEqual(['OMP', marks(JSON.stringify(messages))]);
+  expect([agent, marks(files.map(({ path }) => box.read(path)).join())]).toEqual([
+    'OMP',
+    marks(JSON.stringify(messages)),
+  ]);
 });

@@ -3,7 +3,7 @@ import { exec, execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { BIN } from '../testing/sandbox';
-import { addWorktree } from './rig/claude';
+import { repository } from '../testing/worktrees';
 import { expect, test } from './rig/fixtures';
 
 const clipboardOf = (app) => app.evaluate(({ clipboard }) => clipboard.readText());
@@ -56,7 +56,7 @@ test('a fork names its parent, and the copied command resumes it, also once its 
 }) => {
   box.cli(['install']);
   const { app, page } = await launch();
-  const client = claude.beside(addWorktree(box, 'refunds'));
+  const client = claude.beside(repository(box).addWorktree('refunds', '-b', 'refunds'));
   await client.start();
   await client.turn('Keep British spelling.');
   await client.send('/branch Second try');

@@ -27,15 +27,6 @@ export function claudeClient(box, api) {
   return clientIn(box, api, box.project);
 }
 
-/** Adds a worktree beside the project, on a new branch of the same name. */
-export function addWorktree(box, name) {
-  const git = (...args) => execFileSync('git', args, { env: box.env, cwd: box.project, stdio: 'pipe' });
-  const author = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
-  git(...author, 'commit', '--allow-empty', '-m', `Before ${name}`);
-  git('worktree', 'add', '-b', name, join(box.user, name));
-  return join(box.user, name);
-}
-
 /** Each has a window of its own, on one tmux server. */
 function clientIn(box, api, cwd) {
   const binary = join(box.bin, 'claude');

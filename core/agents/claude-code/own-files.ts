@@ -66,10 +66,13 @@ export const ownFiles: Agent['ownFiles'] = (where, { folder, root }) => {
   const users = [join(config, 'CLAUDE.md'), ...rulesIn(config)];
   // A worktree inside the main folder has its own copy of what is checked in.
   const isMainFolders = (above: string): boolean => folder !== root && isWithin(root, above) && above !== folder;
-  const named = (above: string, name: string): string[] => isMainFolders(above) ? [] : [join(above, name), join(above, '.claude', name)];
+  const named = (above: string, name: string): string[] =>
+    isMainFolders(above) ? [] : [join(above, name), join(above, '.claude', name)];
   const claudes = (above: string): string[] => [...named(above, 'CLAUDE.md'), join(above, 'CLAUDE.local.md')];
   // AGENTS.md stands in where the project has no CLAUDE.md at all.
-  const hasClaudes = foldersDownTo(folder).flatMap(claudes).some((path) => !users.includes(path) && textAt(path));
+  const hasClaudes = foldersDownTo(folder)
+    .flatMap(claudes)
+    .some((path) => !users.includes(path) && textAt(path));
   const projects = foldersDownTo(folder).flatMap((above) => [
     ...(hasClaudes ? claudes(above) : named(above, 'AGENTS.md')),
     ...(isMainFolders(above) ? [] : rulesIn(join(above, '.claude'))),
@@ -80,7 +83,10 @@ export const ownFiles: Agent['ownFiles'] = (where, { folder, root }) => {
     !excluded.some((pattern) => matchesGlob(undotted(path), undotted(pattern))) &&
     (path === first || mayLeave || users.includes(first) || isWithin(folder, path));
   return [
-    ...withImports([join(policyDir(where), 'CLAUDE.md'), ...users, ...projects], where.env, { mayLoad, loadedOf: withoutComments }),
+    ...withImports([join(policyDir(where), 'CLAUDE.md'), ...users, ...projects], where.env, {
+      mayLoad,
+      loadedOf: withoutComments,
+    }),
     ...autoMemory(where, root, settings),
   ];
 };

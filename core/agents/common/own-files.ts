@@ -30,7 +30,11 @@ interface Habits {
 }
 
 /** Those that have words, each once, with what they import by `@path`. */
-export function withImports(paths: readonly string[], env: Environment, { mayLoad = () => true, loadedOf = String }: Habits = {}): OwnFile[] {
+export function withImports(
+  paths: readonly string[],
+  env: Environment,
+  { mayLoad = () => true, loadedOf = String }: Habits = {},
+): OwnFile[] {
   const seen = new Set<string>();
   function load(path: string, first: string, depth: number): OwnFile[] {
     const text = mayLoad(path, first) ? loadedOf(textAt(path)) : '';

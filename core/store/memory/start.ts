@@ -6,12 +6,12 @@ import type { Plan, Section, StartSource } from '../../rules/memory/sections';
 import type { Place } from '../projects/projects';
 import { registerProject } from '../projects/projects';
 import { takeNewPins } from '../sessions/live';
+import { logInjection } from '../sessions/log';
 import { type Cleared, clearedSection, ownPins } from './cleared';
 import { countDelivery } from './deliveries';
 import { locator, readSections } from './files';
 import { type GivenHandoff, handoffAtStart } from './handoffs';
 import { readLedger, writeLedger } from './starts';
-import { logInjection } from '../sessions/log';
 
 export interface Preview extends Plan {
   handoff: GivenHandoff;
