@@ -1,17 +1,23 @@
 import type { SessionView } from '../../core/rules/api/snapshot';
 import { formatExact, oneLine, plural } from '../../core/rules/format';
+import { cacheOf } from '../../core/rules/sessions/cache';
+import { shortId } from '../../core/rules/sessions/id';
+import { latestByAccount, limitsOf } from '../../core/rules/sessions/limits';
 import { isOpen, sessionLabel } from '../../core/rules/sessions/session';
 import { toIso } from '../../core/rules/time';
+import { costLabel, explainLimit, limitName, limitsSource } from '../../core/rules/wording/cost';
 import { explainSession, sizeLabel, thresholdWarning } from '../../core/rules/wording/session';
+import { placeLabel } from '../../core/rules/wording/whereabouts';
 import { runningInstance } from '../service/runtime/instance';
 import type { Command } from './command';
+import { findSession } from './naming';
 import { readSessions } from './sessions';
 
 const CLOSED_SHOWN = 5;
 const INDENT = ' '.repeat(13);
 
 function describe(session: SessionView, now: number): string {
-  const place = [session.project?.name, session.branch, session.id.slice(0, 8)].filter(Boolean).join(' · ');
+  const place = [placeLabel(session), shortId(session.id), costLabel(session)].filter(Boolean).join(' · ');
   const lines = [
     `${sessionLabel(session)}  (${oneLine(place)})`,
     explainSession(session, now),
@@ -20,9 +26,26 @@ function describe(session: SessionView, now: number): string {
   return `${sizeLabel(session, formatExact).padStart(11)}  ${lines.filter(Boolean).join(`\n${INDENT}`)}`;
 }
 
+function describeLimits(sessions: SessionView[], now: number): string[] {
+  const accounts = latestByAccount(sessions).filter((session) => limitsOf(session, now).length > 0);
+  return accounts.map((session) => {
+    const limits = limitsOf(session, now).map((limit) => `${limitName(limit)} ${explainLimit(limit, now)}`);
+    return `\n${[...limits, limitsSource(session, accounts.length, now)].join(' · ')}`;
+  });
+}
+
+function cacheJson(session: SessionView, now: number): object | null {
+  const cache = cacheOf(session, now);
+  return cache?.state === 'warm' ? { ...cache, expiresAt: toIso(cache.expiresAt) } : (cache ?? null);
+}
+
+const costJson = ({ report: { costUsd, isCostRough = false } = {} }: SessionView): object | null =>
+  costUsd === undefined ? null : { usd: costUsd, isEstimate: isCostRough };
+
 // Spelled out, because programs depend on it and the snapshot is free to change.
 const toJson = (session: SessionView, now: number): object => ({
   id: session.id,
+  shortId: shortId(session.id),
   contextTokens: session.contextTokens,
   state: session.state,
   nudge: session.nudge.reason,
@@ -33,9 +56,19 @@ const toJson = (session: SessionView, now: number): object => ({
   agent: session.agent ?? null,
   title: session.title ?? null,
   project: session.project?.root ?? null,
+  folder: session.folder ?? null,
+  worktree: session.worktree ?? null,
   branch: session.branch ?? null,
+  machine: session.machine ?? null,
   threshold: session.threshold,
   autoCompact: session.autoCompact ?? null,
+  cost: costJson(session),
+  cache: cacheJson(session, now),
+  rateLimits: limitsOf(session, now).map(({ kind, percentUsed, resetsAt }) => ({
+    kind,
+    percentUsed,
+    resetsAt: resetsAt ? toIso(resetsAt) : null,
+  })),
 });
 
 export const status: Command = {
@@ -47,7 +80,9 @@ export const status: Command = {
   },
   examples: { status: 'See how full each session is', 'status checkout --json': 'Get one session’s figures' },
   async run(invocation) {
-    const sessions = await readSessions(invocation);
+    const listed = await readSessions(invocation);
+    const { words } = invocation;
+    const sessions = words.length > 0 ? [await findSession(invocation, words.join(' '), { listed })] : listed;
     const now = invocation.clock();
     const instance = runningInstance(invocation.home);
     const isRunning = instance !== undefined;
@@ -56,6 +91,7 @@ export const status: Command = {
       ...shown.map((session) => describe(session, now)),
       sessions.length === 0 && 'No sessions in the last 7 days.',
       sessions.length > shown.length && `\n--all shows ${plural(sessions.length - shown.length, 'more session')}.`,
+      ...describeLimits(sessions, now),
       instance?.url && `\nDashboard: ${instance.url}`,
       !isRunning && '\nTidemark is not running, so no reminders are being sent.',
     ];

@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import type { SessionView } from '../../core/rules/api/snapshot';
-import { formatAgo } from '../../core/rules/format';
 import { latestByAccount, limitsOf } from '../../core/rules/sessions/limits';
-import { explainLimit, limitName } from '../../core/rules/wording/cost';
+import { explainLimit, limitName, limitsSource } from '../../core/rules/wording/cost';
 import { useStore } from '../store';
 
 /** An account's limits are the same for all its sessions, so they stand once, above the list. */
@@ -16,10 +15,7 @@ export function Limits({ sessions }: { sessions: readonly SessionView[] }): Reac
           <strong>{limitName(limit)}</strong> {explainLimit(limit, now)}
         </span>
       ))}
-      <span>
-        As of {formatAgo(session.repliedAt ?? session.activeAt, now)}
-        {accounts.length > 1 && `, for the account used in ${session.project?.name}`}
-      </span>
+      <span>{limitsSource(session, accounts.length, now)}</span>
     </p>
   ));
 }

@@ -1,5 +1,5 @@
 // What a session costs, in the figures that its agent reports. Tidemark has no prices of its own.
-import { formatDuration, formatTokens } from '../format';
+import { formatAgo, formatDuration, formatTokens } from '../format';
 import { cacheOf } from '../sessions/cache';
 import type { RateLimit } from '../sessions/report';
 import type { GaugedSession } from '../sessions/session';
@@ -21,6 +21,10 @@ export const limitName = ({ kind }: RateLimit): string => WINDOWS[kind] ?? kind.
 
 export const explainLimit = ({ percentUsed, resetsAt }: RateLimit, now: number): string =>
   `${percentUsed}% used${resetsAt ? `, resets in ${formatDuration(resetsAt - now)}` : ''}`;
+
+/** When an account's limits were reported and, among several accounts, whose they are. */
+export const limitsSource = ({ repliedAt, activeAt, project }: GaugedSession, accounts: number, now: number): string =>
+  `As of ${formatAgo(repliedAt ?? activeAt, now)}${accounts > 1 && project ? `, for the account used in ${project.name}` : ''}`;
 
 export function explainCache(session: GaugedSession, now: number): string | undefined {
   const cache = cacheOf(session, now);
