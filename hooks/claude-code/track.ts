@@ -8,6 +8,7 @@ import type { Observation, Prelude } from '../../core/rules/sessions/record';
 import { asCount, asList, asObject, asText, type Json } from '../../core/rules/values';
 import { processStart } from '../../core/store/files/process';
 import { statIfExists } from '../../core/store/files/read';
+import { workingFolder } from '../../core/store/projects/folders';
 import { readReport } from '../../core/store/sessions/live';
 import { readRecord, recordObservation } from '../../core/store/sessions/records';
 import { loadRedactor } from '../../core/store/settings/redactor';
@@ -76,6 +77,12 @@ const windowOf = ({ home, sessionId, payload, isHeadless }: HookCall): number | 
   asCount(asObject(payload.context_window).context_window_size) ??
   (isHeadless ? readReport(home, sessionId)?.window : undefined);
 
+/** A subagent may have a worktree of its own, and a client that is exiting has already left the session's. */
+function folderOf({ cwd, payload }: HookCall, known: string | undefined): string | undefined {
+  if (payload.agent_id || payload.hook_event_name === 'SessionEnd') return known ?? cwd;
+  return cwd && workingFolder(cwd, asText(payload.cwd));
+}
+
 /** The plugin module's word on the size. It is no activity, and starts no record. */
 export function restateSize({ home, log, sessionId, payload, at }: HookCall): void {
   if (payload.hook_event_name !== 'Restate' || !readRecord(home, sessionId)) return;
@@ -104,7 +111,6 @@ export function trackSession(call: HookCall, prelude?: Prelude): void {
     at: call.at,
     agent: CLAUDE_CODE.id,
     transcriptPath,
-    cwd: call.cwd,
     title: title && safeName(title, loadRedactor(home)),
     window: windowOf(call),
     pid,
@@ -112,7 +118,7 @@ export function trackSession(call: HookCall, prelude?: Prelude): void {
     isFork: payload.source === 'fork' || undefined,
     isHeadless: call.isHeadless,
   };
-  recordObservation(home, sessionId, () => observation, log.warn);
+  recordObservation(home, sessionId, (record) => ({ ...observation, cwd: folderOf(call, record?.cwd) }), log.warn);
   if (!isEarly) return;
   awaitLanding(awaited);
   // Measured under the lock, so that it cannot overwrite a later turn's size.

@@ -13,8 +13,10 @@ export function placeLabel({
   agentLabel,
 }: GaugedSession): string {
   const name = worktree && lastName(worktree);
-  const isNamedAlike = name && branch && lastName(branch) === name;
-  const checkout = isNamedAlike ? [`worktree ${branch}`] : [name && `worktree ${name}`, branch];
+  // Claude Code's `--worktree NAME` makes the branch `worktree-NAME`.
+  const own = branch?.replace(/^worktree-/, '');
+  const isNamedAlike = name && own && lastName(own) === name;
+  const checkout = isNamedAlike ? [`worktree ${own}`] : [name && `worktree ${name}`, branch];
   const host = isElsewhere && `on ${machine ?? 'another machine'}`;
   return [project?.name, ...checkout, fork && 'fork', host, agentLabel].filter(Boolean).join(' · ');
 }

@@ -72,3 +72,10 @@ export function markOf(folder: string): string | undefined {
     return undefined;
   }
 }
+
+/** An agent that has gone on to `workingIn` stays in its project, but may have entered another worktree of it. */
+export function workingFolder(cwd: string, workingIn = cwd): string {
+  if (workingIn === cwd) return cwd;
+  const [start, entered] = [locate(cwd), locate(workingIn)];
+  return entered.root === start.root && entered.worktree !== start.worktree ? (entered.worktree ?? entered.root) : cwd;
+}

@@ -33,6 +33,26 @@ test('a session says where it runs, and forgets its pane when it is resumed outs
   await expect(call('sessions.jump', { sessionId: 'a' })).rejects.toMatchObject({ failure: { code: 'no-pane' } });
 });
 
+test('a session follows its agent into a worktree and out, but not into a subfolder or after a subagent', async () => {
+  const box = sandbox();
+  const [refunds, other] = [worktreeOf(box, 'refunds'), worktreeOf(box, 'other')];
+  box.transcript('a', { branch: 'worktree-refunds' }).prompt('Go on.').reply(1000);
+  const { session, after } = await startService(box);
+  const folderAfter = async (event, fields, startedIn = box.project) => {
+    box.hook(event, 'a', fields, { CLAUDE_PROJECT_DIR: startedIn });
+    await after(0);
+    return session('a').folder;
+  };
+  expect(await folderAfter('Stop', { cwd: join(box.project, 'src') })).toBe(box.project);
+  expect(await folderAfter('Stop', { cwd: box.root })).toBe(box.project);
+  expect(await folderAfter('Stop', { cwd: box.project }, refunds)).toBe(box.project);
+  expect(await folderAfter('Stop', { cwd: join(refunds, 'src') })).toBe(refunds);
+  expect(placeLabel(session('a'))).toBe('shop-api · worktree refunds');
+  const asking = { cwd: other, agent_id: 'b', notification_type: 'permission_prompt' };
+  expect(await folderAfter('Notification', asking)).toBe(refunds);
+  expect(await folderAfter('SessionEnd', { cwd: box.project })).toBe(refunds);
+});
+
 test('a session on another machine is said to be there, and has no pane here', async () => {
   const box = sandbox();
   box.finishTurn('a', 1000, { env: IN_TMUX });
