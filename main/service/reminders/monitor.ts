@@ -23,6 +23,8 @@ interface Part {
 
 /** A cache warning cannot wait as long as a rung does. */
 const CACHE_RETRY = MINUTE;
+/** The longest that a due rung waits for another session's. */
+const GATHERING = 2 * MINUTE;
 
 interface Options {
   startedAt?: number;
@@ -36,6 +38,8 @@ export class NudgeMonitor {
   private readonly sending = new Set<string>();
   private readonly cacheFailedAt = new Map<string, number>();
   private startedAt: number;
+  /** Since when a rung has been due, and not sent. */
+  private dueSince?: number;
 
   constructor(
     private readonly given: { clock: Clock; settings: Settings },
@@ -73,7 +77,10 @@ export class NudgeMonitor {
     // A cache warning waits neither for a message that is under way nor for the gap after one.
     const climbs = (session: SessionView): boolean => !isSending && session.nudge.reason === 'due';
     const hasRung = heaviestFirst.some(climbs);
-    if (hasRung || heaviestFirst.some((session) => (this.cacheWarningOf(session)?.dueAt ?? Infinity) <= now)) {
+    this.dueSince = hasRung ? Math.min(this.dueSince ?? now, now) : undefined;
+    const hasWarning = heaviestFirst.some((session) => (this.cacheWarningOf(session)?.dueAt ?? Infinity) <= now);
+    if (hasWarning || (hasRung && !this.isGathering(heaviestFirst, now))) {
+      this.dueSince = undefined;
       const parts = heaviestFirst.flatMap((session) => this.partOf(session, climbs(session), now) ?? []);
       const isDelivered = await this.send(parts, now, deliver);
       if (hasRung) return isDelivered ? 'nudged' : 'send-failed';
@@ -82,6 +89,12 @@ export class NudgeMonitor {
     return isSending
       ? 'busy'
       : (reasons.find((reason) => reason !== 'not-open' && reason !== 'no-stats') ?? 'no-stats');
+  }
+
+  /** Whoever leaves their desk leaves their sessions moments apart, and those are due together. */
+  private isGathering(sessions: readonly SessionView[], now: number): boolean {
+    const until = (this.dueSince ?? now) + Math.min(GATHERING, this.given.settings['nudge.idle_ms'] / 10);
+    return sessions.some(({ activity, nudge: { dueAt = 0 } }) => activity === 'idle' && now < dueAt && dueAt <= until);
   }
 
   private decide(session: GaugedSession): ReturnType<typeof decide> {

@@ -75,6 +75,14 @@ test('sessions that fall due together share a reminder, and each keeps its ladde
   expect(['a', 'b'].map((id) => restarted.session(id).nudge.rungs)).toEqual([3, 2]);
 });
 
+test('a reminder waits for a session that is due a moment later, but not for one after another', async () => {
+  const { after, notices, call } = await heavy({ a: {}, b: {}, c: {} });
+  await call('nudge.snooze', { sessionId: 'b', ms: 31.5 * MINUTE });
+  await call('nudge.snooze', { sessionId: 'c', ms: 33 * MINUTE });
+  expect([await after(30 * MINUTE), await after(MINUTE), await after(30 * SECOND)]).toEqual(['due', 'due', 'nudged']);
+  expect(notices).toMatchObject([{ title: 'Time to compact 2 sessions in shop-api [1/4]' }]);
+});
+
 test('a message that reaches nobody spends no rung of any', async () => {
   const { after, service } = await heavy({ a: {}, b: {} }, { host: { notifiers: [] } });
   expect([await after(HOUR), await after(MINUTE)]).toEqual(['send-failed', 'retry-wait']);
@@ -205,11 +213,11 @@ test('a cache warning does not wait behind another, and those that are near shar
 test('nor behind a reminder that is still being delivered', async () => {
   const { seen, notifier, finish } = slowAtFirst();
   const options = { config: WARNS, host: { notifiers: [notifier] } };
-  const { after, call, session } = await heavy({ a: {}, b: expiring(33 * MINUTE) }, options);
-  await call('nudge.snooze', { sessionId: 'b', ms: 31 * MINUTE });
+  const { after, call, session } = await heavy({ a: {}, b: expiring(35 * MINUTE) }, options);
+  await call('nudge.snooze', { sessionId: 'b', ms: 33 * MINUTE });
   const first = after(30 * MINUTE);
   await expect.poll(() => seen.length).toBe(1);
-  expect(await after(2 * MINUTE)).toBe('busy');
+  expect(await after(4 * MINUTE)).toBe('busy');
   finish();
   expect(await first).toBe('nudged');
   expect(seen).toEqual(['Time to compact in shop-api [1/4]', 'Compact in shop-api while it is cheap']);
