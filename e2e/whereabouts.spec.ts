@@ -85,6 +85,32 @@ test('a fork names its parent, and the copied command resumes it, also once its 
   }
 });
 
+test('a session is in the worktree that the client made for it, and is resumed there', async ({ box, api, claude }) => {
+  box.cli(['install']);
+  repository(box);
+  const worktree = (name) => join(box.project, '.claude', 'worktrees', name);
+  const folder = () => box.json('status').sessions[0].folder;
+  await claude.start('--worktree', 'refunds');
+  await claude.turn('Begin.');
+  expect(box.cli(['status']).stdout).toMatch(/shop-api · worktree refunds · \w{8}\b/);
+
+  api.calls = () => [['ExitWorktree', { action: 'keep' }]];
+  await claude.turn('Leave it. [[calls]]');
+  await expect.poll(folder).toBe(box.project);
+  api.calls = () => [['EnterWorktree', { name: 'search' }]];
+  await claude.turn('Take another. [[calls]]');
+  await expect.poll(folder).toBe(worktree('search'));
+
+  box.write(join(worktree('search'), 'unsaved.txt'), 'Work.');
+  await claude.send('/exit');
+  await claude.sees('Keep worktree');
+  await claude.choose('Enter');
+  await expect.poll(claude.isRunning).toBe(false);
+  await claude.run(`${box.json('go', api.ofKind('text').at(-1).sessionId).command} --permission-mode manual`);
+  await claude.turn('Once more. [[ctx=30000]]');
+  expect([folder(), api.ofKind('text').at(-1).text]).toEqual([worktree('search'), expect.stringContaining('Begin.')]);
+});
+
 test('dollars and rate limits are the client’s own', async ({ box, api, claude, launch }) => {
   // Only a subscription has such limits.
   Object.assign(box.env, { ANTHROPIC_API_KEY: undefined, CLAUDE_CODE_OAUTH_TOKEN: 'dummy-token' });
