@@ -35,7 +35,7 @@ interface Props {
 }
 
 export function SessionCard({ session, isListed, children }: Props): ReactNode {
-  const label = sessionLabel(session);
+  const [label, place] = [sessionLabel(session), placeLabel(session)];
   const warning =
     session.compacting?.phase === 'failed' ? explainFailure(session.compacting.failure) : thresholdWarning(session);
   return (
@@ -57,8 +57,9 @@ export function SessionCard({ session, isListed, children }: Props): ReactNode {
         </p>
       </div>
       <div className="session-line small">
-        <p className="clip" title={session.folder}>
-          {[placeLabel(session), shortId(session.id)].filter(Boolean).join(' · ')}
+        <p className="session-place" title={session.folder}>
+          <span className="clip">{place}</span>
+          <span>{`${place && ' · '}${shortId(session.id)}`}</span>
         </p>
         {isListed ? (
           <p title="Cost so far, by the agent’s own count">{costLabel(session)}</p>
