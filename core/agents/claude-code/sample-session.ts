@@ -10,6 +10,7 @@ import { DAY, HOUR, MINUTE } from '../../rules/time';
 import type { Json } from '../../rules/values';
 import { carry } from '../../rules/words/carry';
 import type { Word } from '../../rules/words/said';
+import { writeAtomic } from '../../store/files/write';
 import { liveFiles, ownMailbox, writeReport } from '../../store/sessions/live';
 import { appendEvent, logInjection } from '../../store/sessions/log';
 import type { PlayedSample, SampleScript, Stage } from '../common/sample';
@@ -32,6 +33,7 @@ const FOLLOW_UPS = [
   'Tidy up what you added.',
   'Show me the diff.',
 ];
+const INSTRUCTIONS = '# Working here\n\n- Run the tests before each commit.\n- Keep commits small.\n';
 const REPLY = 'That is done, and the tests pass.';
 
 const LAST_EVENTS: Record<SampleScript['activity'], string> = {
@@ -67,6 +69,7 @@ export class SampleSession implements PlayedSample {
 
   play(): this {
     const { stretches, summary, title, window = 1_000_000, activity } = this.sample;
+    writeAtomic(join(this.stage.cwd, 'CLAUDE.md'), INSTRUCTIONS);
     this.hook({ hook_event_name: 'SessionStart', source: 'startup' }, 'session-start');
     for (const [index, tokens] of stretches.entries()) {
       // The hook that tells of it is about to run.
@@ -96,6 +99,7 @@ export class SampleSession implements PlayedSample {
     const breakdown = Object.entries(parts).map(([name, size]) => ({ name, tokens: size }));
     const report: Report = {
       trims: true,
+      takesFocus: true,
       breakdown,
       costUsd: this.sample.costUsd,
       rateLimits: [
