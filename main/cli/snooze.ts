@@ -20,7 +20,7 @@ function splitWords(words: string[], now: number): { until: number; name: string
   throw misuse('Say how long: a time such as 30m, 2h or 3 days (30 at most), "until 14:00", "tomorrow" or "off".');
 }
 
-export function explainSnooze(subject: string, until: number, now: number): string {
+function explainSnooze(subject: string, until: number, now: number): string {
   const day = localDate(until) === localDate(now) ? '' : `${localDate(until)} `;
   return `${subject} are snoozed for ${formatDuration(until - now)}, until ${day}${localTime(until)}.`;
 }

@@ -15,7 +15,7 @@ export interface Pane {
   socket?: string;
 }
 
-export const paneAt = (id: unknown, socket?: unknown): Pane | undefined =>
+const paneAt = (id: unknown, socket?: unknown): Pane | undefined =>
   typeof id === 'string' && /^%\d+$/.test(id) ? { id, socket: asText(socket) } : undefined;
 
 /** TMUX holds the socket, the server's pid and the session's index. */

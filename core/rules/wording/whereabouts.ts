@@ -1,6 +1,6 @@
 import type { GaugedSession } from '../sessions/session';
 
-export const lastName = (path: string): string => path.replace(/.*[\\/](?=[^\\/])/, '');
+const lastName = (path: string): string => path.replace(/.*[\\/](?=[^\\/])/, '');
 
 /** What tells a session from its neighbours. A worktree that is named after its branch adds nothing but that it is one. */
 export function placeLabel({
