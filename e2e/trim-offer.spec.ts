@@ -3,19 +3,7 @@ import { trayModel } from '../main/desktop/tray-model';
 import { BIN } from '../testing/sandbox';
 import { dunstctl } from './rig/desktop';
 import { expect, test } from './rig/fixtures';
-import { lastRequest, refIn, resultsIn, timesIn, turnWith } from './rig/room';
-
-const THRESHOLD = { token_threshold: 65_000 };
-
-/** Five outputs of 28,000 characters, which take the session to 65,000 tokens. */
-async function fill({ api, claude }, first = async () => {}) {
-  api.command = () => 'seq -f "line %022g" 1000';
-  await claude.start('--allowedTools', 'Bash');
-  await claude.turn('Begin.');
-  await first();
-  for (let from = 20_100; from < 65_000; from += 9000)
-    await claude.turn(`Read on. [[tool from=${from} ctx=${from + 8900}]]`);
-}
+import { fill, lastRequest, refIn, resultsIn, THRESHOLD, timesIn, turnWith } from './rig/room';
 
 test('a click on Trim asks nothing of the model and keeps the draft', async ({ box, api, claude, launch }) => {
   box.configure({ nudge: THRESHOLD });

@@ -4,6 +4,8 @@ import { httpBridge } from './http-bridge';
 
 const { tidemark: desktop } = window as { tidemark?: DesktopBridge };
 
+export const isServed = !desktop;
+
 export const bridge: Bridge = desktop
   ? { subscribe: desktop.subscribe, call: async (method, input) => JSON.parse(await desktop.call(method, input)) }
   : httpBridge;

@@ -49,7 +49,7 @@ function subscribe(listener: (push: Push) => void): () => void {
 export const httpBridge: Bridge = {
   async call(method, input) {
     const body = JSON.stringify({ method, input });
-    const keepalive = (method === 'settings.set' || method === 'lark.secret') && body.length < MAX_KEPT_ALIVE;
+    const keepalive = ['settings.set', 'lark.secret', 'ntfy.token'].includes(method) && body.length < MAX_KEPT_ALIVE;
     const response = await fetch('api/call', { method: 'POST', body, keepalive }).catch(() => undefined);
     if (!response) return { isOk: false, failure: LOST };
     return response.ok ? response.json() : { isOk: false, failure: { code: 'quoted', text: await response.text() } };

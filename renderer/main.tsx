@@ -1,6 +1,8 @@
 import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
+import { isServed } from './bridge';
+import { connectBrowserNotices } from './browser-notices';
 import { queryClient } from './queries';
 import { Boundary, logBug } from './shell/Boundary';
 import './styles/base.css';
@@ -12,6 +14,7 @@ import { connectStore } from './store';
 addEventListener('error', ({ error }) => error && logBug(error));
 addEventListener('unhandledrejection', ({ reason }) => logBug(reason));
 connectStore();
+if (isServed) connectBrowserNotices();
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>

@@ -35,6 +35,7 @@ jobs:
         with:
           # The upgrade tests build the last release from its commit.
           fetch-depth: 0
+      - uses: mamba-org/setup-micromamba@v2
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: bash .ci/run
 

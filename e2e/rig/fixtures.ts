@@ -5,6 +5,7 @@ import { startServer } from '../../testing/server';
 import { claudeClient } from './claude';
 import { launchElectron, notifications, watchNotifications } from './desktop';
 import { startMockApi } from './mock-api';
+import { ntfyServer } from './ntfy';
 import { ompClient } from './omp';
 
 export { expect };
@@ -41,6 +42,11 @@ export const test = base.extend({
     });
     await browser.close();
     await server.stop();
+  },
+  ntfy: async ({ box }, use) => {
+    const ntfy = ntfyServer(box);
+    await use(ntfy);
+    await ntfy.stop();
   },
   omp: async ({ box }, use) => {
     const client = await ompClient(box);

@@ -59,3 +59,15 @@ export function otherPlugin(box, source) {
   box.write(join(folder, 'hooks', 'module.js'), source);
   return ['--plugin-dir', folder];
 }
+
+export const THRESHOLD = { token_threshold: 65_000 };
+
+/** Five outputs of 28,000 characters, which take the session to 65,000 tokens. */
+export async function fill({ api, claude }, first = async () => {}) {
+  api.command = () => 'seq -f "line %022g" 1000';
+  await claude.start('--allowedTools', 'Bash');
+  await claude.turn('Begin.');
+  await first();
+  for (let from = 20_100; from < 65_000; from += 9000)
+    await claude.turn(`Read on. [[tool from=${from} ctx=${from + 8900}]]`);
+}

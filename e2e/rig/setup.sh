@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what the end-to-end tests run: a desktop, a browser, an Electron runtime and the real agents.
+# Installs what the end-to-end tests run: a desktop, a browser, an Electron runtime, the real agents, ntfy and Lark's SDK.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 cache=${TIDEMARK_TEST_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/tidemark-tests}
@@ -26,3 +26,10 @@ bash "$here/install-electron.sh" "$cache/electron" >/dev/null
 install_into claude @anthropic-ai/claude-code@2.1.358
 install_into omp --ignore-scripts bun@1.5.0 @oh-my-pi/pi-coding-agent@18.2.3
 install_into claude-older @anthropic-ai/claude-code@2.1.239
+install_into lark-sdk @larksuiteoapi/node-sdk@1.74.0
+
+if [[ ! -x $cache/ntfy/bin/ntfy ]]; then
+  conda=$(command -v micromamba || command -v mamba || command -v conda) ||
+    { echo "The ntfy server comes from conda-forge. Install micromamba, and run this again." >&2 && exit 1; }
+  "$conda" create --yes --quiet --prefix "$cache/ntfy" --override-channels --channel conda-forge ntfy=2.21.0
+fi

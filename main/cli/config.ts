@@ -7,6 +7,7 @@ import { dotted, isKey } from '../../core/rules/settings/written';
 import { isObject } from '../../core/rules/values';
 import { pathIn } from '../../core/store/files/home';
 import { readSettings, removeSetting, saveSetting } from '../../core/store/settings/save';
+import { SECRETS } from '../service/channels/secret';
 import { type Command, type Invocation, misuse, printable, type Result, table } from './command';
 
 const NOT_MOVED = 'Files in the earlier folder stay there. Change it in the app to have them moved.';
@@ -15,8 +16,10 @@ const CAVEATS: Partial<Record<SettingKey, string>> = { 'notes.dir': NOT_MOVED, '
 function keyNamed(typed: string): SettingKey {
   const key = dotted([typed]).replaceAll('-', '_');
   if (isKey(key)) return key;
-  if (/secret/.test(key))
-    throw misuse('Secrets are not kept in config.json. Enter the Lark app secret in Settings, or set LARK_APP_SECRET.');
+  if (/secret|\.token$/.test(key)) {
+    const { name, variable } = SECRETS[key.startsWith('ntfy') ? 'ntfyToken' : 'larkSecret'];
+    throw misuse(`Secrets are not kept in config.json. Enter the ${name} in Settings, or set ${variable}.`);
+  }
   const similar = findByName(SETTING_KEYS, key.split('.').at(-1) ?? '', String);
   const hint = similar.length > 0 ? `Did you mean ${similar.join(' or ')}?` : '"tidemark config" lists them.';
   throw misuse(`There is no setting "${oneLine(typed)}". ${hint}`);

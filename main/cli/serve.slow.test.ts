@@ -56,3 +56,28 @@ test.runIf(process.platform === 'linux').each([
   const { url, output } = await serve([], env);
   expect(output().trim().split('\n')).toEqual([expect.stringMatching(line), `Tidemark is serving at ${url}`]);
 });
+
+test('the address outlives a restart, also on a port that was not the usual one, until its token is replaced', async () => {
+  const box = sandbox();
+  const start = async (...flags) => {
+    const server = await startServer(process.execPath, [BIN, 'serve', ...flags], { env: box.env });
+    onTestFinished(server.stop);
+    return server;
+  };
+  // Takes the usual port, if nothing has.
+  await serve(['serve']);
+  const first = await start();
+  await first.stop();
+  const second = await start();
+  expect(second.url).toBe(first.url);
+
+  const [stream] = await once(request(`${first.url}api/events`).end(), 'response');
+  const cutOff = once(stream.resume(), 'error');
+  const { url } = box.json('serve', '--new-token');
+  await cutOff;
+  expect([await statusOf(first.url), await statusOf(url)]).toEqual([403, 200]);
+  expect(box.cli(['status']).stdout).toContain(url);
+  await second.stop();
+  const third = await start('--new-token');
+  expect([await statusOf(url), await statusOf(third.url)]).toEqual([403, 200]);
+});

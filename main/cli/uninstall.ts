@@ -12,7 +12,7 @@ import { removeFile } from '../../core/store/files/write';
 import { notesDir } from '../../core/store/notes/library';
 import { saveSetting } from '../../core/store/settings/save';
 import { disconnect } from '../service/agents/connections';
-import { systemKeyring } from '../service/channels/lark/secret';
+import { SECRETS, type SecretId, systemKeyring } from '../service/channels/secret';
 import { removeLoginFile } from '../service/login/autostart';
 import { runningInstance } from '../service/runtime/instance';
 import { type Command, type Invocation, misuse } from './command';
@@ -33,14 +33,14 @@ function removeLoginItem({ home, env, settings }: Invocation): string | undefine
   return path || wasOn ? 'Tidemark no longer starts at login.' : undefined;
 }
 
-async function removeSecret({ home }: Invocation): Promise<string | undefined> {
-  const path = pathIn(home, 'larkSecret');
+async function removeSecret({ home }: Invocation, id: SecretId): Promise<string | undefined> {
+  const path = pathIn(home, id);
   if (!peekState(path)?.inKeyring) return undefined;
-  await systemKeyring.set(home, undefined).catch(() => {
+  await systemKeyring.set(SECRETS[id].name, home, undefined).catch(() => {
     throw misuse('Unlock the keyring, and run this again on its desktop.');
   });
   removeFile(path);
-  return 'The Lark app secret is removed from the system keyring.';
+  return `The ${SECRETS[id].name} is removed from the system keyring.`;
 }
 
 function removeCollections(invocation: Invocation): string | undefined {
@@ -72,14 +72,17 @@ const STEPS: Step[] = [
     },
   })),
   { otherwise: 'Tidemark may still start at login.', run: removeLoginItem },
-  { otherwise: 'The Lark app secret is still in the system keyring.', run: removeSecret },
+  ...(Object.keys(SECRETS) as SecretId[]).map((id) => ({
+    otherwise: `The ${SECRETS[id].name} is still in the system keyring.`,
+    run: (invocation: Invocation) => removeSecret(invocation, id),
+  })),
   { otherwise: 'qmd may still have a collection of your notes.', run: removeCollections },
 ];
 
 export const uninstall: Command = {
   summary: 'Disconnect every agent, and keep your data',
   details:
-    'It also removes all else that lies outside Tidemark’s home: the login item, the Lark secret and qmd’s collection.',
+    'It also removes all else that lies outside Tidemark’s home: the login item, secrets in the keyring and qmd’s collection.',
   examples: { uninstall: 'Put the agents’ settings back as they were' },
   async run(invocation) {
     const lines: string[] = [];

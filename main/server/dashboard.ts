@@ -1,6 +1,6 @@
 // The dashboard over HTTP, for this machine only.
 
-import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -9,8 +9,11 @@ import type { Snapshot } from '../../core/rules/api/snapshot';
 import { Failed } from '../../core/rules/failures/failed';
 import { MAX_TEXT_BYTES } from '../../core/rules/texts/kept';
 import { MINUTE } from '../../core/rules/time';
-import { asObject, errorCode } from '../../core/rules/values';
+import { asObject, errorCode, type Json } from '../../core/rules/values';
+import { attempt, type Log } from '../../core/store/files/log';
 import type { Service } from '../service/service';
+import { type Bookmark, newToken, readBookmark, writeBookmark } from './bookmark';
+import { Browsers } from './browsers';
 import { readPage, SECURITY_HEADERS } from './pages';
 import { wordedReply, wordedSnapshot } from './sentences';
 
@@ -28,11 +31,12 @@ function refuse(response: ServerResponse, status: number, reason: string): void 
     .end(`${reason}\n`);
 }
 
+const asEvent = (data: object): string => `data: ${JSON.stringify(data)}\n\n`;
+
 function streamSnapshots(service: Service, response: ServerResponse): void {
-  response.writeHead(200, { ...SECURITY_HEADERS, 'content-type': 'text/event-stream' });
   // A page that has stopped reading gets the latest snapshot when it resumes, not a backlog.
   const send = (snapshot: Snapshot): unknown =>
-    response.writableNeedDrain || response.write(`data: ${JSON.stringify({ snapshot: wordedSnapshot(snapshot) })}\n\n`);
+    response.writableNeedDrain || response.write(asEvent({ snapshot: wordedSnapshot(snapshot) }));
   let isBehind = false;
   const unsubscribe = service.subscribe((snapshot) => {
     isBehind = response.writableNeedDrain;
@@ -45,34 +49,68 @@ function streamSnapshots(service: Service, response: ServerResponse): void {
   send(service.snapshot());
 }
 
-async function answerCall(service: Service, request: IncomingMessage, response: ServerResponse): Promise<void> {
+/** A browser that comes or goes changes whether a reminder can reach anyone. */
+function streamNotices(service: Service, browsers: Browsers, response: ServerResponse): void {
+  const remove = browsers.add((push) => response.write(asEvent(push)));
+  response.on('close', remove).on('close', () => void service.tick());
+  void service.tick();
+}
+
+async function answerJson(
+  request: IncomingMessage,
+  response: ServerResponse,
+  answer: (body: Json) => Promise<unknown>,
+): Promise<void> {
   if (!(Number(request.headers['content-length']) <= MAX_BODY_BYTES))
     return refuse(response, 413, 'A call needs a length of at most 96 MiB.');
   const body = await json(request).catch(() => undefined);
   if (body === undefined) return refuse(response, 400, 'A call must be JSON.');
-  const { method, input } = asObject(body);
-  const reply = wordedReply(method, await service.call(method, input));
-  response.writeHead(200, { ...SECURITY_HEADERS, 'content-type': 'application/json' }).end(JSON.stringify(reply));
+  const reply = JSON.stringify(await answer(asObject(body)));
+  response.writeHead(200, { ...SECURITY_HEADERS, 'content-type': 'application/json' }).end(reply);
 }
 
 export class Dashboard {
+  readonly browsers = new Browsers();
   private readonly server: Server = createServer({ keepAliveTimeout: KEEP_ALIVE });
-  // In the path, not a cookie: browsers share cookies among all ports of a host.
-  private readonly token = randomBytes(24).toString('base64url');
+  private readonly streams = new Set<ServerResponse>();
+  private bookmark: Bookmark;
+  private port = 0;
 
-  /** Without a port it takes the usual one, or any that is free. Returns the dashboard's address. */
-  async listen(port?: number): Promise<string> {
-    try {
-      await once(this.server.listen(port ?? USUAL_PORT, '127.0.0.1'), 'listening');
-    } catch (error) {
-      if (errorCode(error) !== 'EADDRINUSE') throw error;
-      if (port === undefined) return this.listen(0);
-      throw new Failed({ code: 'port-in-use', port });
+  constructor(
+    private readonly home: string,
+    private readonly log: Log,
+  ) {
+    this.bookmark = attempt(log, () => readBookmark(home)) ?? { token: newToken() };
+  }
+
+  readonly url = (): string => `http://127.0.0.1:${this.port}/${this.bookmark.token}/`;
+
+  /** Without a port it takes the one that a bookmark would have, or the usual one, or any that is free. */
+  async listen(port?: number): Promise<void> {
+    for (const candidate of port === undefined ? [this.bookmark.port ?? USUAL_PORT, USUAL_PORT, 0] : [port]) {
+      try {
+        await once(this.server.listen(candidate, '127.0.0.1'), 'listening');
+        this.port = (this.server.address() as AddressInfo).port;
+        if (port === undefined) this.bookmark.port ??= this.port;
+        return;
+      } catch (error) {
+        if (errorCode(error) !== 'EADDRINUSE') throw error;
+      }
     }
-    return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}/${this.token}/`;
+    throw new Failed({ code: 'port-in-use', port: port ?? USUAL_PORT });
+  }
+
+  /** Pages that have the old one hear no more. */
+  replaceToken(): void {
+    const bookmark = { ...this.bookmark, token: newToken() };
+    writeBookmark(this.home, bookmark);
+    this.bookmark = bookmark;
+    for (const stream of this.streams) stream.destroy();
   }
 
   serve(service: Service, outDir: string): void {
+    // Only now is the home this server's. In one that cannot be written to, the address lasts as long as the process.
+    attempt(this.log, () => writeBookmark(this.home, this.bookmark));
     this.server.on('request', (request, response) => {
       this.route(service, outDir, request, response).catch(() => response.destroy());
     });
@@ -80,6 +118,12 @@ export class Dashboard {
 
   close(): void {
     this.server.close().closeAllConnections();
+  }
+
+  private openStream(response: ServerResponse): ServerResponse {
+    this.streams.add(response.on('close', () => this.streams.delete(response)));
+    response.writeHead(200, { ...SECURITY_HEADERS, 'content-type': 'text/event-stream' }).flushHeaders();
+    return response;
   }
 
   private async route(
@@ -92,14 +136,24 @@ export class Dashboard {
     if (!LOOPBACK_HOST.test(host) || origin !== `http://${host}`)
       return refuse(response, 403, 'Only pages on this machine may ask.');
     const [, token = '', path] = /^\/([^/?]*)(\/[^?]*)?/.exec(request.url ?? '') ?? [];
-    const [given, expected] = [Buffer.from(token), Buffer.from(this.token)];
+    const [given, expected] = [Buffer.from(token), Buffer.from(this.bookmark.token)];
     if (given.length !== expected.length || !timingSafeEqual(given, expected)) {
       return refuse(response, 403, 'This address has the wrong token. "tidemark status" prints the current one.');
     }
 
-    if (!path) return void response.writeHead(308, { location: `/${this.token}/` }).end();
-    if (request.method === 'POST' && path === '/api/call') return answerCall(service, request, response);
-    if (request.method === 'GET' && path === '/api/events') return streamSnapshots(service, response);
+    if (!path) return void response.writeHead(308, { location: `/${token}/` }).end();
+    switch (`${request.method} ${path}`) {
+      case 'POST /api/call':
+        return answerJson(request, response, async ({ method, input }) =>
+          wordedReply(method, await service.call(method, input)),
+        );
+      case 'POST /api/notices':
+        return answerJson(request, response, async (report) => this.browsers.hear(report));
+      case 'GET /api/events':
+        return streamSnapshots(service, this.openStream(response));
+      case 'GET /api/notices':
+        return streamNotices(service, this.browsers, this.openStream(response));
+    }
     const page = request.method === 'GET' && (await readPage(outDir, path));
     if (page) response.writeHead(200, page.headers).end(page.body);
     else refuse(response, 404, 'There is no such page.');

@@ -1,15 +1,14 @@
 // The product's features, and how they are wired together.
 
+import { hostname } from 'node:os';
 import type { Handlers } from '../../core/rules/api/contract';
 import type { Snapshot } from '../../core/rules/api/snapshot';
+import { Failed } from '../../core/rules/failures/failed';
 import { pathIn } from '../../core/store/files/home';
 import { statIfExists } from '../../core/store/files/read';
 import { Agents } from './agents';
 import { captureHandlers, resumeCapture } from './capture';
 import { Channels } from './channels/channels';
-import { desktopChannel } from './channels/desktop';
-import { larkChannel } from './channels/lark/channel';
-import { LarkSecret } from './channels/lark/secret';
 import { Compactions } from './compaction';
 import { Health } from './health';
 import { Histories } from './history';
@@ -38,31 +37,36 @@ export interface Product {
 export function assembleProduct(context: Context, settings: LiveSettings): Product {
   const { home, host, log, problems } = context;
   const isSample = problems.guard('sample', () => statIfExists(pathIn(home, 'sampleMarker'))) !== undefined;
+  const machine = hostname();
   const sessions = new Sessions(context);
   const agents = new Agents(context, sessions);
   const projects = new Projects(context, sessions);
   const histories = new Histories(context, sessions);
   const compactions = new Compactions(context, sessions);
-  const larkSecret = new LarkSecret(context);
-  const channels = new Channels([desktopChannel(context), larkChannel(context, larkSecret)], problems);
+  const channels: Channels = new Channels(context, () => reminders.scene());
   const reminders = new Reminders(context, sessions, channels, compactions);
-  const health = new Health(context, agents, reminders, larkSecret);
+  const health = new Health(context, agents, reminders, channels);
   const search = new Search(context, sessions, projects);
   const weeks = new Weeks(context);
   const upkeep = new Upkeep(context, sessions);
 
   return {
-    features: [settings, sessions, agents, compactions, reminders, larkSecret, histories, search, weeks, health],
+    features: [settings, sessions, agents, compactions, reminders, channels, histories, search, weeks, health],
     handlers: {
       'problems.dismiss': ({ id }) => problems.dismiss(id),
       'problems.log': ({ message, stack }) => log.error({ code: 'unexpected', message }, stack),
+      'dashboard.newToken'() {
+        if (!host.url) throw new Failed({ code: 'not-serving' });
+        host.replaceToken?.();
+        return { url: host.url() };
+      },
       ...settingHandlers(context, settings),
       ...sessions.handlers,
       ...agents.handlers,
       ...projects.handlers,
       ...histories.handlers,
       ...compactions.handlers,
-      ...larkSecret.handlers,
+      ...channels.handlers,
       ...reminders.handlers,
       ...memoryHandlers(context, projects),
       ...new Notes(context, projects, search).handlers,
@@ -72,6 +76,7 @@ export function assembleProduct(context: Context, settings: LiveSettings): Produ
     },
     show: () => ({
       host: host.kind,
+      machine,
       isSample,
       isScanning: sessions.isScanning,
       sessions: reminders.views(),
@@ -82,7 +87,7 @@ export function assembleProduct(context: Context, settings: LiveSettings): Produ
         overrides: settings.current.overrides,
         malformed: settings.current.malformed,
       },
-      larkSecret: larkSecret.place,
+      ...channels.status,
       snoozedUntil: reminders.snoozedUntil,
       reminders: reminders.sent(),
       problems: problems.list(),

@@ -38,9 +38,9 @@ export class Service {
   private isStopped = false;
 
   /** Fails if this home has a service. */
-  static async open(options: ServiceOptions, url?: string): Promise<Service> {
+  static async open(options: ServiceOptions): Promise<Service> {
     const { home, host, clock } = options;
-    return new Service(options, await HomeClaim.take(home, { kind: host.kind, startedAt: clock(), url }));
+    return new Service(options, await HomeClaim.take(home, { kind: host.kind, startedAt: clock(), url: host.url }));
   }
 
   private constructor(

@@ -3,10 +3,11 @@ import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { formatDuration } from '../../core/rules/format';
 import { RUNGS, schedule } from '../../core/rules/nudge/episode';
-import { call } from '../bridge';
+import { call, isServed } from '../bridge';
 import { Button } from '../ui/Button';
 import { Section, Segmented } from '../ui/layout';
 import { showToast } from '../ui/toast';
+import { BrowserNotices } from './BrowserNotices';
 import {
   Row,
   SettingInput,
@@ -75,6 +76,7 @@ export function Reminders(): ReactNode {
         <SwitchSetting setting="nudge.before_cache_expiry" />
         <SwitchSetting setting="nudge.when_waiting" />
         {tellsOfWaits && <TextSetting setting="nudge.waiting_ms" />}
+        {isServed && <BrowserNotices />}
         <Row label="Notifications" help="See whether your system lets them through.">
           <Button onPress={sendTest}>Send a test notification</Button>
         </Row>

@@ -3,6 +3,8 @@ import { useSnapshot } from '../store';
 import { ScreenHeader, Section } from '../ui/layout';
 import { Agents } from './Agents';
 import { Compacting } from './Compacting';
+import { Dashboard } from './Dashboard';
+import { Ntfy, Webhook } from './Elsewhere';
 import { SwitchSetting } from './fields';
 import { Lark } from './Lark';
 import { Memory } from './Memory';
@@ -18,9 +20,12 @@ export function SettingsScreen(): ReactNode {
       <Reminders />
       <Compacting />
       <Lark />
+      <Ntfy />
+      <Webhook />
       <Memory />
       <Notes />
       <Agents />
+      {!isDesktop && <Dashboard />}
       {isDesktop && (
         <Section title="App">
           <div className="card rows">

@@ -1,4 +1,4 @@
-import { CalendarRange, Gauge, Layers, type LucideIcon, NotebookText, Settings, Unplug, X } from 'lucide-react';
+import { CalendarRange, Gauge, Layers, type LucideIcon, NotebookText, Server, Settings, Unplug, X } from 'lucide-react';
 import { type ComponentType, type ReactNode, useEffect, useRef } from 'react';
 import { explainFailure } from '../../core/rules/failures/explain';
 import { useAddress } from '../address';
@@ -67,6 +67,7 @@ export function App(): ReactNode {
   const [screenId, item] = useAddress((address) => address.route);
   const isReady = useStore((state) => state.snapshot !== undefined);
   const failure = useStore((state) => state.failure);
+  const machine = useStore(({ snapshot }) => (snapshot?.host === 'server' ? snapshot.machine : undefined));
   const current = SCREENS.find(({ id }) => id === screenId) ?? SESSIONS;
   const main = useRef<HTMLElement>(null);
 
@@ -74,6 +75,10 @@ export function App(): ReactNode {
     addEventListener('keydown', onShortcut);
     return () => removeEventListener('keydown', onShortcut);
   }, []);
+
+  useEffect(() => {
+    if (machine) document.title = `Tidemark on ${machine}`;
+  }, [machine]);
 
   usePlace(main);
   useKeptFocus(main);
@@ -91,6 +96,12 @@ export function App(): ReactNode {
             {label}
           </a>
         ))}
+        {machine && (
+          <p className="machine small" title={`Served by ${machine}`}>
+            <Server size={14} aria-hidden />
+            <span>{machine}</span>
+          </p>
+        )}
       </nav>
       <main ref={main} tabIndex={-1}>
         <div className="screen">

@@ -29,7 +29,11 @@ function filesInTurn(home: string): string[] {
 
 function filesInUse(home: string): string[] {
   const folders = [pathIn(home, 'capture'), ...inside(pathIn(home, 'sessions'), markedOpen(home))];
-  return [pathIn(home, 'larkSecret'), ...folders.flatMap((folder) => inside(folder)).filter(isJson)];
+  return [
+    pathIn(home, 'larkSecret'),
+    pathIn(home, 'ntfyToken'),
+    ...folders.flatMap((folder) => inside(folder)).filter(isJson),
+  ];
 }
 
 function damageIn(path: string, since = 0): Failure[] {

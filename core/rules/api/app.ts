@@ -21,6 +21,9 @@ export const APP_COMMANDS = {
   ),
   /** An empty secret removes it. */
   'lark.secret': command(v.object({ secret: text(500) }), 'snapshot'),
+  'ntfy.token': command(v.object({ secret: text(500) }), 'snapshot'),
+  /** The old address stops working. Gives the new one. */
+  'dashboard.newToken': command(nothing, 'snapshot'),
   'agents.connect': command(v.object({ agent: id, addsStatusLine: v.optional(v.boolean()) }), 'snapshot'),
   'agents.disconnect': command(v.object({ agent: id }), 'snapshot'),
   /** A page tells of a bug in itself, which the service logs. */
@@ -29,4 +32,5 @@ export const APP_COMMANDS = {
 
 export interface AppOutputs {
   snapshot: Snapshot;
+  'dashboard.newToken': { url: string };
 }

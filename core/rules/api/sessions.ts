@@ -39,7 +39,7 @@ export const SESSION_COMMANDS = {
   ),
   'nudge.mute': command(v.object({ sessionId: id, isMuted: v.boolean() }), 'snapshot'),
   'nudge.dismiss': command(nothing, 'snapshot'),
-  'nudge.test': command(v.object({ channel: id }), 'snapshot'),
+  'nudge.test': command(v.object({ channel: id, hasButton: v.optional(v.boolean()) }), 'snapshot'),
   /** Both answer when it is over. `focus` is for the summariser. */
   'compact.now': command(v.object({ ...compaction.entries, focus: v.optional(text(MAX_FOCUS_LENGTH)) }), ...COMPACTED),
   'compact.trim': command(compaction, ...COMPACTED),

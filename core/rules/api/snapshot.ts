@@ -1,5 +1,6 @@
 // What the service shows. The window and the tray are drawn from this alone.
 import type { AgentProfile, Edit } from '../agents/profile';
+import type { ChannelId } from '../failures/channels';
 import type { Failure } from '../failures/failure';
 import type { NudgeStatus } from '../nudge/decide';
 import type { Method, Reminder } from '../sessions/events';
@@ -44,8 +45,19 @@ export interface Problem {
   failure: Failure;
 }
 
+/** The connection over which a channel's presses come back. */
+export interface ButtonStatus {
+  isConnected: boolean;
+  /** Why it last failed, until it is up again. */
+  failure?: Failure;
+  /** Whether a press has arrived from this account. */
+  isProven: boolean;
+}
+
 export interface Snapshot {
   host: 'desktop' | 'server';
+  /** The host name. */
+  machine: string;
   isSample: boolean;
   isScanning: boolean;
   sessions: SessionView[];
@@ -54,6 +66,9 @@ export interface Snapshot {
   agents: AgentStatus[];
   settings: Omit<ResolvedSettings, 'warnings'>;
   larkSecret: SecretPlace;
+  ntfyToken: SecretPlace;
+  /** Of the channels whose buttons are on. */
+  buttons: Partial<Record<ChannelId, ButtonStatus>>;
   snoozedUntil?: number;
   reminders: SentReminder[];
   problems: Problem[];

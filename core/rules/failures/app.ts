@@ -11,6 +11,7 @@ export interface AppFacts {
   'invalid-input': { method: string; fields: string[] };
   'unknown-sender': Nothing;
   'server-lost': Nothing;
+  'not-serving': Nothing;
   'port-in-use': { port: number };
   'already-running': { pid?: number; url?: string };
   stopped: Nothing;
@@ -33,7 +34,9 @@ export const APP_WORDS: Words<AppFacts> = {
   'no-such-method': 'There is no such method.',
   'invalid-input': ({ method, fields }) => `Invalid ${fields.join(', ')} for ${method}.`,
   'unknown-sender': 'Unknown sender.',
-  'server-lost': 'The connection to "tidemark serve" is lost. If it was restarted, open the address that it printed.',
+  'server-lost':
+    'The connection to "tidemark serve" is lost. If it does not come back, open the address that "tidemark status" prints.',
+  'not-serving': 'Only "tidemark serve" has a dashboard.',
   'port-in-use': ({ port }) => `Port ${port} is in use. Choose another with --port.`,
   'already-running': alreadyRunning,
   stopped: 'Tidemark is closing.',

@@ -5,8 +5,13 @@ const TOKEN = 'Lark keeps refusing its own access token. Check that the app is e
 
 export const INVALID_TOKEN_CODES = [99991663, 99991664, 99991671];
 export const THROTTLED_CODES = [99991400, 230020];
+/** The long connection's own server errors. */
+export const BUSY_CODES = [1, 1000040343];
 
 const ADVICE: Record<number, string> = {
+  // These two are the long connection's.
+  403: CREDENTIALS,
+  514: CREDENTIALS,
   10003: CREDENTIALS,
   10014: CREDENTIALS,
   // Any invalid parameter. The owner is the only one that the user supplies.
@@ -15,6 +20,7 @@ const ADVICE: Record<number, string> = {
   230013: 'The owner is outside the app’s availability. Add them in the developer console, and publish a version.',
   230034: RECIPIENT,
   230053: 'The owner has stopped this bot’s messages. Allow them again in the chat with the bot.',
+  1000040350: 'The app has too many connections. Give each machine an app of its own.',
   99991672: 'The app lacks a permission. Grant im:message:send_as_bot, and publish a version.',
   99992361: RECIPIENT,
 };

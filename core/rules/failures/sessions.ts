@@ -1,7 +1,7 @@
 import { formatExact } from '../format';
 import type { Because, Nothing, Words } from './words';
 
-const LAPSES = {
+export const LAPSES = {
   closed: 'the session has ended',
   compacted: 'a compaction has begun since',
   used: 'the session has been used since',
@@ -10,6 +10,7 @@ const LAPSES = {
   held: 'its reminders have been snoozed or muted',
   answered: 'the session is no longer waiting',
   light: 'the session is now under its threshold',
+  expired: 'nothing was pressed within a day',
 };
 
 export type Lapse = keyof typeof LAPSES;

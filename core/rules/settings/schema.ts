@@ -152,6 +152,31 @@ const SCHEMA = {
     'When to send',
     'Away means a locked screen, or 5 minutes without input.',
   ),
+  'lark.buttons': setting(
+    flag,
+    false,
+    'Answer from Lark',
+    'Reminders become cards with buttons, once a test press has arrived. Tidemark keeps a connection to Lark open.',
+  ),
+  'ntfy.url': secret(
+    setting(
+      text(
+        'a topic’s address, such as https://ntfy.sh/a-long-random-name',
+        /^https?:\/\/[^\s/@?#]+(\/[\w.-]+)*\/[\w-]{1,58}\/?$/i,
+      ),
+      '',
+      'Topic',
+      'Its address. Whoever can read it can answer your reminders, so give it a long random name. Empty is off.',
+    ),
+  ),
+  'webhook.url': secret(
+    setting(
+      text('an http or https address', /^https?:\/\/[^\s/?#]+([/?]\S*)?$/i),
+      '',
+      'Webhook address',
+      'It gets each reminder as JSON, which suits Slack’s incoming webhooks. Empty is off.',
+    ),
+  ),
   'thresholds.session_start_max_bytes': setting(
     count(1000, 10_000_000, { orZero: true }),
     DEFAULT_BUDGET,
@@ -235,7 +260,7 @@ export const settingOf = (key: SettingKey): Setting<unknown> => SCHEMA[key];
 export const DEFAULTS = Object.fromEntries(SETTING_KEYS.map((key) => [key, SCHEMA[key].fallback])) as Settings;
 
 /** In place of a default that would be unsafe when the user has written something else. */
-export const WHEN_IN_DOUBT: Partial<Settings> = { 'lark.base_url': '' };
+export const WHEN_IN_DOUBT: Partial<Settings> = { 'lark.base_url': '', 'ntfy.url': '', 'webhook.url': '' };
 
 /** Reads a value from a form. */
 export function parseTyped(key: SettingKey, raw: unknown): { value: unknown } | { failure: Failure } {

@@ -18,17 +18,17 @@ export interface Words {
 
 type Facts = Exclude<ReminderFacts, { kind: 'quoted' }>;
 type Rung = Extract<Facts, { kind: 'rung' }>;
-type Named = { sessionId: string; title?: string; project?: string };
+export type Named = { sessionId: string; title?: string; project?: string };
 
 const MOST_LINES = 7;
 
 const sentences = (...parts: (string | false | 0 | undefined)[]): string => parts.filter(Boolean).join(' ');
-const where = (project: string | undefined): string => (project ? ` in ${oneLine(project, 40)}` : '');
+export const where = (project: string | undefined): string => (project ? ` in ${oneLine(project, 40)}` : '');
 const quoted = ({ sessionId: id, title }: Named, length: number): string =>
   `“${oneLine(sessionLabel({ id, title }), length)}”`;
 
 /** The project that they are all in, if there is one. */
-const sharedProject = (all: readonly Named[]): string | undefined =>
+export const sharedProject = (all: readonly Named[]): string | undefined =>
   all.every(({ project }) => project === all[0]?.project) ? all[0]?.project : undefined;
 
 /** Those that would read alike, as a session and its fork do, are told apart by their ids. */

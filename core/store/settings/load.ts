@@ -15,7 +15,8 @@ export const parseConfig: ConfigParser = (path, text) => {
   try {
     config = JSON.parse(text.trim() || '{}');
   } catch (error) {
-    throw new Failed({ code: 'bad-json', path, syntax: (error as Error).message });
+    // The parser quotes the text around the fault, which may be a secret.
+    throw new Failed({ code: 'bad-json', path, syntax: (error as Error).message.replace(/, (\.\.\.)?".*/s, '') });
   }
   if (!isObject(config)) throw new Failed({ code: 'not-an-object', path });
   assertKnownVersion(path, config);

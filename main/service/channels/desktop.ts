@@ -4,7 +4,7 @@ import { Failed } from '../../../core/rules/failures/failed';
 import { lapsedMessage, type Message, type Offer } from '../../../core/rules/messages/message';
 import type { Context } from '../runtime/context';
 import type { Notice } from '../runtime/host';
-import type { Channel, Standing } from './channels';
+import type { Channel, Standing } from './channel';
 
 /** The window says why a button failed, and how to see a pane that no terminal shows. */
 const needsWindow = (reply: Reply): boolean => !reply.isOk || Boolean((reply.value as Jump | undefined)?.attachCommand);
@@ -75,5 +75,5 @@ function send(context: Context, first: Message, standing?: Standing): Promise<vo
 export const desktopChannel = (context: Context): Channel => ({
   id: 'desktop',
   isOn: () => context.host.notifiers.length > 0,
-  send: (message, standing) => send(context, message, standing),
+  send: (message, { standing }) => send(context, message, standing),
 });

@@ -1,13 +1,11 @@
 import { existsSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Failed } from '../../../core/rules/failures/failed';
-import { answerRequest } from '../../../core/rules/live/protocol';
 import { sessionPath } from '../../../core/rules/sessions/folder';
 import { HOUR, MINUTE } from '../../../core/rules/time';
 import { firstOffer } from '../../../core/rules/trim/offer';
 import { explainSession, sizeLabel } from '../../../core/rules/wording/session';
-import { liveFiles, ownMailbox } from '../../../core/store/sessions/live';
-import { recordObservation } from '../../../core/store/sessions/records';
+import { reachableSession } from '../../../testing/reachable';
 import { sandbox, startService } from '../../../testing/unit';
 import { trayModel } from '../../desktop/tray-model';
 import { Thread } from '../runtime/thread';
@@ -15,26 +13,10 @@ import { Thread } from '../runtime/thread';
 const SOON = { timeout: 10_000 };
 const A = { sessionId: 'a' };
 
-/** A session of 300,000 tokens, of which `output` are one old tool result. Its threshold is 256,900. */
-async function trimmable({ output = 250_000, config = {}, report = { trims: true } } = {}) {
+async function trimmable({ config = {}, ...session } = {}) {
   const box = sandbox();
   box.configure(config);
-  const transcript = box.transcript('a').title('Checkout').prompt('Read it.');
-  transcript.toolUse(300_000 - output, 'Read', {}, 'x'.repeat(output * 3)).reply(300_000);
-  const observe = (facts) =>
-    recordObservation(box.home, 'a', () => ({ at: Date.now(), activity: 'idle', ...facts }), console.error);
-  observe({ agent: 'claude-code', transcriptPath: transcript.path, cwd: box.project, window: 1_000_000 });
-  box.write(sessionPath(box.home, 'a', 'report.json'), report);
-  const agent = {
-    asked: [],
-    now: Date.now,
-    isBusy: () => false,
-    size: () => 300_000,
-    restate() {},
-    compact: async (method) => agent.asked.push(method),
-  };
-  const timer = setInterval(() => answerRequest(ownMailbox(box.home, 'a'), liveFiles, agent), 20);
-  onTestFinished(() => clearInterval(timer));
+  const { transcript, observe, agent } = reachableSession(box, 'a', session);
   const started = await startService(box);
   const submenus = () => trayModel(started.service.snapshot()).menu.filter(({ submenu }) => submenu);
   return { box, transcript, observe, agent, submenus, ...started };

@@ -1,10 +1,8 @@
 import type { Handlers } from '../../../core/rules/api/contract';
 import type { SentReminder, SessionView, Snapshot } from '../../../core/rules/api/snapshot';
 import { canCompactNow } from '../../../core/rules/live/readiness';
-import { whyLapsed, whyWaitLapsed } from '../../../core/rules/live/standing';
-import { reminderMessage, waitingMessage } from '../../../core/rules/messages/message';
-import { aged, countdownReminder, type Due } from '../../../core/rules/nudge/reminder';
-import type { Wait } from '../../../core/rules/nudge/waiting';
+import type { Scene } from '../../../core/rules/messages/subject';
+import { countdownReminder, type Due } from '../../../core/rules/nudge/reminder';
 import type { GaugedSession } from '../../../core/rules/sessions/session';
 import { pathIn } from '../../../core/store/files/home';
 import type { Channels } from '../channels/channels';
@@ -33,7 +31,7 @@ export class Reminders implements Feature {
     this.state = new NudgeState(context.home, context.problems);
     this.monitor = new NudgeMonitor(context, this.state, { compose: (session, rung) => this.compose(session, rung) });
     this.waits = new WaitMonitor(context, this.state);
-    this.outbox = new Outbox(channels);
+    this.outbox = new Outbox(channels, this.scene);
   }
 
   readonly handlers: Handlers<'nudge.'> = {
@@ -45,8 +43,14 @@ export class Reminders implements Feature {
     },
     'nudge.mute': ({ sessionId, isMuted }) => this.state.updateSession(sessionId, { isMuted }),
     'nudge.dismiss': () => this.state.update({ dismissedUntil: this.sent().at(-1)?.at ?? 0 }),
-    'nudge.test': ({ channel }) => this.channels.test(channel),
+    'nudge.test': ({ channel, hasButton }) => this.channels.test(channel, hasButton),
   };
+
+  readonly scene = (): Scene => ({
+    now: this.context.clock(),
+    snoozedUntil: this.snoozedUntil,
+    sessionOf: (id) => this.viewOf(id),
+  });
 
   watched(): string[] {
     return [pathIn(this.context.home, 'snoozes')];
@@ -100,39 +104,21 @@ export class Reminders implements Feature {
     const views = this.views();
     const [outcome] = await Promise.all([
       this.monitor.tick(views, (reminders) => this.remind(reminders)),
-      this.waits.tick(views, (waits) => this.tellOf(waits)),
+      this.waits.tick(views, (parts) => this.outbox.send({ kind: 'waits', parts, at: this.context.clock() })),
     ]);
     this.outbox.review();
     return outcome;
   }
 
-  private get moment(): { now: number; snoozedUntil?: number } {
-    return { now: this.context.clock(), snoozedUntil: this.snoozedUntil };
-  }
-
   private remind(reminders: readonly Due[]): Promise<boolean> {
-    const { clock } = this.context;
-    const at = clock();
     const countdowns = reminders.flatMap(({ sessionId, about }) =>
       about.kind === 'countdown'
         ? { session: this.sessions.byId(sessionId), method: about.trimsTo ? ('trim' as const) : ('summary' as const) }
         : [],
     );
     return this.compactions.countDown(countdowns, () =>
-      this.outbox.send({
-        parts: reminders,
-        compose: (parts) => reminderMessage(parts.map((part) => ({ ...part, about: aged(part.about, clock() - at) }))),
-        whyLapsed: (part) => whyLapsed({ ...part, at }, this.viewOf(part.sessionId), this.moment),
-      }),
+      this.outbox.send({ kind: 'reminders', parts: reminders, at: this.context.clock() }),
     );
-  }
-
-  private tellOf(waits: readonly Wait[]): Promise<boolean> {
-    return this.outbox.send({
-      parts: waits,
-      compose: (parts) => waitingMessage(parts, this.context.clock()),
-      whyLapsed: ({ sessionId, askedAt }) => whyWaitLapsed(askedAt, this.viewOf(sessionId), this.moment),
-    });
   }
 
   private viewOf(id: string): SessionView | undefined {

@@ -1,33 +1,31 @@
 import type { Lapse } from '../../../core/rules/failures/sessions';
 import type { Message } from '../../../core/rules/messages/message';
+import { lapsesIn, messageOn, narrowed, type Scene, type Subject } from '../../../core/rules/messages/subject';
 import type { Channels } from '../channels/channels';
-
-/** A message with a part for each session, which can stop being true on its own. */
-export interface Draft<Part> {
-  parts: readonly Part[];
-  compose(parts: readonly Part[]): Message;
-  whyLapsed(part: Part): Lapse | undefined;
-}
 
 /** Sends messages, and keeps those that may still be on screen true. */
 export class Outbox {
   private readonly reviews = new Map<AbortController, () => void>();
 
-  constructor(private readonly channels: Channels) {}
+  constructor(
+    private readonly channels: Channels,
+    private readonly scene: () => Scene,
+  ) {}
 
   /** Resolves to whether any channel took it. */
-  async send<Part>({ parts, compose, whyLapsed }: Draft<Part>): Promise<boolean> {
+  async send(subject: Subject): Promise<boolean> {
     const withdrawal = new AbortController();
     const listeners: ((message: Message) => void)[] = [];
-    let standing = parts;
+    let standing = subject;
     this.reviews.set(withdrawal, () => {
-      const lapses = standing.map((part) => whyLapsed(part));
-      if (!lapses.some(Boolean)) return;
-      standing = standing.filter((_, index) => !lapses[index]);
-      if (standing.length === 0) this.withdraw(withdrawal, lapses[0]);
-      else for (const listener of listeners) listener(compose(standing));
+      const scene = this.scene();
+      const lapses = lapsesIn(standing, scene);
+      if (lapses.size === 0) return;
+      standing = narrowed(standing, (id) => !lapses.has(id));
+      if (standing.parts.length === 0) this.withdraw(withdrawal, [...lapses.values()][0]);
+      else for (const listener of listeners) listener(messageOn(standing, scene.now));
     });
-    const isDelivered = await this.channels.deliver(compose(parts), {
+    const isDelivered = await this.channels.deliver(subject, {
       withdrawal: withdrawal.signal,
       onCorrection: (listener) => listeners.push(listener),
     });

@@ -23,8 +23,8 @@ export type Notifier = (notice: Notice) => Promise<void>;
 
 export interface Keyring {
   /** Rejects where there is no keyring, or it stays locked. */
-  get(account: string): Promise<string | undefined>;
-  set(account: string, secret: string | undefined): Promise<void>;
+  get(name: string, account: string): Promise<string | undefined>;
+  set(name: string, account: string, secret: string | undefined): Promise<void>;
 }
 
 /** What the program around the service provides. */
@@ -36,5 +36,8 @@ export interface Host {
   show?(route: string): void;
   isAway?(): boolean;
   openFile?(path: string): Promise<void>;
+  /** The dashboard's address, where there is one. */
+  url?(): string;
+  replaceToken?(): void;
   setStartAtLogin?(isOn: boolean): void;
 }

@@ -54,7 +54,7 @@ export class HomeClaim {
 
   private constructor(
     private readonly home: string,
-    private readonly instance: Pick<Instance, 'kind' | 'startedAt' | 'url'>,
+    private readonly instance: Pick<Instance, 'kind' | 'startedAt'> & { url?(): string },
   ) {}
 
   /** Two that start together can each step back for the other, so a refusal is not believed at once. */
@@ -84,12 +84,13 @@ export class HomeClaim {
 
   describe(problems: readonly Problem[]): void {
     this.problems = problems;
-    const serialized = JSON.stringify(problems);
+    const url = this.instance.url?.();
+    const serialized = JSON.stringify([problems, url]);
     if (!this.lock || serialized === this.written) return;
     this.written = serialized;
     const name = { pid: process.pid, pidStart: processStart(process.pid), pidSpace: pidSpace() };
     try {
-      writeState(pathIn(this.home, 'service'), { ...this.instance, ...name, problems });
+      writeState(pathIn(this.home, 'service'), { ...this.instance, url, ...name, problems });
     } catch {
       // On a full disk the lock still holds, and the service reports the disk.
     }

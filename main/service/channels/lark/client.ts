@@ -1,15 +1,14 @@
-// Lark's two endpoints over fetch. The official SDK is 29 MB and can log the app secret.
+// The few endpoints of Lark's that Tidemark uses. The official SDK is 29 MB and can log the app secret.
 
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Failed, failureOf } from '../../../../core/rules/failures/failed';
-import type { Failure } from '../../../../core/rules/failures/failure';
-import { INVALID_TOKEN_CODES, THROTTLED_CODES } from '../../../../core/rules/failures/lark';
+import { INVALID_TOKEN_CODES } from '../../../../core/rules/failures/lark';
+import type { Address } from '../../../../core/rules/messages/ticket';
 import { type Clock, MINUTE, SECOND } from '../../../../core/rules/time';
-import { asCount, asObject, asText, errorCode, type Json } from '../../../../core/rules/values';
+import { asCount, asObject, asText, type Json, parseObject } from '../../../../core/rules/values';
+import { bearer, type Call, request, secondsIn } from '../net/http';
+import type { Retry } from '../net/retry';
 
-const ATTEMPTS = 5;
 const REFRESH_EARLY = 3 * MINUTE;
-const LONGEST_WAIT = MINUTE;
 
 export interface LarkAccount {
   baseUrl: string;
@@ -19,90 +18,69 @@ export interface LarkAccount {
   owner: string;
 }
 
-function isPassing(failure: Failure): boolean {
-  if (failure.code !== 'lark-refused') return failure.code === 'lark-unreachable';
-  return failure.status === 429 || failure.status >= 500 || THROTTLED_CODES.includes(failure.larkCode ?? 0);
+export const isEmail = (owner: string): boolean => owner.includes('@');
+
+/** A failure may come as HTTP 200, so the body decides. */
+export async function callLark(url: URL, call: Call, timeoutMs: number): Promise<Json> {
+  const { status, headers, body } = await request(url, call, timeoutMs);
+  const answer = parseObject(body) ?? {};
+  if (answer.code === 0) return answer;
+  const larkCode = typeof answer.code === 'number' ? answer.code : undefined;
+  if (status === 407) throw new Failed({ code: 'http-refused', status });
+  throw new Failed({
+    code: 'lark-refused',
+    status,
+    larkCode,
+    retryAfterMs: secondsIn(headers['x-ogw-ratelimit-reset']),
+  });
 }
 
 export class LarkClient {
   private token?: { value: string; account: string; refreshAt: number };
 
-  constructor(
-    private readonly clock: Clock,
-    private readonly timing = { timeoutMs: 10 * SECOND, backoffMs: SECOND / 2 },
-  ) {}
+  constructor(private readonly clock: Clock) {}
 
   /** Lark delivers one `uuid` at most once an hour, so a retry after a lost answer cannot double the message. */
-  async send(account: LarkAccount, text: string, uuid: string, attempts = ATTEMPTS): Promise<void> {
-    const path = `im/v1/messages?receive_id_type=${account.owner.includes('@') ? 'email' : 'open_id'}`;
-    const message = { receive_id: account.owner, msg_type: 'text', content: JSON.stringify({ text }), uuid };
-    let hasRefreshed = false;
-    for (let attempt = 1; ; attempt++) {
+  async send(
+    account: LarkAccount,
+    message: { type: 'text' | 'interactive'; content: Json; uuid: string },
+    retry: Retry,
+  ): Promise<Address> {
+    const { type, content, uuid } = message;
+    const path = `im/v1/messages?receive_id_type=${isEmail(account.owner) ? 'email' : 'open_id'}`;
+    const json = { receive_id: account.owner, msg_type: type, content: JSON.stringify(content), uuid };
+    const data = asObject((await this.call(account, path, { json }, retry)).data);
+    return { messageId: asText(data.message_id) ?? '', chatId: asText(data.chat_id) };
+  }
+
+  update(account: LarkAccount, messageId: string, card: Json, retry: Retry): Promise<unknown> {
+    const json = { content: JSON.stringify(card) };
+    return this.call(account, `im/v1/messages/${encodeURIComponent(messageId)}`, { method: 'PATCH', json }, retry);
+  }
+
+  private call(account: LarkAccount, path: string, call: Call, retry: Retry): Promise<Json> {
+    const url = new URL(`/open-apis/${path}`, account.baseUrl);
+    const attempt = async (timeoutMs: number, mayRefresh = true): Promise<Json> => {
       try {
-        await this.post(account, path, message, await this.accessToken(account));
-        return;
+        return await callLark(url, { ...call, headers: bearer(await this.accessToken(account, timeoutMs)) }, timeoutMs);
       } catch (error) {
         const failure = failureOf(error);
-        const { larkCode = 0, retryAfterMs } = failure.code === 'lark-refused' ? failure : {};
-        const isStaleToken = INVALID_TOKEN_CODES.includes(larkCode);
-        if (isStaleToken) this.token = undefined;
-        const wait = retryAfterMs ?? this.timing.backoffMs * 2 ** (attempt - 1);
-        if (isStaleToken && !hasRefreshed) hasRefreshed = true;
-        else if (isPassing(failure) && attempt < attempts && wait <= LONGEST_WAIT) await sleep(wait);
-        else throw error;
+        if (failure.code !== 'lark-refused' || !INVALID_TOKEN_CODES.includes(failure.larkCode ?? 0)) throw error;
+        this.token = undefined;
+        return mayRefresh ? attempt(timeoutMs, false) : Promise.reject(error);
       }
-    }
+    };
+    return retry(attempt);
   }
 
-  private async accessToken(account: LarkAccount): Promise<string> {
-    const key = JSON.stringify([account.baseUrl, account.appId, account.appSecret]);
-    if (this.token?.account === key && this.clock() < this.token.refreshAt) return this.token.value;
-    const answer = await this.post(account, 'auth/v3/tenant_access_token/internal', {
-      app_id: account.appId,
-      app_secret: account.appSecret,
-    });
+  private async accessToken({ baseUrl, appId, appSecret }: LarkAccount, timeoutMs: number): Promise<string> {
+    const account = JSON.stringify([baseUrl, appId, appSecret]);
+    if (this.token?.account === account && this.clock() < this.token.refreshAt) return this.token.value;
+    const url = new URL('/open-apis/auth/v3/tenant_access_token/internal', baseUrl);
+    const answer = await callLark(url, { json: { app_id: appId, app_secret: appSecret } }, timeoutMs);
     const value = asText(answer.tenant_access_token);
     if (!value) throw new Failed({ code: 'lark-refused', status: 200 });
-    this.token = {
-      value,
-      account: key,
-      refreshAt: this.clock() + (asCount(answer.expire) ?? 0) * SECOND - REFRESH_EARLY,
-    };
+    this.token = { value, account, refreshAt: this.clock() + (asCount(answer.expire) ?? 0) * SECOND - REFRESH_EARLY };
     return value;
-  }
-
-  private async post({ baseUrl }: LarkAccount, path: string, body: Json, token?: string): Promise<Json> {
-    const url = new URL(`/open-apis/${path}`, baseUrl);
-    let response: Response;
-    let answer: Json;
-    try {
-      response = await fetch(url, {
-        method: 'POST',
-        headers: {
-          'content-type': 'application/json; charset=utf-8',
-          ...(token && { authorization: `Bearer ${token}` }),
-        },
-        body: JSON.stringify(body),
-        // Following a redirect would send the secret somewhere else.
-        redirect: 'manual',
-        signal: AbortSignal.timeout(this.timing.timeoutMs),
-      });
-      answer = asObject(
-        await response.json().catch((error) => (error instanceof SyntaxError ? {} : Promise.reject(error))),
-      );
-    } catch (error) {
-      throw new Failed({ code: 'lark-unreachable', host: url.host, errno: errorCode(asObject(error).cause) });
-    }
-
-    // A failure may come as HTTP 200, so the body decides.
-    const code = typeof answer.code === 'number' ? answer.code : undefined;
-    if (code === 0) return answer;
-    const reset = asCount(Number(response.headers.get('x-ogw-ratelimit-reset')));
-    throw new Failed({
-      code: 'lark-refused',
-      status: response.status,
-      larkCode: code,
-      retryAfterMs: reset && reset * SECOND,
-    });
   }
 }

@@ -5,19 +5,26 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { HOUR, MINUTE } from '../../../../core/rules/time';
 import { LARK_SECRET, startLarkMock } from '../../../../testing/lark-mock';
 import { IS_WINDOWS } from '../../../../testing/sandbox';
+import { startProxy } from '../../../../testing/servers';
 import { sandbox, startService } from '../../../../testing/unit';
+import { retrying } from '../net/retry';
 import { LarkClient } from './client';
 
 async function mock() {
   const lark = await startLarkMock();
   onTestFinished(lark.close);
   const time = { now: 0 };
-  const client = new LarkClient(() => time.now, { timeoutMs: 2000, backoffMs: 1 });
+  const client = new LarkClient(() => time.now);
   const account = { baseUrl: lark.url, appId: 'cli_test', appSecret: LARK_SECRET, owner: 'ou_owner' };
   return {
     lark,
     time,
-    send: (uuid = crypto.randomUUID(), changes = {}) => client.send({ ...account, ...changes }, 'Hello', uuid),
+    send: (uuid = crypto.randomUUID(), changes = {}) =>
+      client.send(
+        { ...account, ...changes },
+        { type: 'text', content: { text: 'Hello' }, uuid },
+        retrying({ timeoutMs: 2000, backoffMs: 1 }),
+      ),
   };
 }
 
@@ -118,12 +125,14 @@ test.each([
   ['hidden by a repeated block', '{"lark": {"base_url": "https://open.larksuite.com"}, "lark": {}}'],
   ['in a file that was never readable', '{"lark": {"base_url": "https://open.larksuite.com"},}'],
 ])('the secret goes nowhere while the region is %s', async (_, config) => {
-  const fetched = vi.spyOn(globalThis, 'fetch').mockResolvedValue(Response.json({ code: 10014 }));
-  onTestFinished(() => fetched.mockRestore());
+  const proxy = await startProxy();
+  vi.stubEnv('ALL_PROXY', proxy.url);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  onTestFinished(proxy.close);
   const box = sandbox();
   box.configure(config);
   const env = { LARK_APP_ID: 'cli_test', LARK_APP_SECRET: LARK_SECRET, LARK_OWNER_OPEN_ID: 'ou_owner' };
   const { call } = await startService(box, { env });
   await expect(call('nudge.test', { channel: 'lark' })).rejects.toThrow('Set the region');
-  expect(fetched).not.toHaveBeenCalled();
+  expect(proxy.seen).toEqual([]);
 });

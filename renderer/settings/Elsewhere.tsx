@@ -1,0 +1,59 @@
+// The channels that need only an address.
+import type { ReactNode } from 'react';
+import type { ButtonStatus } from '../../core/rules/api/snapshot';
+import { explainFailure } from '../../core/rules/failures/explain';
+import { useSnapshot } from '../store';
+import { Section } from '../ui/layout';
+import { TextSetting, useSetting } from './fields';
+import { SecretRow, saveTypedSecret } from './SecretRow';
+import { TestRow } from './TestRow';
+
+function pressesOf({ isConnected, isProven, failure }: Partial<ButtonStatus> = {}): ReactNode {
+  if (failure) return <span className="warning-text">Messages have no buttons for now. {explainFailure(failure)}</span>;
+  if (!isConnected) return 'Connecting…';
+  return isProven
+    ? 'Connected, and a press has arrived.'
+    : 'Connected. Subscribe to the topic in ntfy’s app, and press the test’s button.';
+}
+
+export function Ntfy(): ReactNode {
+  const isOn = useSetting('ntfy.url') !== '';
+  const status = useSnapshot((snapshot) => snapshot.buttons.ntfy);
+  const hasToken = useSnapshot((snapshot) => snapshot.ntfyToken !== 'none');
+  return (
+    <Section title="ntfy">
+      <div className="card rows">
+        <TextSetting setting="ntfy.url" size="long" placeholder="https://ntfy.sh/a-long-random-name" />
+        {(isOn || hasToken) && <SecretRow id="ntfyToken" isOptional />}
+        {isOn && (
+          <TestRow
+            name="ntfy"
+            help={pressesOf(status)}
+            test={{ channel: 'ntfy', hasButton: true }}
+            fields={['ntfy.url']}
+            saveSecret={() => saveTypedSecret('ntfyToken')}
+          />
+        )}
+      </div>
+    </Section>
+  );
+}
+
+export function Webhook(): ReactNode {
+  const isOn = useSetting('webhook.url') !== '';
+  return (
+    <Section title="Webhook">
+      <div className="card rows">
+        <TextSetting setting="webhook.url" size="long" placeholder="https://hooks.slack.com/services/…" />
+        {isOn && (
+          <TestRow
+            name="The webhook"
+            help="Its messages have no buttons."
+            test={{ channel: 'webhook' }}
+            fields={['webhook.url']}
+          />
+        )}
+      </div>
+    </Section>
+  );
+}
