@@ -47,7 +47,7 @@ test('one of its tabs shows a reminder, which a click follows and a reply withdr
     expect(shown().toReversed()).toMatchObject([
       {
         title: 'Time to compact in shop-api [1/4]',
-        body: expect.stringMatching(`Refunds &lt;b&gt;&amp; more[^]*On ${hostname()}`),
+        body: expect.stringMatching(`Refunds <b>& more[^]*On ${hostname()}`),
       },
       { title: 'Waiting for you in shop-api' },
     ]);

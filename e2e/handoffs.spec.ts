@@ -81,12 +81,12 @@ test('the files that the Memory screen says Claude Code loads are those that rea
     [join(box.project, '.claude', 'worktrees', 'inner'), '--worktree', 'inner'],
   ]) {
     await claude.ask('Hello', ...flags);
-    const sent = JSON.stringify(api.ofKind('text').at(-1));
+    const sent = JSON.stringify(api.ofKind('text').at(-1).body);
     const [{ files: listed }] = JSON.parse(box.cli(['memory', '--json'], { cwd }).stdout).own;
     expect(marks(listed.map(({ path }) => box.read(path)).join())).toEqual(marks(sent));
     expect(listed.at(-1)).toMatchObject({ path: memory, kind: 'memory', wholeBytes: box.read(memory).length });
-    const lines = (text) => text.match(/^- A line/gm).length;
-    expect(lines(box.read(memory).slice(0, listed.at(-1).bytes))).toBe(lines(api.ofKind('text').at(-1).text));
+    const lines = (text) => text.match(/- A line\.\\n/g).length;
+    expect(lines(JSON.stringify(box.read(memory).slice(0, listed.at(-1).bytes)))).toBe(lines(sent));
   }
 });
 
@@ -113,7 +113,7 @@ test('in OMP, /new brings the folder’s handoff, the last work and word of the 
 
   await omp.terminal.start();
   await omp.terminal.send('Round the refunds down');
-  await omp.terminal.sees('Mock reply');
+  await omp.terminal.sees('Mock text');
   await omp.terminal.send('/tidemark-pin Never touch the billing tables');
   await omp.terminal.sees('Pinned');
   await omp.terminal.send('/new');
@@ -122,7 +122,7 @@ test('in OMP, /new brings the folder’s handoff, the last work and word of the 
   await expect.poll(() => omp.model.last().text).toContain('Go on');
   const { text, messages } = omp.model.last();
   expect(text.match(/HANDOFF-\w+/g)).toEqual(['HANDOFF-refunds']);
-  expect(text).toMatch(/just cleared.*\nRound the refunds down: Mock reply.*\n.*did not follow/);
+  expect(text).toMatch(/just cleared.*\nRound the refunds down: Mock text.*\n.*did not follow/);
   const [{ agent, files }] = box.json('memory').own;
   expect([agent, marks(files.map(({ path }) => box.read(path)).join())]).toEqual([
     'OMP',

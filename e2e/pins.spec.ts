@@ -37,10 +37,13 @@ for (const client of ['today’s', 'an older']) {
     expect(nested[1].text).toContain('Look deeper.');
     expect(nested.map(copies)).toEqual(['once', 'once', 'once']);
 
+    expect(api.ofKind('title')[0].text).not.toContain(SHARED);
+    // It ends a subagent that overflows in its first step, and does not compact it.
+    if (client === 'an older') return;
+
     const [first, summary, last] = await delegated('tool ctx=190000', inForeground('One that overflows. [[agent]]'));
     expect(summary.text).toContain(`word for word:\n- ${SHARED}\n- ${OWN}`);
     expect([first, last].map(copies)).toEqual(['once', 'once']);
-    expect(api.ofKind('title')[0].text).not.toContain(SHARED);
   });
 }
 

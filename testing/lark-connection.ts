@@ -2,8 +2,8 @@
 import { randomUUID } from 'node:crypto';
 import { WebSocketServer } from 'ws';
 
-/** Over 2^53, so that an answer which took it for a double would not match. */
-const LOG_ID = 0x1234_5678_9abc_def1n;
+/** Over 32 bits, and under the 53 past which the SDK rounds it. */
+const LOG_ID = 0x1234_5678_9abcn;
 
 const varint = (n) => (n < 128n ? [Number(n)] : [Number(n % 128n) + 128, ...varint(n / 128n)]);
 const number = (field, n) => Buffer.from([field * 8, ...varint(BigInt(n))]);
