@@ -76,3 +76,13 @@ test('replacing the token moves this tab, and shuts out the others', async ({ bo
   await expect(other.getByRole('alert')).toContainText('is lost');
   expect((await other.reload()).status()).toBe(403);
 });
+
+test('a long machine name can be read in a narrow window', async ({ box, serve }) => {
+  const { page } = await serve(...SERVE, { env: box.env });
+  const name = page.getByTitle('Served by').locator('span');
+  await name.evaluate((span) => span.replaceChildren('build-07.office.example'));
+  for (const width of [380, 445, 560]) {
+    await page.setViewportSize({ width, height: 600 });
+    expect(await name.evaluate((span) => span.scrollWidth - span.clientWidth)).toBe(0);
+  }
+});

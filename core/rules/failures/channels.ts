@@ -48,7 +48,7 @@ export interface ChannelFacts {
 function adviceOn(status: number): string {
   if (status === 407) return 'Check the proxy’s user name and password.';
   if (status === 401 || status === 403) return 'Check the address, and the token if it needs one.';
-  if (status === 429 || status >= 500) return 'Tidemark tries again later.';
+  if (status === 429 || status >= 500) return 'It is busy or out of order.';
   return status < 400 ? 'Redirects are not followed, so give the address that it leads to.' : 'Check the address.';
 }
 
@@ -64,7 +64,7 @@ export const CHANNEL_WORDS: Words<ChannelFacts> = {
   'notify-send-missing': 'notify-send is not installed (package libnotify-bin)',
   'notification-unanswered': 'no notification service answered',
   'browser-unanswered': 'the browser did not show it',
-  'address-missing': 'Enter its address in Settings.',
+  'address-missing': 'Its address is missing or not valid. Enter it in Settings.',
   unreachable: ({ errno, isProxied }) =>
     `The server cannot be reached (${errno ?? 'no answer in time'}). Check the network${isProxied ? ' and the proxy' : ''}.`,
   'proxy-invalid': 'A proxy variable, such as HTTPS_PROXY, is not an http, https or socks address.',

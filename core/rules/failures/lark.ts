@@ -1,6 +1,6 @@
 const CREDENTIALS = 'Check the app id, the app secret and the region.';
 const RECIPIENT = 'Lark does not know the owner. Check their email, or use the open_id that belongs to this app.';
-const THROTTLED = 'Lark is limiting requests. Tidemark tries again later.';
+const THROTTLED = 'Lark is limiting requests for now.';
 const TOKEN = 'Lark keeps refusing its own access token. Check that the app is enabled.';
 
 export const INVALID_TOKEN_CODES = [99991663, 99991664, 99991671];

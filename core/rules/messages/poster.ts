@@ -1,7 +1,7 @@
 // A ticket as it should look now. It does not change with the time alone, so that a card is updated only for news.
 import { oneLine } from '../format';
 import { explainFate, settledTitle, TEST_WORDS } from '../wording/answers';
-import { factsOf, fewOf, type Named, namesOf } from '../wording/reminders';
+import { factsOf, fewOf, type Named, namesOf, type Words } from '../wording/reminders';
 import { buttonValue } from './press';
 import { messageOn } from './subject';
 import { buttonsFor, standingOf, type Ticket, type TicketButton } from './ticket';
@@ -10,6 +10,8 @@ export interface Poster {
   title: string;
   /** What still stands, and then what became of the rest. */
   text: string;
+  /** With every session, where `text` had no room for them all. */
+  fullText?: string;
   /** The recommended one first. */
   buttons: { label: string; value: string }[];
   /** Whether its owner has pressed any, and so is waiting for this. */
@@ -40,14 +42,17 @@ export function posterOf(ticket: Ticket, machineId: string, mostButtons: number)
     .toSorted(([, a], [, b]) => Number(b.isPressed ?? 0) - Number(a.isPressed ?? 0))
     .map(([id, fate]) => explainFate(nameOf(id), fate));
 
-  let words = { title: settledTitle(all, Object.values(fates)), body: '' };
+  let words: Words = { title: settledTitle(all, Object.values(fates)), body: '' };
   if (standing.parts.length > 0) words = messageOn(standing);
   if (subject.kind === 'test') words = TEST_WORDS[ticket.isPressed ? 'pressed' : 'waiting'];
   const offered = ticket.isPressed ? [] : buttonsFor(standing);
   const buttons = standing.parts.length > 1 ? chosen(offered, nameOf, mostButtons) : offered;
+  const textOf = (body: string): string =>
+    [body, fewOf(outcomes, MOST_OUTCOMES).join('\n')].filter(Boolean).join('\n\n');
   return {
     title: words.title,
-    text: [words.body, fewOf(outcomes, MOST_OUTCOMES).join('\n')].filter(Boolean).join('\n\n'),
+    text: textOf(words.body),
+    fullText: words.fullBody && textOf(words.fullBody),
     buttons: buttons.map(({ key, label }) => ({ label, value: buttonValue(machineId, nonces[key] ?? '') })),
     isAnswer: ticket.isPressed ?? Object.values(fates).some(({ isPressed }) => isPressed),
   };

@@ -70,4 +70,4 @@ export const signature = (): string => `On ${hostname()}`;
 export const linesOf = ({ title, body, fullBody = body }: Message): string[] => [title, fullBody, signature()];
 
 /** Every chat program makes a link of an address in someone's title. */
-export const withoutLinks = (text: string): string => text.replaceAll('://', ':\u200b//');
+export const withoutLinks = (text: string): string => text.replace(/:(?=\/\/)|\bwww(?=\.)/gi, '$&\u200b');

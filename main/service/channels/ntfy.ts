@@ -1,6 +1,6 @@
 // A button posts its nonce to a second topic, which Tidemark reads as a stream.
 import { createInterface } from 'node:readline';
-import { Failed } from '../../../core/rules/failures/failed';
+import { Failed, failureOf, stackOf } from '../../../core/rules/failures/failed';
 import type { Poster } from '../../../core/rules/messages/poster';
 import { MINUTE, SECOND } from '../../../core/rules/time';
 import { asText, type Json, parseObject } from '../../../core/rules/values';
@@ -38,8 +38,9 @@ export function ntfyChannel(context: Context): Channel {
   function tell({ refusal, text }: Answer): void {
     if (!refusal || refusal === 'other-machine' || context.clock() - (toldAt.get(refusal) ?? 0) < MINUTE) return;
     toldAt.set(refusal, context.clock());
-    const told = publish('tidemark-refusal', 'Not done', text, retrying(), { priority: PRIORITY.silent });
-    void context.problems.follow('channel ntfy', () => told);
+    publish('tidemark-refusal', 'Not done', text, retrying(), { priority: PRIORITY.silent }).catch((error) =>
+      context.log.warn({ code: 'not-sent', channel: 'ntfy', cause: failureOf(error) }, stackOf(error)),
+    );
   }
 
   /** A token in a button would go to every reader of the topic, so a phone must be able to press without one. */
@@ -51,15 +52,20 @@ export function ntfyChannel(context: Context): Channel {
   async function listen({ signal, cursor = 'all', onOpen, hear }: Listener): Promise<void> {
     const token = await secret.reveal();
     if (token) await assertPressable();
-    await exchange(`${pressUrl()}/json?since=${cursor}`, { headers: bearer(token) }, signal, async (response) => {
+    // The stream has no end, so only silence shows that it is dead, or was never answered.
+    const silence = new AbortController();
+    let deadline = setTimeout(() => silence.abort(), POLICY.timeoutMs);
+    const until = AbortSignal.any([signal, silence.signal]);
+    await exchange(`${pressUrl()}/json?since=${cursor}`, { headers: bearer(token) }, until, async (response) => {
       assertAccepted({ status: response.statusCode ?? 0, headers: response.headers });
-      response.setTimeout(LONGEST_SILENCE, () => response.destroy(new Failed({ code: 'unreachable' })));
       for await (const line of createInterface({ input: response })) {
+        clearTimeout(deadline);
+        deadline = setTimeout(() => silence.abort(), LONGEST_SILENCE);
         const { event, id, message } = parseObject(line) ?? {};
         if (event === 'open') onOpen();
         if (event === 'message' && message !== '{}') tell(hear({ value: asText(message) ?? '' }, asText(id)));
       }
-    });
+    }).finally(() => clearTimeout(deadline));
   }
 
   return {

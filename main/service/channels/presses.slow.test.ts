@@ -220,6 +220,17 @@ test('a card for several has a button for each, and Snooze holds only those that
   expect([a.agent.asked, b.agent.asked]).toEqual([['trim'], []]);
 });
 
+test('a card gives the size of every session that it has a button for', async () => {
+  const own = await machine();
+  const titles = [...'abcdefghi'].map((id) => `Work ${id}`);
+  for (const title of titles) reachableSession(own.box, title.at(-1), { title, output: 1000 });
+  await own.after(0);
+  const [card] = await own.remind();
+  const named = card.labels.flatMap((label) => /“.*”/.exec(label) ?? []);
+  expect(named).toHaveLength(7);
+  for (const name of named) expect(card.text).toContain(`${name}: 300,000 tokens`);
+});
+
 test('a countdown is cancelled from its card', async () => {
   const { lark, card, session } = await reminded({ config: { compact: { auto_projects: ['~/shop-api'] } } });
   expect(session('a').compacting.phase).toBe('countdown');
@@ -266,6 +277,12 @@ test('while the connection is down, or if the card is refused, the plain message
     const [message] = await own.remind();
     expect([message.card, own.problems()]).toEqual([undefined, '']);
   }
+});
+
+test('a test that Lark throttles does not say that it will be tried again', async () => {
+  const { lark, call } = await machine({ isProven: false });
+  lark.script = [[429, 99991400]];
+  await expect(call('nudge.test', TEST)).rejects.toThrow(/limiting requests for now\. \(/);
 });
 
 test('a card whose answer was lost arrives once, and works', async () => {

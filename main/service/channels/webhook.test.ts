@@ -44,6 +44,25 @@ test('it gets the event, the text and the sessions, and a title stays text in Sl
   expect(problems()).toBe('');
 });
 
+test('an address without a scheme stays text too', async () => {
+  const { webhook, after } = await heavySession({ title: 'WWW.x.example and awww.ts' });
+  await after(HOUR);
+  expect(webhook.calls[0].body.text).toContain('“WWW\u200b.x.example and awww.ts”');
+});
+
+test('a test that fails is not tried again, and does not say that it will be', async () => {
+  const { webhook, call } = await heavySession();
+  webhook.script = [500];
+  await expect(call('nudge.test', TEST)).rejects.toThrow(/HTTP 500. It is busy or out of order.$/);
+  expect(webhook.calls).toHaveLength(1);
+});
+
+test('an address that only looks like one is named as the cause', async () => {
+  const { call } = await heavySession();
+  await call('settings.set', { key: 'webhook.url', value: 'http://127.0.0.1:99999/a' });
+  await expect(call('nudge.test', TEST)).rejects.toThrow('Its address is missing or not valid.');
+});
+
 test('a server error and a rate limit are tried again, as one message', async () => {
   const { webhook, after } = await heavySession();
   webhook.script = [503, [429, { 'retry-after': '1' }]];

@@ -11,7 +11,7 @@ export const asPlainText = (text: string): string =>
 
 const plain = (text: string): Json => ({ tag: 'plain_text', content: asPlainText(text) });
 
-export function cardOf({ title, text, buttons }: Poster): Json {
+export function cardOf({ title, text, fullText = text, buttons }: Poster): Json {
   const columns = buttons.map(({ label, value }, index) => ({
     tag: 'column',
     width: 'auto',
@@ -31,7 +31,7 @@ export function cardOf({ title, text, buttons }: Poster): Json {
     header: { title: plain(title), subtitle: plain(signature()), template: buttons.length > 0 ? 'blue' : 'grey' },
     body: {
       elements: [
-        { tag: 'div', text: plain(text) },
+        { tag: 'div', text: plain(fullText) },
         ...(columns.length > 0 ? [{ tag: 'column_set', flex_mode: 'flow', columns }] : []),
       ],
     },
