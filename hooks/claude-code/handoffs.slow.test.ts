@@ -171,6 +171,7 @@ describe('after /clear', () => {
       ),
     ]);
     expect(box.json('recall', /ref=(\w+)/.exec(given)[1]).text).toBe(reply);
+    expect(clear(box.project, 'next').match(/Partial refunds.*/g)).toEqual(given.match(/Partial refunds.*/g));
   });
 
   test('the model and the user hear of the pins that stayed behind, once', () => {

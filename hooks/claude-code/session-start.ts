@@ -23,7 +23,7 @@ function injectMemory(call: HookCall): void {
   const { home, log, sessionId, at, payload, isHeadless } = call;
   const place = findPlace(call, asText(payload.cwd));
   const source = START_SOURCES.find((known) => known === payload.source) ?? 'startup';
-  const cleared = source === 'clear' ? attempt(log, () => takeCleared(home, clientPid(), at)) : undefined;
+  const cleared = source === 'clear' ? attempt(log, () => takeCleared(home, clientPid(), sessionId, at)) : undefined;
   const preview = previewStart(place, source, sessionId, { cleared });
   print(outputOf(preview));
   // A subagent that has compacted is given the pins too, but the session has not started again.

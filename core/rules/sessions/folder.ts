@@ -11,6 +11,7 @@ export type SessionFile =
   | 'nudge.json'
   | 'report.json'
   | 'starts.json'
+  | 'cleared.json'
   | 'watermark.json'
   | 'words.json'
   | 'words-owed'

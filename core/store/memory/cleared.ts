@@ -5,9 +5,10 @@ import { pinsLeftBehind } from '../../rules/for-model/cleared';
 import { hashOf } from '../../rules/hash';
 import { factOf } from '../../rules/memory/pin';
 import type { Section } from '../../rules/memory/sections';
+import { sessionPath } from '../../rules/sessions/folder';
 import { isSessionId } from '../../rules/sessions/record';
 import { MINUTE } from '../../rules/time';
-import { asCount, asText, parseObject } from '../../rules/values';
+import { asCount, asText, type Json, parseObject } from '../../rules/values';
 import { pathIn } from '../files/home';
 import { pidSpace } from '../files/process';
 import { writeState } from '../files/state';
@@ -28,14 +29,20 @@ export interface Cleared {
 const notePath = (home: string, pid: number): string =>
   pathIn(home, 'cache', `cleared-${hashOf(`${pidSpace()} ${pid}`)}`);
 
-export const leaveCleared = (home: string, pid: number, cleared: Cleared): void =>
-  writeState(notePath(home, pid), cleared);
+const parseCleared = ({ sessionId, at, work }: Json = {}): Cleared | undefined =>
+  isSessionId(sessionId) && asCount(at) ? { sessionId, at: Number(at), work: asText(work) } : undefined;
 
-export function takeCleared(home: string, pid: number, now: number): Cleared | undefined {
+/** A session that was never prompted passes on what it was left. */
+export function leaveCleared(home: string, pid: number, own: Cleared): void {
+  const inherited = parseCleared(parseObject(takeFile(sessionPath(home, own.sessionId, 'cleared.json')) ?? ''));
+  writeState(notePath(home, pid), { ...(own.work ? own : (inherited ?? own)), leftAt: own.at });
+}
+
+export function takeCleared(home: string, pid: number, heirId: string, now: number): Cleared | undefined {
   const note = parseObject(takeFile(notePath(home, pid)) ?? '');
-  const at = asCount(note?.at);
-  if (!note || !at || !isSessionId(note.sessionId) || now - at > FRESH_FOR) return undefined;
-  return { sessionId: note.sessionId, at, work: asText(note.work) };
+  const cleared = now - Number(note?.leftAt) <= FRESH_FOR ? parseCleared(note) : undefined;
+  if (cleared?.work) writeState(sessionPath(home, heirId, 'cleared.json'), cleared);
+  return cleared;
 }
 
 /** Those of a session's pins that the project does not have too. */
