@@ -69,7 +69,7 @@ test('it reads another agent’s file, and says what is wrong with a bad name', 
   ]);
   expect(box.cli(['receipts', path]).stdout).toContain('Left to recall  Use [2Jpine.');
   const errorOf = (...words) => box.cli(['receipts', ...words]).stderr;
-  expect(errorOf()).toContain('Name one session');
+  expect(errorOf()).toContain('Name one transcript, or a session');
   expect(errorOf('nobody')).toContain('There is no session');
   expect(errorOf('gone.jsonl')).toContain('gone.jsonl');
   expect(errorOf(box.root)).toContain('is not a file');

@@ -131,11 +131,14 @@ async function useOldRelease(rig) {
   return before;
 }
 
+/** A memory line may begin with its session's first prompt. */
+const TURN_OF_LINE = /turn-\d(?!.*turn-)/g;
+
 function expectCapturedOnce({ found, jobs }) {
   expect(jobs()).toEqual([]);
   expect(found(/(?<=^> )turn-\d/gm, 'library')).toEqual(['turn-1', 'turn-2', 'turn-3']);
   expect(found(/^note-\w+/gm, 'library')).toEqual(['note-1', 'note-later', 'note-later']);
-  expect(found(/turn-\d/g, 'memory')).toEqual(['turn-1', 'turn-2', 'turn-3']);
+  expect(found(TURN_OF_LINE, 'memory')).toEqual(['turn-1', 'turn-2', 'turn-3']);
 }
 
 const hasNewPlugin = (box) =>
@@ -366,7 +369,7 @@ describe.runIf(IS_LINUX)('upgrading from 0.1.0', { timeout: 300_000 }, () => {
 
     const eachOnce = Array.from({ length: 8 }, (_, index) => `turn-${index}`);
     expect.soft(found(/(?<=^> )turn-\d/gm, 'library')).toEqual(eachOnce);
-    expect.soft(found(/turn-\d/g, 'memory')).toEqual(eachOnce);
+    expect.soft(found(TURN_OF_LINE, 'memory')).toEqual(eachOnce);
     expect([calls().length, jobs(), hooksLog()]).toEqual([8, [], '']);
   });
 

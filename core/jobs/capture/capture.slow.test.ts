@@ -31,6 +31,7 @@ test.skipIf(IS_WINDOWS)(
     expect(read(library, /^> turn-\d+/gm)).toEqual(eachOnce);
     expect(read(library, /^note-\d+/gm)).toEqual(eachOnce);
     expect(read(library, /^#.* adr-\d+/gm)).toEqual(eachOnce);
-    expect(read(join(box.home, 'memory'), /turn-\d+/g)).toEqual(eachOnce);
+    // A line begins with its session's first prompt.
+    expect(read(join(box.home, 'memory'), /turn-\d+(?!.*turn-)/g)).toEqual(eachOnce);
   },
 );

@@ -5,7 +5,7 @@ import { Said } from '../../rules/words/said';
 import { rowNumber } from '../../store/queue/seen-rows';
 
 const SUBSTANTIAL_BYTES = 200;
-const SUBSTANTIAL_CSaidS = 3;
+const SUBSTANTIAL_CALLS = 3;
 
 export interface Span {
   reading: Reading;
@@ -75,6 +75,6 @@ export class Tally {
   }
 
   get isTrivial(): boolean {
-    return this.bytes < SUBSTANTIAL_BYTES && this.calls < SUBSTANTIAL_CSaidS && this.editedFiles.size === 0;
+    return this.bytes < SUBSTANTIAL_BYTES && this.calls < SUBSTANTIAL_CALLS && this.editedFiles.size === 0;
   }
 }
