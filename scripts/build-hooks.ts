@@ -4,7 +4,7 @@ import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } fro
 import { basename, dirname } from 'node:path';
 import { build } from 'vite';
 import { hookFiles, NEWER_HOOKS_FILE, REMEMBER_SKILL, withRememberHook } from '../core/agents/claude-code/manifest';
-import { builtTools, builtWorker } from '../core/agents/common/agent';
+import { builtHelper } from '../core/agents/common/helpers';
 import { hashOf } from '../core/rules/hash';
 import manifest from '../package.json';
 
@@ -46,11 +46,11 @@ async function quickBundle(file: string, entry: string): Promise<string> {
 }
 
 /** A script that an agent waits for: its bundle, and a small file that starts it from the code cache. */
-async function quickHook(name: string): Promise<void> {
+async function quickHook(agent: string, name: string, folder = `out/${agent}`): Promise<void> {
   const file = `${name}.bundle.cjs`;
-  const source = await quickBundle(`${HOOKS}/${file}`, `hooks/claude-code/${name}.ts`);
+  const source = await quickBundle(`${folder}/${file}`, `hooks/${agent}/${name}.ts`);
   const hash = hashOf(source);
-  await bundle(`${HOOKS}/${name}.cjs`, 'hooks/quick-start.ts', {
+  await bundle(`${folder}/${name}.cjs`, 'hooks/quick-start.ts', {
     define: { BUNDLE: JSON.stringify({ file, hash }) },
     isQuick: true,
   });
@@ -73,15 +73,16 @@ for (const name of [
   'slash-command',
   'statusline',
 ])
-  await quickHook(name);
-await bundle(builtWorker('out'), 'hooks/worker.ts');
+  await quickHook('claude-code', name, HOOKS);
+await bundle(builtHelper('out', 'worker'), 'hooks/worker.ts');
 // The plugin needs nothing outside its own folder.
-cpSync(builtWorker('out'), `${HOOKS}/worker.cjs`);
-await quickBundle(builtTools('out'), 'hooks/tools.ts');
-cpSync(builtTools('out'), `${HOOKS}/tools.cjs`);
+cpSync(builtHelper('out', 'worker'), `${HOOKS}/worker.cjs`);
+await quickBundle(builtHelper('out', 'tools'), 'hooks/tools.ts');
+cpSync(builtHelper('out', 'tools'), `${HOOKS}/tools.cjs`);
 await bundle(`${HOOKS}/remember.cjs`, 'hooks/claude-code/remember.ts');
 await bundle(`${HOOKS}/module.js`, 'hooks/claude-code/module/index.ts');
 await bundle('out/omp/extension.js', 'hooks/omp/extension.ts');
+await bundle(builtHelper('out', 'mcp'), 'main/server/mcp-alone.ts');
 await bundle('out/bin/tidemark.cjs', 'main/cli/bin.ts');
 chmodSync('out/bin/tidemark.cjs', 0o755);
 

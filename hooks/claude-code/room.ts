@@ -5,17 +5,15 @@ import { claudeCodeSource } from '../../core/agents/claude-code/source';
 import { typedIn, typedInDialog } from '../../core/agents/claude-code/typed';
 import type { SessionRef } from '../../core/agents/common/storage';
 import { planTrimOf } from '../../core/jobs/room/trim';
-import { readWords } from '../../core/jobs/room/words';
+import { carryWords, readWords } from '../../core/jobs/room/words';
 import { refOf } from '../../core/rules/recall/pieces';
 import { autoCompactOf, thresholdFor } from '../../core/rules/sessions/threshold';
 import type { Settings } from '../../core/rules/settings/schema';
 import { isEnough } from '../../core/rules/trim/plan';
 import { asList, asText } from '../../core/rules/values';
 import { carriedLine } from '../../core/rules/wording/compacted';
-import { carry, refsCarriedIn, withoutHeld } from '../../core/rules/words/carry';
-import { attempt } from '../../core/store/files/log';
+import { refsCarriedIn } from '../../core/rules/words/carry';
 import { readReport } from '../../core/store/sessions/live';
-import { logInjection } from '../../core/store/sessions/log';
 import { readRecord } from '../../core/store/sessions/records';
 import { loadSettings } from '../../core/store/settings/load';
 import { print } from '../print';
@@ -31,12 +29,7 @@ interface Call extends HookCall {
 
 function wordsFor(call: Call, heldRefs: readonly string[], characters?: number): string {
   const bytes = call.settings['compact.words_max_bytes'];
-  if (bytes === 0) return '';
-  const { words, earlier } = readWords(call, storage, call.session, { bytes, lastRow: call.lastRow });
-  const text = carry(withoutHeld(words, heldRefs), { bytes, characters }, earlier);
-  // On a full disk they are still carried.
-  attempt(call.log, () => logInjection(call.home, call.sessionId, 'words', text));
-  return text;
+  return carryWords(call, storage, call.session, { bytes, characters, heldRefs, lastRow: call.lastRow });
 }
 
 /** While the summariser works. */

@@ -2,39 +2,26 @@ import { basename } from 'node:path';
 import { sizesOf } from '../../core/agents/jsonl/measure';
 import { isFreshStart, isStep, shakenFrom } from '../../core/agents/omp/branch';
 import { contextTokens, ompFormat, sessionIdOf } from '../../core/agents/omp/format';
-import type { OmpInstall } from '../../core/agents/omp/install';
 import { OMP } from '../../core/agents/omp/profile';
 import { ompSource } from '../../core/agents/omp/source';
 import { clearedOf } from '../../core/jobs/capture/cleared';
-import { queueCapture } from '../../core/jobs/capture/queue';
 import { causeOf, Failed } from '../../core/rules/failures/failed';
-import { newPinsNotice, summariserFocus, summariserNotes } from '../../core/rules/for-model/pins';
+import { summariserFocus } from '../../core/rules/for-model/pins';
 import { answerRequest } from '../../core/rules/live/protocol';
 import type { StartSource } from '../../core/rules/memory/sections';
-import type { Injection, Method } from '../../core/rules/sessions/events';
+import type { Method } from '../../core/rules/sessions/events';
 import type { Observation } from '../../core/rules/sessions/record';
 import { asObject, type Json } from '../../core/rules/values';
 import { pinsDidNotFollow } from '../../core/rules/wording/memory';
-import { startDetached } from '../../core/store/files/detach';
-import { attempt, type Log } from '../../core/store/files/log';
-import { processStart } from '../../core/store/files/process';
 import { statIfExists } from '../../core/store/files/read';
 import { type Cleared, ownPins } from '../../core/store/memory/cleared';
-import { noteTitles, pinsForSummariser } from '../../core/store/memory/files';
-import { previewStart, recordStart } from '../../core/store/memory/start';
-import { locate } from '../../core/store/projects/folders';
-import type { Place } from '../../core/store/projects/projects';
-import { branchOf } from '../../core/store/projects/worktrees';
-import { liveFiles, ownMailbox, takeNewPins, writeReport } from '../../core/store/sessions/live';
-import { logInjection } from '../../core/store/sessions/log';
-import { recordObservation } from '../../core/store/sessions/records';
-import { findPlace } from '../place';
+import { pinsForSummariser } from '../../core/store/memory/files';
+import { liveFiles, ownMailbox, writeReport } from '../../core/store/sessions/live';
+import { type Circumstances, type Host, HostedSession } from '../session';
 import type { OmpContext } from './api';
 
-const SUMMARISER_TITLE_BYTES = 1500;
-
 /** One session in an OMP process. */
-export class OmpSession {
+export class OmpSession extends HostedSession {
   /** The start whose memory has not been given yet. Only a prompt can carry it to the model. */
   pendingStart?: StartSource;
   /** The session that /new ended to begin this one. */
@@ -47,14 +34,16 @@ export class OmpSession {
   private seen?: { id: unknown; shaken: number };
 
   private constructor(
-    readonly host: OmpInstall & { log: Log },
-    readonly id: string,
-    readonly path: string,
+    host: Host,
+    id: string,
+    path: string,
     public context: OmpContext,
-  ) {}
+  ) {
+    super(host, ompSource, id, path);
+  }
 
   /** Undefined for a subagent, and for a session that is not saved. */
-  static of(host: OmpSession['host'], context: OmpContext): OmpSession | undefined {
+  static of(host: Host, context: OmpContext): OmpSession | undefined {
     const [id, path] = [context.sessionManager.getSessionId(), context.sessionManager.getSessionFile()];
     return path && sessionIdOf(basename(path)) === id ? new OmpSession(host, id, path, context) : undefined;
   }
@@ -63,21 +52,14 @@ export class OmpSession {
     return statIfExists(this.path) !== undefined;
   }
 
-  record(change: Partial<Observation>, { measures = false } = {}): void {
+  protected circumstances(): Circumstances {
     const { cwd, model, hasUI } = this.context;
-    const observation = {
-      ...(measures && this.isOnDisk ? sizesOf(this.path, ompFormat) : {}),
-      ...change,
-      at: Date.now(),
-      agent: OMP.id,
-      transcriptPath: this.path,
-      cwd,
-      window: model?.contextWindow,
-      pid: process.pid,
-      pidStart: processStart(process.pid),
-      isHeadless: !hasUI,
-    };
-    recordObservation(this.host.home, this.id, () => observation, this.host.log.warn);
+    const name = model && `${model.provider}/${model.id}`;
+    return { cwd, isHeadless: !hasUI, pid: process.pid, window: model?.contextWindow, model: name };
+  }
+
+  override record(change: Partial<Observation>, { measures = false } = {}): void {
+    super.record({ ...(measures && this.isOnDisk ? sizesOf(this.path, ompFormat) : {}), ...change });
   }
 
   /**
@@ -121,26 +103,10 @@ export class OmpSession {
     this.record({ hasCompacted: true, isTrim: method === 'trim', isAutomatic, prelude });
   }
 
-  /** Logs a text that is on its way to the model, and gives it back whatever happens. */
-  injecting(kind: Injection, text: string, key?: string): string {
-    attempt(this.host.log, () => logInjection(this.host.home, this.id, kind, text, key));
-    return text;
-  }
-
   restate(): void {
     const row = this.sizeRow();
     this.seen = { id: row.id, shaken: shakenFrom(row) };
     this.record({ restated: { at: Date.now(), tokens: this.size() } });
-  }
-
-  get place(): Place {
-    return findPlace({ ...this.host, cwd: this.context.cwd });
-  }
-
-  /** OMP's rows do not have it. */
-  get branch(): string | undefined {
-    const { root, worktreeName } = locate(this.context.cwd);
-    return branchOf(root, worktreeName);
   }
 
   /** Tells the app that this session answers requests. Of the other figures, OMP gives an extension only the cost. */
@@ -183,32 +149,11 @@ export class OmpSession {
   /** What goes with the next prompt: a start's memory, or else pins made since. */
   takeMemory(): string {
     const source = this.pendingStart;
-    if (!source) return this.injecting('pins', newPinsNotice(takeNewPins(this.host.home, this.id)));
     this.pendingStart = undefined;
-    const { place } = this;
-    const preview = previewStart(place, source, this.id, { cleared: source === 'clear' ? this.cleared : undefined });
-    recordStart(place, { sessionId: this.id, source, at: Date.now(), isInteractive: this.context.hasUI }, preview);
-    return preview.text;
+    return source ? this.start(source, this.cleared) : this.takeNewPins();
   }
 
   summariserContext(): string[] {
-    const { place } = this;
-    const notes = summariserNotes(noteTitles(place, SUMMARISER_TITLE_BYTES));
-    const own = [pinsForSummariser(place, this.id), notes].map((text) => this.injecting('summariser', text));
-    return [summariserFocus(this.focus), ...own].filter(Boolean);
-  }
-
-  capture(trigger: 'compact' | 'end', summary?: string, at = Date.now()): void {
-    const { home, worker } = this.host;
-    const { cwd, model, hasUI } = this.context;
-    const session = {
-      sessionId: this.id,
-      transcriptPath: this.path,
-      cwd,
-      branch: this.branch,
-      model: model && `${model.provider}/${model.id}`,
-    };
-    if (queueCapture(home, ompSource, { ...session, trigger, summary, at, isHeadless: !hasUI }, process.env))
-      startDetached([...worker, home], process.env);
+    return [summariserFocus(this.focus), ...this.forSummariser()].filter(Boolean);
   }
 }

@@ -1,14 +1,15 @@
 // Recall and search as the model's tools, and a guard against its writing a stub in place of what that stands for.
 import { carriedIn, EDITING_TOOLS } from '../../core/agents/omp/format';
+import type { OmpInstall } from '../../core/agents/omp/install';
 import { OMP } from '../../core/agents/omp/profile';
 import { stubRefusal, stubsIn } from '../../core/rules/for-model/stubs';
 import { TOOLS, type ToolAnswer, type ToolRequest } from '../../core/rules/for-model/tools';
 import { MINUTE } from '../../core/rules/time';
 import { type Json, parseObject } from '../../core/rules/values';
+import type { Host } from '../session';
 import type { OmpApi, OmpContext } from './api';
-import type { OmpSession } from './session';
 
-type Host = OmpSession['host'];
+type Host = OmpInstall & Host;
 
 const NO_ANSWER: ToolAnswer = {
   text: 'Tidemark did not answer. The user can run "tidemark doctor" to see why.',

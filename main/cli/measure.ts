@@ -1,4 +1,5 @@
 import { formatExact } from '../../core/rules/format';
+import { explainNotUnderstood } from '../../core/rules/wording/session';
 import type { Command } from './command';
 import { findSessionOrFile } from './naming';
 
@@ -16,8 +17,10 @@ export const measure: Command = {
     const named = await findSessionOrFile(invocation);
     // No row means something in two formats, so the first agent that finds anything wrote the file.
     const sizes = Array.isArray(named) ? named.map(({ storage, session }) => storage.measure(session)) : [named];
-    const { state = 'unmeasured', contextTokens = null } = sizes.find((size) => size.state !== 'unmeasured') ?? {};
+    const size = sizes.find(({ state }) => state !== 'unmeasured') ?? sizes.find((each) => each.notUnderstood);
+    const { state = 'unmeasured', contextTokens = null, notUnderstood } = size ?? {};
     const text = state === 'measured' ? `${formatExact(contextTokens ?? 0)} tokens` : WITHOUT_SIZE[state];
-    return { text, json: { contextTokens, state } };
+    const json = { contextTokens, state, notUnderstood };
+    return notUnderstood ? { text: explainNotUnderstood(notUnderstood), json, hasFailed: true } : { text, json };
   },
 };

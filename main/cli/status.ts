@@ -6,7 +6,7 @@ import { latestByAccount, limitsOf } from '../../core/rules/sessions/limits';
 import { isOpen, sessionLabel } from '../../core/rules/sessions/session';
 import { toIso } from '../../core/rules/time';
 import { costLabel, explainLimit, limitName, limitsSource } from '../../core/rules/wording/cost';
-import { explainSession, sizeLabel, thresholdWarning } from '../../core/rules/wording/session';
+import { explainSession, sizeLabel, sizeWarning } from '../../core/rules/wording/session';
 import { placeLabel } from '../../core/rules/wording/whereabouts';
 import { runningInstance } from '../service/runtime/instance';
 import type { Command } from './command';
@@ -18,11 +18,7 @@ const INDENT = ' '.repeat(13);
 
 function describe(session: SessionView, now: number): string {
   const place = [placeLabel(session), shortId(session.id), costLabel(session)].filter(Boolean).join(' · ');
-  const lines = [
-    `${sessionLabel(session)}  (${oneLine(place)})`,
-    explainSession(session, now),
-    thresholdWarning(session),
-  ];
+  const lines = [`${sessionLabel(session)}  (${oneLine(place)})`, explainSession(session, now), sizeWarning(session)];
   return `${sizeLabel(session, formatExact).padStart(11)}  ${lines.filter(Boolean).join(`\n${INDENT}`)}`;
 }
 
@@ -48,6 +44,7 @@ const toJson = (session: SessionView, now: number): object => ({
   shortId: shortId(session.id),
   contextTokens: session.contextTokens,
   state: session.state,
+  notUnderstood: session.notUnderstood,
   nudge: session.nudge.reason,
   remindersSent: session.nudge.rungs,
   explanation: explainSession(session, now),

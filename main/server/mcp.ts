@@ -6,10 +6,12 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { type Searcher, unlessUnreadable } from '../../core/jobs/search/sessions';
 import { answerTool } from '../../core/jobs/search/tools';
 import { TOOLS, type ToolRequest } from '../../core/rules/for-model/tools';
+import { isFromHere } from '../../core/store/files/process';
+import { openRecords } from '../../core/store/sessions/records';
 import { loadSettings } from '../../core/store/settings/load';
 import { version } from '../../package.json';
 
-/** MCP does not say which session is calling, but an agent may list the one that its process is running. */
+/** MCP does not say which session is calling, but an agent's list, or its hooks, may name the one that its process runs. */
 function parentSession(given: Searcher): Partial<ToolRequest> {
   for (const { profile, storage } of given.agents) {
     const running = unlessUnreadable(given, () =>
@@ -18,7 +20,10 @@ function parentSession(given: Searcher): Partial<ToolRequest> {
     const session = running?.find(({ pid }) => pid === process.ppid);
     if (session) return { agent: profile.id, session_id: session.id, transcript_path: session.transcriptPath };
   }
-  return {};
+  // A process that runs several sessions does not tell them apart.
+  const open = [...(unlessUnreadable(given, () => openRecords(given.home, Date.now())) ?? [])];
+  const [only, other] = open.filter(([, { pid, pidSpace }]) => pid === process.ppid && isFromHere(pidSpace));
+  return only && !other ? { agent: only[1].agent, session_id: only[0], transcript_path: only[1].transcriptPath } : {};
 }
 
 function toolServer(started: Searcher, cwd: string): McpServer {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DAY, HOUR, localTime, MINUTE } from '../../core/rules/time';
-import { explainSession, thresholdWarning } from '../../core/rules/wording/session';
+import { explainSession, sizeWarning } from '../../core/rules/wording/session';
 import { sandbox, startService } from '../../testing/unit';
 
 const SOON = { timeout: 10_000 };
@@ -143,7 +143,7 @@ test('a fixed threshold past the auto-compact point gets a warning', async () =>
   const { call, after, session } = await heavySession();
   await call('settings.set', { key: 'nudge.token_threshold', value: '400k' });
   await after(0);
-  expect(thresholdWarning(session('a'))).toContain('auto-compact before');
+  expect(sizeWarning(session('a'))).toContain('auto-compact before');
 });
 
 test('the second notifier is used only when the first fails, and a total failure is shown', async () => {

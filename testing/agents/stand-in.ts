@@ -12,6 +12,7 @@ export const standIn = (id, abilities, storage) => ({
     ...abilities,
   },
   storage,
+  isFound: () => true,
   account: { harmless: /^$/, overriding: /^$/ },
   autoCompactPoint: (window) => window / 2,
 });

@@ -1,9 +1,19 @@
 import { isCarried } from '../../rules/for-model/words';
 import type { Entry, InputSource, Link } from '../../rules/sessions/entry';
+import type { NotUnderstood } from '../../rules/sessions/size';
 import { cacheTtl } from '../../rules/sessions/usage';
 import { parseTime } from '../../rules/time';
 import { asCount, asList, asObject, asText, type Json } from '../../rules/values';
-import { blocksOf, imageLength, textOf, textsOf, thinkingLength, toolCall, toolResult } from '../common/content';
+import {
+  blocksOf,
+  imageLength,
+  isRenamed,
+  textOf,
+  textsOf,
+  thinkingLength,
+  toolCall,
+  toolResult,
+} from '../common/content';
 import type { CacheUse, TranscriptFormat } from '../jsonl/format';
 import { isToolOutput, planTitle, typedInDialog, wordsFinder } from './typed';
 
@@ -159,6 +169,11 @@ function linkOf(row: Json): Link | undefined {
   return { id, parent, isAside: type !== 'user' && type !== 'assistant' };
 }
 
+function strangeness({ type, isSidechain, message, version }: Json): NotUnderstood | undefined {
+  const isStrange = type === 'assistant' && !isSidechain && isRenamed(asObject(message).usage, 'input_tokens');
+  return isStrange ? { version: asText(version) } : undefined;
+}
+
 export const claudeCodeFormat: TranscriptFormat = {
   sizeMarks: ['"usage"', '"compact_boundary"'],
   entries: (row) =>
@@ -172,6 +187,7 @@ export const claudeCodeFormat: TranscriptFormat = {
         branch: row.gitBranch === 'HEAD' ? undefined : asText(row.gitBranch),
       }),
     ),
+  strangeness,
   cacheUse,
   link: linkOf,
   forkedFrom: (row) => asText(asObject(row.forkedFrom).sessionId),

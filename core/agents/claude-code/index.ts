@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import type { Agent } from '../common/agent';
 import { askModel } from './ask-model';
+import { defaultDir } from './folders';
 import { installer } from './install';
 import { autoCompactPoint } from './limits';
 import { ownFiles } from './own-files';
@@ -10,6 +12,7 @@ import { claudeCodeSource } from './source';
 export const claudeCode: Agent = {
   ...claudeCodeSource,
   installer,
+  isFound: (where) => existsSync(defaultDir(where)),
   askModel,
   autoCompactPoint,
   resume,

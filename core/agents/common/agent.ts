@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { AgentProfile, Edit } from '../../rules/agents/profile';
 import type { StatusLineOwner } from '../../rules/api/snapshot';
 import type { AccountVariables } from '../../rules/capture/account';
@@ -72,6 +71,8 @@ export interface Source {
 /** Everything that differs between coding agents. */
 export interface Agent extends Source {
   installer: Installer;
+  /** Whether this user has ever run it. It costs a look at one or two folders. */
+  isFound(where: Surroundings): boolean;
   /** Asks the user's own model once, with no tools, no hooks and no saved session. Unset where that is not certain. */
   askModel?(request: ModelRequest): ModelAnswer;
   /** About where a session with this context window compacts by itself. */
@@ -85,9 +86,3 @@ export interface Agent extends Source {
   /** Plays a session for the demo, through its real hooks. */
   playSample?(script: SampleScript, stage: Stage): PlayedSample;
 }
-
-/** `out/` has the worker on its own, for any agent's installer to copy. */
-export const builtWorker = (outDir: string): string => join(outDir, 'worker', 'worker.cjs');
-
-/** The script that answers the recall and search tools, likewise. */
-export const builtTools = (outDir: string): string => join(outDir, 'worker', 'tools.cjs');

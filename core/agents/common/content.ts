@@ -54,3 +54,7 @@ export function toolCall(block: Json, input: unknown, editingTools: readonly str
     editsFile: editingTools.includes(name),
   };
 }
+
+/** A reply's usage has figures, and not the number that it has always had. An empty one says nothing of the format. */
+export const isRenamed = (usage: unknown, field: string): boolean =>
+  Object.keys(asObject(usage)).length > 0 && typeof asObject(usage)[field] !== 'number';

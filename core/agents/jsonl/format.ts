@@ -1,4 +1,5 @@
 import type { Entry, Link, Row } from '../../rules/sessions/entry';
+import type { NotUnderstood } from '../../rules/sessions/size';
 import type { Request } from '../../rules/sessions/usage';
 import type { Json } from '../../rules/values';
 import type { Line } from '../../store/files/rows';
@@ -10,6 +11,8 @@ export interface TranscriptFormat {
   /** Every row that settles the context size contains one of these, so the rest need not be parsed. */
   sizeMarks: readonly string[];
   entries(row: Json): Entry[];
+  /** Whether a row that gave no size is one that should have, and so of a form that has changed. */
+  strangeness?(row: Json): NotUnderstood | undefined;
   /** Of a row that is a reply. */
   cacheUse(row: Json): CacheUse;
   link(row: Json): Link | undefined;

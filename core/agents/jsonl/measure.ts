@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import type { Observation } from '../../rules/sessions/record';
-import type { Measurement } from '../../rules/sessions/size';
+import { type Measurement, notUnderstood } from '../../rules/sessions/size';
 import { rowsBackward } from '../../store/files/rows';
 import type { TranscriptFormat } from './format';
 
@@ -14,6 +14,8 @@ export function measure(path: string, format: TranscriptFormat): Measurement {
       if (entry.kind === 'reply' && entry.tokens)
         return { state: 'measured', contextTokens: entry.tokens, at: entry.at };
     }
+    const strange = format.strangeness?.(row);
+    if (strange) return notUnderstood(strange.version);
   }
   return { state: 'unmeasured', contextTokens: null };
 }

@@ -2,7 +2,7 @@ import type { Entry, InputSource } from '../../rules/sessions/entry';
 import { cacheTtl } from '../../rules/sessions/usage';
 import { parseTime } from '../../rules/time';
 import { asCount, asObject, asText, type Json } from '../../rules/values';
-import { blocksOf, imageLength, textOf, thinkingLength, toolCall, toolResult } from '../common/content';
+import { blocksOf, imageLength, isRenamed, textOf, thinkingLength, toolCall, toolResult } from '../common/content';
 import type { CacheUse, TranscriptFormat } from '../jsonl/format';
 import { typedIn } from './typed';
 
@@ -112,6 +112,9 @@ export const ompFormat: TranscriptFormat = {
       at: parseTime(row.timestamp),
       cwd: asText(row.cwd),
     })),
+  // Its rows do not name its version.
+  strangeness: ({ message }) =>
+    asObject(message).role === 'assistant' && isRenamed(asObject(message).usage, 'input') ? {} : undefined,
   cacheUse,
   link: ({ type, id, parentId }) =>
     typeof id === 'string' && parentId !== undefined

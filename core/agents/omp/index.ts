@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import type { Agent } from '../common/agent';
 import { askModel } from './ask-model';
+import { agentDirs } from './folders';
 import { installer } from './install';
 import { ownFiles } from './own-files';
 import { resume } from './resume';
@@ -8,6 +10,7 @@ import { ompSource } from './source';
 export const omp: Agent = {
   ...ompSource,
   installer,
+  isFound: ({ env }) => agentDirs(env).some(existsSync),
   askModel,
   // Its default reserve.
   autoCompactPoint: (window) => window - Math.max(Math.floor(window * 0.15), 16_384),

@@ -2,13 +2,12 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Failed } from '../../rules/failures/failed';
 import { asText } from '../../rules/values';
-import { writeIfChanged } from '../../store/files/copy';
 import type { Surroundings } from '../../store/files/home';
-import { pathIn } from '../../store/files/home';
 import { readText, statIfExists } from '../../store/files/read';
 import type { Installation, Installer } from '../common/agent';
-import { builtTools, builtWorker } from '../common/agent';
+import { copyHelpers, helperPath } from '../common/helpers';
 import { agentDirs } from './folders';
+import { OMP } from './profile';
 
 const HEADER = '// Installed by Tidemark, which keeps it up to date. "tidemark uninstall" removes it.';
 
@@ -19,8 +18,6 @@ export interface OmpInstall {
   tools: string[];
 }
 
-const workerPath = (home: string): string => pathIn(home, 'agents', 'omp', 'worker.cjs');
-const toolsPath = (home: string): string => pathIn(home, 'agents', 'omp', 'tools.cjs');
 const isOurs = (path: string): boolean => readText(path)?.startsWith(HEADER) ?? false;
 
 /** One path, as 0.1.0 stored it, or several. */
@@ -35,7 +32,8 @@ function extensionPaths({ env }: Surroundings, undo?: unknown): string[] {
 }
 
 function extension(home: string, { outDir, runtime }: Installation): string {
-  const install: OmpInstall = { home, worker: [...runtime, workerPath(home)], tools: [...runtime, toolsPath(home)] };
+  const command = (helper: 'worker' | 'tools'): string[] => [...runtime, helperPath(home, OMP.id, helper)];
+  const install: OmpInstall = { home, worker: command('worker'), tools: command('tools') };
   const bundle = readFileSync(join(outDir, 'omp', 'extension.js'), 'utf8');
   return `${HEADER}\nconst TIDEMARK_INSTALL = ${JSON.stringify(install)};\n${bundle}`;
 }
@@ -43,10 +41,7 @@ function extension(home: string, { outDir, runtime }: Installation): string {
 export const installer: Installer = {
   edits: (where) => extensionPaths(where).map((path) => ({ kind: 'adds-extension', path })),
 
-  copyFiles({ home }, { outDir }) {
-    writeIfChanged(workerPath(home), readFileSync(builtWorker(outDir)));
-    writeIfChanged(toolsPath(home), readFileSync(builtTools(outDir)));
-  },
+  copyFiles: ({ home }, { outDir }) => copyHelpers(home, OMP.id, outDir, ['worker', 'tools']),
 
   register(where, installation, undo, changes) {
     const paths = extensionPaths(where, undo);

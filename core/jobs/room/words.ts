@@ -4,10 +4,12 @@ import { serialize } from '../../rules/live/protocol';
 import { type Piece, piecesOf } from '../../rules/recall/pieces';
 import type { RowPlace } from '../../rules/sessions/entry';
 import { sessionPath } from '../../rules/sessions/folder';
+import { carry, type Room, withoutHeld } from '../../rules/words/carry';
 import { Said, type SaidState, type Word } from '../../rules/words/said';
 import { attempt, type Log } from '../../store/files/log';
 import { peekState } from '../../store/files/state';
 import { writeAtomic } from '../../store/files/write';
+import { logInjection } from '../../store/sessions/log';
 
 /** Raise it when readers change their mind about whose words are whose: the sessions are then read again. */
 const READER = 2;
@@ -56,4 +58,25 @@ export function readWords(
     },
   }));
   return { words, earlier: said.forgotten };
+}
+
+interface Carrying extends Room {
+  /** Of the messages that the context still holds. */
+  heldRefs: readonly string[];
+  lastRow?: string;
+}
+
+/** The text that gives a session its user's messages again after a summary. It is logged as injected. */
+export function carryWords(
+  host: { home: string; log: Log },
+  storage: SessionStorage,
+  session: SessionRef,
+  { heldRefs, lastRow, ...room }: Carrying,
+): string {
+  if (room.bytes === 0) return '';
+  const { words, earlier } = readWords(host, storage, session, { bytes: room.bytes, lastRow });
+  const text = carry(withoutHeld(words, heldRefs), room, earlier);
+  // On a full disk they are still carried.
+  attempt(host.log, () => logInjection(host.home, session.id, 'words', text));
+  return text;
 }

@@ -26,6 +26,10 @@ export type SecretPlace = 'none' | 'environment' | 'keyring' | 'file';
 
 export interface AgentStatus extends AgentProfile {
   isConnected: boolean;
+  /** This user has run it. */
+  isFound: boolean;
+  /** It can ask its model with no tools, for certain. */
+  draftsNotes: boolean;
   /** What connecting changes. */
   edits: Edit[];
   /** The latest hook since it was connected. */

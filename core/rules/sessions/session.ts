@@ -4,7 +4,7 @@ import { SAME_COMPACTION } from './events';
 import { shortId } from './id';
 import type { Activity, Pane, SessionRecord } from './record';
 import type { Report } from './report';
-import { currentSize, type Measurement, type SizeState } from './size';
+import { currentSize, type Measurement, type NotUnderstood, type SizeState } from './size';
 import type { AutoCompact, Threshold } from './threshold';
 
 export interface Project {
@@ -89,6 +89,7 @@ export interface Session extends Partial<Workplace> {
   transcriptPath?: string;
   state: SizeState;
   contextTokens: number | null;
+  notUnderstood?: NotUnderstood;
   /** `unknown`: there is only a transcript, which does not show whether the session is open. */
   activity: Activity | 'unknown';
   activeAt: number;
@@ -204,6 +205,7 @@ export function mergeSession(id: string, sources: Sources, workplaceOf: (cwd: st
     transcriptPath: transcript?.path,
     state: size?.state ?? 'unmeasured',
     contextTokens: size?.contextTokens ?? null,
+    notUnderstood: transcript?.measurement.notUnderstood,
     activity,
     activeAt,
     askedAt: activity === 'waiting' ? askedAtOf(sources) : undefined,

@@ -5,7 +5,20 @@ export interface Measurement {
   contextTokens: number | null;
   /** When the reply or the compaction was written. */
   at?: number;
+  /** Why an unmeasured session has no size, though it has replies. */
+  notUnderstood?: NotUnderstood;
 }
+
+/** A session is stored in a form that has changed. `version` is of the agent that wrote it. */
+export interface NotUnderstood {
+  version?: string;
+}
+
+export const notUnderstood = (version?: string): Measurement => ({
+  state: 'unmeasured',
+  contextTokens: null,
+  notUnderstood: { version: /^[\w.+-]{1,40}$/.exec(version ?? '')?.[0] },
+});
 
 /** Hooks hear of a compaction before its boundary is on disk. Until then the last reply's size is stale. */
 export function afterCompaction(measurement: Measurement, compactedAt: number | undefined): Measurement {
@@ -25,6 +38,7 @@ export function currentSize(
   measurement: Measurement,
   { compactedAt, restated }: { compactedAt?: number; restated?: Restated } = {},
 ): Measurement {
+  if (measurement.notUnderstood) return measurement;
   const size = afterCompaction(measurement, compactedAt);
   if (!restated || size.state === 'compacted' || (size.at ?? Number.POSITIVE_INFINITY) > restated.at) return size;
   return { state: restated.tokens ? 'measured' : 'unmeasured', contextTokens: restated.tokens, at: restated.at };

@@ -5,6 +5,7 @@ import type { Reason } from '../nudge/decide';
 import { RUNGS } from '../nudge/episode';
 import type { Method } from '../sessions/events';
 import { isOpen } from '../sessions/session';
+import type { NotUnderstood } from '../sessions/size';
 import { localTime, MINUTE } from '../time';
 import { explainCache } from './cost';
 
@@ -21,7 +22,11 @@ function explainActivity({ activity, activeAt }: SessionView, now: number): stri
   return phrases[activity];
 }
 
-function explainMissingSize({ state }: SessionView): string {
+export const explainNotUnderstood = ({ version }: NotUnderstood): string =>
+  `Its format is not understood, from ${version ? `version ${version}` : 'an unknown version'}. A newer Tidemark may read it.`;
+
+function explainMissingSize({ state, notUnderstood }: SessionView): string {
+  if (notUnderstood) return 'no size, so no reminders';
   if (state === 'compacted') return 'its new size comes with the next reply';
   return state === 'unmeasured' ? 'no reply to measure yet' : 'untouched for over a day, so no reminders';
 }
@@ -87,15 +92,18 @@ export function explainAutoCompact({ autoCompact }: SessionView): string | undef
   return autoCompact && `Auto-compacts at ${autoCompact.isEstimate ? 'about ' : ''}${formatTokens(autoCompact.tokens)}`;
 }
 
-export function thresholdWarning(session: SessionView): string | undefined {
-  const { threshold, autoCompact, contextTokens } = session;
+export function sizeWarning(session: SessionView): string | undefined {
+  const { threshold, autoCompact, contextTokens, notUnderstood } = session;
+  if (notUnderstood) return explainNotUnderstood(notUnderstood);
   const comesFirst = autoCompact && Math.max(autoCompact.tokens, contextTokens ?? 0) < threshold.tokens;
   if (!comesFirst || !isOpen(session)) return undefined;
   return `It will ${autoCompact.isOff ? 'be full' : 'auto-compact'} before it reaches your threshold of ${formatTokens(threshold.tokens)}.`;
 }
 
-export function sizeLabel({ state, contextTokens, compaction }: SessionView, format = formatTokens): string {
+export function sizeLabel(session: SessionView, format = formatTokens): string {
+  const { state, contextTokens, compaction, notUnderstood } = session;
   if (contextTokens) return format(contextTokens);
+  if (notUnderstood) return 'Not understood';
   if (state !== 'compacted') return 'No size yet';
   return compaction?.isTrim ? 'Trimmed' : 'Compacted';
 }

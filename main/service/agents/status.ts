@@ -18,15 +18,22 @@ function silentOf(sessions: readonly Session[], heardAt: number, now: number): S
 }
 
 export function agentStatus(
-  { profile, installer }: Agent,
+  { profile, installer, isFound, askModel }: Agent,
   where: Surroundings,
   allSessions: readonly Session[],
   now: number,
 ): AgentStatus {
-  const status: AgentStatus = { ...profile, edits: [], isConnected: false };
+  const status: AgentStatus = {
+    ...profile,
+    edits: [],
+    isConnected: false,
+    isFound: false,
+    draftsNotes: Boolean(askModel),
+  };
   try {
     const connection = readConnection(where.home, profile.id);
     status.isConnected = connection !== undefined;
+    status.isFound = isFound(where);
     status.edits = installer.edits(where);
     status.statusLine = installer.statusLineOwner?.(where);
     if (!connection) return status;

@@ -1,4 +1,4 @@
-import { builtWorker } from '../../../core/agents/common/agent';
+import { builtHelper } from '../../../core/agents/common/helpers';
 import { drafterIn, isObsolete, waitingJobs } from '../../../core/jobs/capture/waiting';
 import type { Handlers } from '../../../core/rules/api/contract';
 import { isDue } from '../../../core/rules/capture/schedule';
@@ -8,7 +8,7 @@ import { spentOn } from '../../../core/store/queue/spend';
 import type { Context } from '../runtime/context';
 
 function startWorker({ outDir, home, env }: Context, flag: '--app' | '--retry'): void {
-  startDetached([process.execPath, builtWorker(outDir), home, flag], { ...env, ELECTRON_RUN_AS_NODE: '1' });
+  startDetached([process.execPath, builtHelper(outDir, 'worker'), home, flag], { ...env, ELECTRON_RUN_AS_NODE: '1' });
 }
 
 /** Hooks start their own workers. This is for jobs whose worker died or whose wait is over. */

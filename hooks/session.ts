@@ -1,0 +1,104 @@
+import type { Source } from '../core/agents/common/agent';
+import { type Capture, queueCapture } from '../core/jobs/capture/queue';
+import { newPinsNotice, summariserNotes } from '../core/rules/for-model/pins';
+import type { StartSource } from '../core/rules/memory/sections';
+import type { Injection } from '../core/rules/sessions/events';
+import type { Observation } from '../core/rules/sessions/record';
+import { startDetached } from '../core/store/files/detach';
+import { attempt, type Log } from '../core/store/files/log';
+import { processStart } from '../core/store/files/process';
+import type { Cleared } from '../core/store/memory/cleared';
+import { noteTitles, pinsForSummariser } from '../core/store/memory/files';
+import { previewStart, recordStart } from '../core/store/memory/start';
+import { locate } from '../core/store/projects/folders';
+import type { Place } from '../core/store/projects/projects';
+import { branchOf } from '../core/store/projects/worktrees';
+import { takeNewPins } from '../core/store/sessions/live';
+import { logInjection } from '../core/store/sessions/log';
+import { recordObservation } from '../core/store/sessions/records';
+import { findPlace } from './place';
+
+const SUMMARISER_TITLE_BYTES = 1500;
+
+export interface Host {
+  home: string;
+  log: Log;
+  /** The command that starts the worker. */
+  worker: string[];
+}
+
+export interface Circumstances {
+  cwd: string;
+  isHeadless: boolean;
+  /** The process with which the session ends. */
+  pid?: number;
+  window?: number;
+  /** For the note writer. */
+  model?: string;
+}
+
+/** What Tidemark does for a session from inside any agent. */
+export abstract class HostedSession {
+  constructor(
+    readonly host: Host,
+    private readonly source: Source,
+    readonly id: string,
+    readonly path: string,
+  ) {}
+
+  protected abstract circumstances(): Circumstances;
+
+  record(change: Partial<Observation>): void {
+    const { model: _, ...facts } = this.circumstances();
+    const observation = {
+      at: Date.now(),
+      ...facts,
+      ...change,
+      agent: this.source.profile.id,
+      transcriptPath: this.path,
+      pidStart: facts.pid ? processStart(facts.pid) : undefined,
+    };
+    recordObservation(this.host.home, this.id, () => observation, this.host.log.warn);
+  }
+
+  get place(): Place {
+    return findPlace({ ...this.host, cwd: this.circumstances().cwd });
+  }
+
+  /** Logs a text that is on its way to the model, and gives it back whatever happens. */
+  injecting(kind: Injection, text: string, key?: string): string {
+    attempt(this.host.log, () => logInjection(this.host.home, this.id, kind, text, key));
+    return text;
+  }
+
+  /** The memory for a start, which from now on counts as given. */
+  start(source: StartSource, cleared?: Cleared): string {
+    const { place } = this;
+    const preview = previewStart(place, source, this.id, { cleared: source === 'clear' ? cleared : undefined });
+    const isInteractive = !this.circumstances().isHeadless;
+    recordStart(place, { sessionId: this.id, source, at: Date.now(), isInteractive }, preview);
+    return preview.text;
+  }
+
+  /** The pins that have been made since it was last given any. */
+  takeNewPins(): string {
+    return this.injecting('pins', newPinsNotice(takeNewPins(this.host.home, this.id)));
+  }
+
+  /** Its pins, and the titles of the project's notes. */
+  forSummariser(): string[] {
+    const { place } = this;
+    const notes = summariserNotes(noteTitles(place, SUMMARISER_TITLE_BYTES));
+    return [pinsForSummariser(place, this.id), notes].map((text) => this.injecting('summariser', text)).filter(Boolean);
+  }
+
+  capture(trigger: Capture['trigger'], summary?: string, at = Date.now()): void {
+    const { home, worker } = this.host;
+    const { cwd, model, isHeadless } = this.circumstances();
+    // Not every agent's rows have the branch.
+    const { root, worktreeName } = locate(cwd);
+    const session = { sessionId: this.id, transcriptPath: this.path, cwd, branch: branchOf(root, worktreeName), model };
+    if (queueCapture(home, this.source, { ...session, trigger, summary, at, isHeadless }, process.env))
+      startDetached([...worker, home], process.env);
+  }
+}
