@@ -1,11 +1,14 @@
 import { Failed } from '../rules/failures/failed';
 import { claudeCode } from './claude-code';
+import { codex } from './codex';
 // The list of agents. profiles.ts is its light half, for hooks.
 import type { Agent } from './common/agent';
+import { gemini } from './gemini';
 import { omp } from './omp';
+import { opencode } from './opencode';
 
 export const DEFAULT_AGENT = claudeCode;
-export const AGENTS: readonly Agent[] = [claudeCode, omp];
+export const AGENTS: readonly Agent[] = [claudeCode, omp, codex, opencode, gemini];
 
 export function agentById(id: string, agents = AGENTS): Agent {
   const agent = agents.find(({ profile }) => profile.id === id);

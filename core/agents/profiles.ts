@@ -2,8 +2,11 @@
 import type { AgentProfile } from '../rules/agents/profile';
 import { tightestCap } from '../rules/agents/profile';
 import { CLAUDE_CODE } from './claude-code/profile';
+import { CODEX } from './codex/profile';
+import { GEMINI } from './gemini/profile';
 import { OMP } from './omp/profile';
+import { OPENCODE } from './opencode/profile';
 
-export const PROFILES: readonly AgentProfile[] = [CLAUDE_CODE, OMP];
+export const PROFILES: readonly AgentProfile[] = [CLAUDE_CODE, OMP, CODEX, OPENCODE, GEMINI];
 
 export const INJECTION_CAP = tightestCap(PROFILES);

@@ -26,6 +26,9 @@ bash "$here/install-electron.sh" "$cache/electron" >/dev/null
 install_into claude @anthropic-ai/claude-code@2.1.358
 install_into omp --ignore-scripts bun@1.5.0 @oh-my-pi/pi-coding-agent@18.2.3
 install_into claude-older @anthropic-ai/claude-code@2.1.239
+install_into codex @openai/codex@0.177.3
+install_into opencode opencode-ai@1.19.5
+install_into gemini @google/gemini-cli@0.72.0
 install_into lark-sdk @larksuiteoapi/node-sdk@1.74.0
 
 if [[ ! -x $cache/ntfy/bin/ntfy ]]; then

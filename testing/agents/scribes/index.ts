@@ -7,12 +7,18 @@
 //   amend(tokens, text)   rewrites the last reply, for agents that do so
 import { changeLogScribe } from './change-log';
 import { claudeCodeScribe } from './claude-code';
+import { codexScribe } from './codex';
 import { databaseScribe } from './database';
+import { geminiScribe } from './gemini';
 import { ompScribe } from './omp';
+import { opencodeScribe } from './opencode';
 
 export const SCRIBES = {
   'claude-code': claudeCodeScribe,
   omp: ompScribe,
+  codex: codexScribe,
+  opencode: opencodeScribe,
+  gemini: geminiScribe,
   database: databaseScribe,
   'change-log': changeLogScribe,
 };

@@ -1,0 +1,11 @@
+import type { AgentProfile } from '../../rules/agents/profile';
+
+export const CODEX: AgentProfile = {
+  id: 'codex',
+  label: 'Codex',
+  accountName: 'OpenAI',
+  trims: false,
+  showsSummary: false,
+  commands: { compact: '/compact' },
+  settings: [],
+};

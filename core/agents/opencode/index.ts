@@ -1,0 +1,23 @@
+import type { Agent } from '../common/agent';
+import { jsonlStorage } from '../jsonl/storage';
+import { OPENCODE } from './profile';
+
+export const opencode: Agent = {
+  profile: OPENCODE,
+  storage: jsonlStorage({
+    format: {
+      sizeMarks: [],
+      entries: () => [],
+      cacheUse: () => ({ cacheRead: 0, cacheWritten: 0 }),
+      link: () => undefined,
+    },
+    sessionIdOf: () => undefined,
+    roots: () => [],
+    rootOf: () => undefined,
+  }),
+  account: { harmless: /^$/, overriding: /^$/ },
+  installer: { edits: () => [], copyFiles() {}, register() {}, unregister() {}, check: () => undefined },
+  isFound: () => false,
+  autoCompactPoint: (window) => window,
+  relocate: () => ({}),
+};

@@ -1,0 +1,11 @@
+import type { AgentProfile } from '../../rules/agents/profile';
+
+export const OPENCODE: AgentProfile = {
+  id: 'opencode',
+  label: 'opencode',
+  accountName: 'opencode',
+  trims: false,
+  showsSummary: true,
+  commands: { compact: '/compact' },
+  settings: [],
+};
