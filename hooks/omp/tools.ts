@@ -6,10 +6,10 @@ import { stubRefusal, stubsIn } from '../../core/rules/for-model/stubs';
 import { TOOLS, type ToolAnswer, type ToolRequest } from '../../core/rules/for-model/tools';
 import { MINUTE } from '../../core/rules/time';
 import { type Json, parseObject } from '../../core/rules/values';
-import type { Host } from '../session';
+import type { Log } from '../../core/store/files/log';
 import type { OmpApi, OmpContext } from './api';
 
-type Host = OmpInstall & Host;
+type Host = OmpInstall & { log: Log };
 
 const NO_ANSWER: ToolAnswer = {
   text: 'Tidemark did not answer. The user can run "tidemark doctor" to see why.',
