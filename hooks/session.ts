@@ -8,8 +8,9 @@ import { startDetached } from '../core/store/files/detach';
 import { attempt, type Log } from '../core/store/files/log';
 import { processStart } from '../core/store/files/process';
 import type { Cleared } from '../core/store/memory/cleared';
-import { noteTitles, pinsForSummariser } from '../core/store/memory/files';
-import { previewStart, recordStart } from '../core/store/memory/start';
+import { noteTitles, pinsForSummariser, readPinsSection } from '../core/store/memory/files';
+import { type Preview, previewStart, recordStart } from '../core/store/memory/start';
+import { pinsForSubagent } from '../core/store/memory/subagents';
 import { locate } from '../core/store/projects/folders';
 import type { Place } from '../core/store/projects/projects';
 import { branchOf } from '../core/store/projects/worktrees';
@@ -32,16 +33,19 @@ export interface Circumstances {
   isHeadless: boolean;
   /** The process with which the session ends. */
   pid?: number;
+  isInDaemon?: boolean;
   window?: number;
   /** For the note writer. */
   model?: string;
+  /** The note writer could not be sure to use the session's own account. */
+  isRecordOnly?: boolean;
 }
 
 /** What Tidemark does for a session from inside any agent. */
 export abstract class HostedSession {
   constructor(
     readonly host: Host,
-    private readonly source: Source,
+    readonly source: Source,
     readonly id: string,
     readonly path: string,
   ) {}
@@ -49,7 +53,7 @@ export abstract class HostedSession {
   protected abstract circumstances(): Circumstances;
 
   record(change: Partial<Observation>): void {
-    const { model: _, ...facts } = this.circumstances();
+    const { model, isRecordOnly, ...facts } = this.circumstances();
     const observation = {
       at: Date.now(),
       ...facts,
@@ -72,17 +76,30 @@ export abstract class HostedSession {
   }
 
   /** The memory for a start, which from now on counts as given. */
-  start(source: StartSource, cleared?: Cleared): string {
+  start(source: StartSource, cleared?: Cleared): Preview {
     const { place } = this;
     const preview = previewStart(place, source, this.id, { cleared: source === 'clear' ? cleared : undefined });
     const isInteractive = !this.circumstances().isHeadless;
-    recordStart(place, { sessionId: this.id, source, at: Date.now(), isInteractive }, preview);
-    return preview.text;
+    // A home that cannot be written to still gives its memory.
+    attempt(this.host.log, () =>
+      recordStart(place, { sessionId: this.id, source, at: Date.now(), isInteractive }, preview),
+    );
+    return preview;
   }
 
   /** The pins that have been made since it was last given any. */
   takeNewPins(): string {
     return this.injecting('pins', newPinsNotice(takeNewPins(this.host.home, this.id)));
+  }
+
+  /** For when the prompt that brought some has been taken back. */
+  allPins(): string {
+    takeNewPins(this.host.home, this.id);
+    return this.injecting('pins', newPinsNotice(readPinsSection(this.place, this.id).text));
+  }
+
+  forSubagent(): string {
+    return this.injecting('subagent', pinsForSubagent(this.place, this.id));
   }
 
   /** Its pins, and the titles of the project's notes. */
@@ -94,11 +111,11 @@ export abstract class HostedSession {
 
   capture(trigger: Capture['trigger'], summary?: string, at = Date.now()): void {
     const { home, worker } = this.host;
-    const { cwd, model, isHeadless } = this.circumstances();
+    const { cwd, model, isHeadless, isRecordOnly } = this.circumstances();
     // Not every agent's rows have the branch.
     const { root, worktreeName } = locate(cwd);
     const session = { sessionId: this.id, transcriptPath: this.path, cwd, branch: branchOf(root, worktreeName), model };
-    if (queueCapture(home, this.source, { ...session, trigger, summary, at, isHeadless }, process.env))
+    if (queueCapture(home, this.source, { ...session, trigger, summary, at, isHeadless, isRecordOnly }, process.env))
       startDetached([...worker, home], process.env);
   }
 }

@@ -4,13 +4,13 @@ import { readFileSync } from 'node:fs';
 import { AGENTS } from '../core/agents';
 import { answerTool } from '../core/jobs/search/tools';
 import { parseObject } from '../core/rules/values';
-import { resolveHome } from '../core/store/files/home';
+import { settleHome } from '../core/store/files/home';
 import { attempt, openLog } from '../core/store/files/log';
 import { loadSettings } from '../core/store/settings/load';
 import { print } from './print';
 
 const { env, argv } = process;
-const home = resolveHome(env, argv[3]);
+const home = settleHome(argv[3]);
 const log = openLog(home, 'hooks');
 const request = parseObject(attempt(log, () => readFileSync(0, 'utf8')) ?? '') ?? {};
 

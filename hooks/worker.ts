@@ -6,7 +6,7 @@ import { draftQueued, recordQueued, type Worker } from '../core/jobs/capture/run
 import { refreshQmd } from '../core/jobs/upkeep/qmd';
 import { catchUp, tendHome } from '../core/jobs/upkeep/tend';
 import type { Surroundings } from '../core/store/files/home';
-import { resolveHome } from '../core/store/files/home';
+import { settleHome } from '../core/store/files/home';
 import { attempt, openLog } from '../core/store/files/log';
 import { loadSettings } from '../core/store/settings/load';
 
@@ -14,7 +14,7 @@ import { loadSettings } from '../core/store/settings/load';
 setFlagsFromString('--semi-space-growth-factor=1');
 
 const { env, argv } = process;
-const home = resolveHome(env, argv[2]);
+const home = settleHome(argv[2]);
 const log = openLog(home, 'hooks', 'worker');
 const surroundings = (): Surroundings => ({ home, env, settings: loadSettings(home, env).values });
 const isRetry = argv[3] === '--retry';

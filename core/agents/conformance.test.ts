@@ -1,14 +1,12 @@
-// Holds every agent to common/storage.ts. Two stand-ins show that agents of other shapes fit it, and fit its consumers.
+// Holds every agent to common/storage.ts. It also runs each through the consumers of that interface.
 
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Problems } from '../../main/service/runtime/problems';
 import { SessionTracker } from '../../main/service/sessions/tracker';
-import { changeLogAgent } from '../../testing/agents/change-log';
-import { Database, databaseAgent, openReadOnly } from '../../testing/agents/database';
 import { SCRIBES } from '../../testing/agents/scribes';
-import { OUT } from '../../testing/sandbox';
+import { IS_WINDOWS, OUT } from '../../testing/sandbox';
 import { sandbox } from '../../testing/unit';
 import { queueCapture } from '../jobs/capture/queue';
 import { recordQueued } from '../jobs/capture/run-queue';
@@ -22,8 +20,9 @@ import { loadSettings } from '../store/settings/load';
 import { AGENTS } from '.';
 import { PROFILES } from './profiles';
 
-const STAND_INS = [...(Database ? [databaseAgent] : []), changeLogAgent];
-const EVERY_AGENT = [...AGENTS, ...STAND_INS];
+// libsql does not let go of a file when it is closed, so Windows could not delete a sandbox.
+const EVERY_AGENT = AGENTS.filter(({ profile }) => !IS_WINDOWS || profile.id !== 'opencode');
+const REWRITING = EVERY_AGENT.filter(({ profile }) => ['opencode', 'gemini'].includes(profile.id));
 
 const named = (agents) => agents.map((agent) => [agent.profile.id, agent]);
 const viaJson = (value) => JSON.parse(JSON.stringify(value));
@@ -54,13 +53,15 @@ function stage() {
       };
       return { ...scribe, turn, session: { id, path: scribe.path } };
     },
-    /** What a watcher of every folder would report. */
-    changesBy(work) {
+    /** What a watcher of those paths, or else of every folder, would report. */
+    changesBy(work, watched = undefined) {
       const before = filesIn(box.user);
       work();
       const after = filesIn(box.user);
       const changed = Object.keys({ ...before, ...after }).filter((path) => before[path] !== after[path]);
-      return changed.map((path) => [dirname(path), basename(path)]);
+      const watchersOf = (path) =>
+        watched?.filter((each) => each === path || each === dirname(path)) ?? [dirname(path)];
+      return changed.flatMap((path) => watchersOf(path).map((watcher) => [watcher, basename(path)]));
     },
   };
 }
@@ -110,8 +111,7 @@ function capturing({ box, where }, agent, { id, path }) {
 
 test('the agents and their profiles are the same list, and each has a scribe', () => {
   expect(AGENTS.map(({ profile }) => profile)).toEqual(PROFILES);
-  const ids = [...AGENTS, databaseAgent, changeLogAgent].map(({ profile }) => profile.id);
-  expect(Object.keys(SCRIBES).sort()).toEqual(ids.sort());
+  expect(Object.keys(SCRIBES)).toEqual(PROFILES.map(({ id }) => id));
 });
 
 describe.each(named(EVERY_AGENT))('%s', (_, agent) => {
@@ -143,7 +143,7 @@ describe.each(named(EVERY_AGENT))('%s', (_, agent) => {
     a.turn('One');
     const watched = storage.watched(roots, [a.session]);
     for (const change of [() => a.turn('Two'), () => a.title('Renamed'), a.remove]) {
-      const noticed = changesBy(change).filter(([folder]) => watched.includes(folder));
+      const noticed = changesBy(change, watched);
       expect(noticed.flatMap((each) => storage.touched(roots, ...each, [a.session]))).toContainEqual(a.session);
     }
     expect(storage.touched(roots, box.project, basename(a.path), [a.session])).toEqual([]);
@@ -195,7 +195,7 @@ describe.each(named(EVERY_AGENT))('%s', (_, agent) => {
     a.reply(2000, 'One.');
     a.compact('A summary.');
     const reading = storage.read(a.session);
-    const entries = entriesIn(reading).filter(({ kind }) => kind !== 'start');
+    const entries = entriesIn(reading).filter(({ kind }) => kind !== 'start' && kind !== 'copy');
     expect(entries).toMatchObject([
       { kind: 'prompt', text: 'One?' },
       { kind: 'reply', tokens: 1000, calls: [{ target: 'cart.ts', editsFile: true }] },
@@ -307,8 +307,7 @@ describe.each(named(EVERY_AGENT))('%s', (_, agent) => {
     const { where, start, changesBy } = stage();
     const { tracker, problems, sizes } = track(where);
     const sizesAfter = (work) => {
-      const watched = tracker.watchedFolders();
-      for (const [folder, name] of changesBy(work)) if (watched.includes(folder)) tracker.noteChange(folder, name);
+      for (const change of changesBy(work, tracker.watchedFolders())) tracker.noteChange(...change);
       return sizes();
     };
     const a = start(agent);
@@ -351,11 +350,10 @@ describe.each(named(EVERY_AGENT))('%s', (_, agent) => {
     a.rewind();
     a.turn('Three', 300);
     expect(await sizes()).toEqual([1000, 300]);
-    expect(reader.history.receipts).toMatchObject([
-      profile.showsSummary
-        ? { position: 1, method: 'summary', before: 1000, after: 300, fates: { left: 1 } }
-        : { position: 1, isSummaryUnreadable: true, fates: { left: 1 } },
-    ]);
+    const { receipts } = reader.history;
+    const fates = receipts[0].keepsWords ? { held: 1 } : { left: 1 };
+    expect(receipts).toMatchObject([{ position: 1, method: 'summary', before: 1000, after: 300, fates }]);
+    expect(receipts[0].isSummaryUnreadable).toBe(profile.showsSummary ? undefined : true);
   });
 
   test('capture records each turn once, through a late worker and a rewind', () => {
@@ -382,7 +380,7 @@ describe.each(named(EVERY_AGENT))('%s', (_, agent) => {
   });
 });
 
-describe.each(named(STAND_INS))('%s, which rewrites rows', (_, agent) => {
+describe.each(named(REWRITING))('%s, which rewrites rows', (_, agent) => {
   test('a reply that changes after it was read is shown and recorded in its latest form', async () => {
     const staged = stage();
     const a = staged.start(agent);
@@ -403,26 +401,20 @@ describe.each(named(STAND_INS))('%s, which rewrites rows', (_, agent) => {
   });
 });
 
-test.runIf(Database)('the database is read through a connection that cannot write', () => {
-  const database = openReadOnly(stage().start(databaseAgent).path);
-  expect(database.prepare('PRAGMA journal_mode').get()).toMatchObject({ journal_mode: 'wal' });
-  expect(() => database.exec('DELETE FROM session')).toThrow(/readonly/);
-  database.close();
-});
-
 test.each(['roots', 'rootOf', 'list', 'running', 'watched', 'touched', 'overview'])(
   'an agent whose %s throws does not hide another’s sessions',
   async (method) => {
     const { box, where, start } = stage();
-    const faulty = { ...changeLogAgent, storage: { ...changeLogAgent.storage, [method]: () => JSON.parse('{') } };
+    const [sound, ...others] = EVERY_AGENT.toReversed();
+    const faulty = { ...sound, storage: { ...sound.storage, [method]: () => JSON.parse('{') } };
     const { session, turn } = start(faulty, 'faulty');
     turn('One');
     hookHasRun(where, faulty, session);
-    for (const agent of AGENTS) start(agent, agent.profile.id).turn('Two', 2000);
-    const { tracker, problems, sizes } = track(where, [faulty, ...AGENTS]);
+    for (const agent of others) start(agent, agent.profile.id).turn('Two', 2000);
+    const { tracker, problems, sizes } = track(where, [faulty, ...others]);
     await tracker.scan(() => {});
     tracker.noteChange(box.project, 'cart.ts');
-    expect(sizes()).toMatchObject(Object.fromEntries(PROFILES.map(({ id }) => [id, 2000])));
+    expect(sizes()).toMatchObject(Object.fromEntries(others.map(({ profile }) => [profile.id, 2000])));
     expect(tracker.watchedFolders()).toContain(dirname(box.transcriptPath('a')));
     expect(problems.list()).not.toEqual([]);
   },
@@ -439,19 +431,21 @@ test.each(named(AGENTS))('%s installs the same way twice, notices damage, and un
     });
     return viaJson(next);
   };
+  // Approval is the user's to give.
+  const faultOf = (undo) => [installer.check(where, undo)].find((fault) => fault?.code !== 'awaits-approval');
   let undo = install(undefined);
   const edited = installer.edits(where).map(({ path }) => path);
   expect(edited.filter((path) => !existsSync(path))).toEqual([]);
-  expect(installer.check(where, undo)).toBeUndefined();
+  expect(faultOf(undo)).toBeUndefined();
   expect(changesBy(() => expect(install(undo)).toEqual(undo))).toEqual([]);
 
   rmSync(edited[0], { recursive: true });
-  expect(installer.check(where, undo)).toBeDefined();
+  expect(faultOf(undo)).toBeDefined();
   undo = install(undo);
-  expect(installer.check(where, undo)).toBeUndefined();
+  expect(faultOf(undo)).toBeUndefined();
 
   allOrNothing((changes) => installer.unregister(where, undo, changes));
-  expect(installer.check(where, undo)).toBeDefined();
+  expect(faultOf(undo)).toBeDefined();
   const outsideHome = Object.entries(filesIn(box.user)).filter(([path]) => !path.startsWith(box.home));
   expect(outsideHome.filter(([, text]) => /tidemark/i.test(text))).toEqual([]);
 });

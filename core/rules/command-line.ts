@@ -27,3 +27,7 @@ export function commandLine(
   if (!folder) return run;
   return isWindows ? `cd -LiteralPath ${quote(folder)}; if ($?) { ${run} }` : `cd ${quote(folder)} && ${run}`;
 }
+
+/** For an agent that gives its hooks to a shell. With `exec`, the hook's parent is the agent itself. */
+export const hookCommand = (words: readonly string[], platform: string): string =>
+  platform === 'win32' ? `& ${words.map(powerShellQuote).join(' ')}` : `exec ${words.map(shellQuote).join(' ')}`;

@@ -1,1 +1,95 @@
-export {};
+// Every hook of Codex's.
+import { join } from 'node:path';
+import { COMPACTION_MARKS, lastCompaction } from '../../core/agents/codex/figures';
+import { configPath, rootOf } from '../../core/agents/codex/folders';
+import { CODEX } from '../../core/agents/codex/profile';
+import { headerOf } from '../../core/agents/codex/rollouts';
+import { autoCompactPoint, codexSource } from '../../core/agents/codex/source';
+import { figuresOf, rollouts } from '../../core/agents/codex/storage';
+import { textAt } from '../../core/agents/common/own-files';
+import type { Failure } from '../../core/rules/failures/failure';
+import { START_SOURCES } from '../../core/rules/memory/sections';
+import type { Activity } from '../../core/rules/sessions/record';
+import { asCount, asText, type Json, parseObject } from '../../core/rules/values';
+import { attempt } from '../../core/store/files/log';
+import { statIfExists } from '../../core/store/files/read';
+import { writeReport } from '../../core/store/sessions/live';
+import { agentPid, CalledSession } from '../called-session';
+import { type HookCall, runSteps } from '../run-hook';
+
+function isInDaemon(root: string): boolean {
+  const { pid } = parseObject(textAt(join(root, 'app-server-daemon', 'daemon.pid'))) ?? {};
+  return pid !== undefined && pid === (agentPid() ?? pid);
+}
+
+/** Only a line above the file's first table counts for every profile. A TOML parser would double the hook's cost. */
+function ownLimit(root: string): number | undefined {
+  const [top = ''] = textAt(configPath(root)).split(/^\s*\[/m, 1);
+  return asCount(Number(/^\s*model_auto_compact_token_limit\s*=\s*([\d_]+)/m.exec(top)?.[1]?.replaceAll('_', '')));
+}
+
+function whyUnreachable(root: string, { isHeadless }: HookCall): Failure | undefined {
+  if (isHeadless) return { code: 'headless', agent: CODEX.label };
+  return isInDaemon(root) ? undefined : { code: 'runs-apart', agent: CODEX.label };
+}
+
+function report(session: CalledSession): void {
+  const [{ window, rateLimits }, root = ''] = [figuresOf(session), rootOf(session.path)];
+  const limit = ownLimit(root);
+  const autoCompactTokens = limit && window && Math.min(limit, autoCompactPoint(window));
+  const failure = whyUnreachable(root, session.call);
+  writeReport(session.host.home, session.id, { takesFocus: true, failure, autoCompactTokens, rateLimits });
+}
+
+function measure(session: CalledSession, activity: Activity): void {
+  const { measurement, window } = figuresOf(session);
+  session.record({ activity, measurement, window });
+}
+
+function endTurn(session: CalledSession): void {
+  measure(session, 'idle');
+  report(session);
+}
+
+const EVENTS: Record<string, (session: CalledSession, payload: Json) => void> = {
+  // It comes with the first prompt, and before the first request after a compaction.
+  SessionStart(session, payload) {
+    session.tell(session.start(START_SOURCES.find((source) => source === payload.source) ?? 'startup').text);
+    report(session);
+  },
+  UserPromptSubmit(session) {
+    session.tell(session.takeNewPins());
+    session.record({ activity: 'working' });
+  },
+  PermissionRequest: (session) => session.record({ activity: 'waiting' }),
+  Stop: endTurn,
+  Interrupt: endTurn,
+  PreCompact: (session) => measure(session, 'compacting'),
+  PostCompact(session, { trigger }) {
+    const { summary, isMidTask } = lastCompaction(rollouts.linesBackward(session, COMPACTION_MARKS));
+    attempt(session.host.log, () => session.capture('compact', summary));
+    const isAutomatic = trigger === 'auto';
+    const prelude = isAutomatic ? { isMidTask } : undefined;
+    session.record({ activity: isAutomatic ? 'working' : 'idle', hasCompacted: true, isAutomatic, prelude });
+  },
+  SessionEnd(session) {
+    attempt(session.host.log, () => session.capture('end'));
+    measure(session, 'ended');
+  },
+};
+
+function answer(call: HookCall): void {
+  const { transcriptPath: path, payload } = call;
+  // Codex has threads of its own, as for a title, which are not saved.
+  if (!path) return;
+  const session = new CalledSession(call, codexSource, path, { isInDaemon: isInDaemon(rootOf(path) ?? '') });
+  const event = String(payload.hook_event_name);
+  // A subagent's hooks carry its parent's session id.
+  if (!payload.agent_id) EVENTS[event]?.(session, payload);
+  else if (event === 'SubagentStart' || event === 'SessionStart') session.tell(session.forSubagent());
+}
+
+const isHeadless = (path: string | undefined): boolean =>
+  Boolean(path && statIfExists(path) && headerOf(path).source === 'exec');
+
+runSteps(({ cwd, transcript_path: path }) => ({ cwd: asText(cwd), isHeadless: isHeadless(asText(path)) }), [answer]);

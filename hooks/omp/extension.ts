@@ -1,6 +1,6 @@
+import type { ScriptInstall } from '../../core/agents/common/one-script';
 import { isFreshStart } from '../../core/agents/omp/branch';
 import { contextTokens } from '../../core/agents/omp/format';
-import type { OmpInstall } from '../../core/agents/omp/install';
 import { sectionBlock } from '../../core/rules/for-model/memory';
 import type { StartSource } from '../../core/rules/memory/sections';
 import { SECOND } from '../../core/rules/time';
@@ -16,7 +16,7 @@ import { refuseStubs, registerTools } from './tools';
 import { carriedWords, withWords } from './words';
 
 /** The installer writes it above the bundle. */
-declare const TIDEMARK_INSTALL: OmpInstall;
+declare const TIDEMARK_INSTALL: ScriptInstall;
 
 /** OMP draws the conversation anew after a compaction, which would wipe a line that came sooner. */
 const REDRAW_MS = 500;

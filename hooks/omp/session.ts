@@ -150,7 +150,7 @@ export class OmpSession extends HostedSession {
   takeMemory(): string {
     const source = this.pendingStart;
     this.pendingStart = undefined;
-    return source ? this.start(source, this.cleared) : this.takeNewPins();
+    return source ? this.start(source, this.cleared).text : this.takeNewPins();
   }
 
   summariserContext(): string[] {

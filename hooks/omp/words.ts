@@ -5,12 +5,9 @@ import { CARRIED_ROW, carriedIn, contextTokens } from '../../core/agents/omp/for
 import type { Json } from '../../core/rules/values';
 import { carriedLine } from '../../core/rules/wording/compacted';
 import { carry } from '../../core/rules/words/carry';
-import { loadSettings } from '../../core/store/settings/load';
+import { wordsBudget } from '../words';
 import type { OmpApi } from './api';
 import type { OmpSession } from './session';
-
-/** About a tenth of the window. With more, a small model would have to compact again at once. */
-const BYTES_PER_WINDOW_TOKEN = 0.4;
 
 /** What is carried over the latest compaction. It is settled once, and stored in the session. */
 export function carriedWords(api: OmpApi, session: OmpSession): string | undefined {
@@ -21,8 +18,7 @@ export function carriedWords(api: OmpApi, session: OmpSession): string | undefin
   // Once the model has replied, a new message this far up would cost the session its prompt cache.
   if (stored || since.some(({ message }) => contextTokens(message))) return stored;
 
-  const budget = loadSettings(session.host.home, process.env).values['compact.words_max_bytes'];
-  const bytes = Math.min(budget, Math.floor((model?.contextWindow || Infinity) * BYTES_PER_WINDOW_TOKEN));
+  const bytes = wordsBudget(session.host.home, model?.contextWindow);
   const branch = sessionManager.getBranch();
   const text = carry(wordsLostAt(branch, branch.length - since.length - 1), { bytes });
   if (!text) return undefined;

@@ -1,1 +1,147 @@
-export {};
+import type { ScriptInstall } from '../../core/agents/common/one-script';
+import { type Connection, selector } from '../../core/agents/opencode/database';
+import { EDITING_TOOLS, type Message } from '../../core/agents/opencode/format';
+import { OPENCODE } from '../../core/agents/opencode/profile';
+import { sourceOn } from '../../core/agents/opencode/source';
+import { TOOLS } from '../../core/rules/for-model/tools';
+import { SECOND } from '../../core/rules/time';
+import { asObject, type Json } from '../../core/rules/values';
+import { resolveHome } from '../../core/store/files/home';
+import { attempt, openLog } from '../../core/store/files/log';
+import { askTool } from '../ask-tool';
+import { whyNotWritten } from '../words';
+import type { Model, PluginInput, ToolContext } from './api';
+import { ownPart, Restorer } from './restore';
+import type { Plugin } from './session';
+import { Sessions } from './sessions';
+
+/** The installer writes it above the bundle. */
+declare const TIDEMARK_INSTALL: ScriptInstall;
+
+type Sqlite = Record<string, new (path: string, options: object) => Connection>;
+
+/** With opencode's own SQLite. A second one in the same process would undo its locks. */
+function openReadOnly(path: string): Connection {
+  const { Database, DatabaseSync } = process.getBuiltinModule(
+    process.versions.bun ? 'bun:sqlite' : 'node:sqlite',
+  ) as Sqlite;
+  const Opener = (Database ?? DatabaseSync) as Sqlite[string];
+  return new Opener(path, Database ? { readonly: true } : { readOnly: true });
+}
+
+function modeOf([, script = '', ...words]: string[]): Plugin['mode'] {
+  if (/tui[\\/]worker/.test(script)) return 'terminal';
+  return words.includes('run') ? 'headless' : 'server';
+}
+
+function onEvent(sessions: Sessions, type: string, properties: Json): void {
+  const id = String(properties.sessionID ?? asObject(properties.info).id);
+  if (type === 'session.status') {
+    const isIdle = asObject(properties.status).type === 'idle';
+    const session = isIdle ? sessions.known(id) : sessions.ownerOf(id);
+    if (session?.id !== id) return;
+    if (isIdle) session.asks.clear();
+    if (isIdle || session.activity === 'idle') session.become(isIdle ? 'idle' : 'working');
+  }
+  if (/^(permission|question)\.(asked|replied|rejected)$/.test(type)) {
+    const session = sessions.ownerOf(id);
+    if (type.endsWith('asked')) session?.asks.add(properties.id);
+    else if (!session?.asks.delete(properties.requestID)) return;
+    session?.become(session.asks.size > 0 ? 'waiting' : 'working');
+  }
+  if (type === 'session.compacted') sessions.known(id)?.noteCompaction();
+  const deleted = type === 'session.deleted' && sessions.known(id);
+  if (deleted) sessions.end(deleted);
+}
+
+// opencode calls every export of a plugin's file, so there is only this one.
+export async function Tidemark({ client, directory }: PluginInput): Promise<Json> {
+  if (process.env.TIDEMARK_NOTE_WRITER) return {};
+  const home = resolveHome(process.env, TIDEMARK_INSTALL.home);
+  const host = { ...TIDEMARK_INSTALL, home, log: openLog(home, 'hooks', 'opencode') };
+  const select = selector(openReadOnly);
+  const mode = modeOf(process.argv);
+  const plugin: Plugin = { host, source: sourceOn(select), select, client, directory, mode, compaction: {} };
+  const [sessions, restorer, briefed] = [new Sessions(plugin), new Restorer(), new Set<string>()];
+  const timer = setInterval(() => {
+    for (const session of sessions.all) session.answerRequest().catch(host.log.caught);
+  }, SECOND).unref();
+
+  /** Nothing that goes wrong here may reach the agent. */
+  const quietly =
+    <Input, Output>(hook: (input: Input, output: Output) => unknown) =>
+    async (input: Input, output: Output): Promise<void> => {
+      try {
+        await hook(input, output);
+      } catch (error) {
+        host.log.caught(error);
+      }
+    };
+
+  const toolOf = ({ name, description, inputSchema }: (typeof TOOLS)[number]): Json => ({
+    description,
+    args: inputSchema.properties,
+    async execute(input: unknown, { sessionID, abort }: ToolContext) {
+      const path = attempt(host.log, () => sessions.ownerOf(sessionID)?.path);
+      const asker = { agent: OPENCODE.id, cwd: directory, session_id: sessionID, transcript_path: path };
+      const { text, images = [], isError } = await askTool(host, { tool: name, input, ...asker }, abort);
+      if (isError) throw new Error(text);
+      const attachments = images.map(({ mediaType: mime, data }) => ({
+        type: 'file',
+        mime,
+        url: `data:${mime};base64,${data}`,
+      }));
+      return { output: text, attachments };
+    },
+  });
+
+  return {
+    config: quietly((config: Json) => Object.assign(plugin, { compaction: asObject(config.compaction) })),
+    event: quietly(({ event }: { event: { type: string; properties: Json } }) => {
+      onEvent(sessions, event.type, asObject(event.properties));
+      if (event.type === 'session.idle') host.log.endRun();
+    }),
+    dispose: quietly(() => {
+      clearInterval(timer);
+      for (const session of sessions.all) sessions.end(session);
+    }),
+
+    'chat.message': quietly(
+      ({ sessionID }: ToolContext, { message: info, parts }: { message: Json; parts: Json[] }) => {
+        const session = parts.length > 0 ? sessions.ownerOf(sessionID) : undefined;
+        if (!session || briefed.has(sessionID)) return;
+        // A subagent starts with nothing of its session's context.
+        if (session.id !== sessionID) briefed.add(sessionID);
+        const text = session.id === sessionID ? session.takeMemory(String(info.id)) : session.forSubagent();
+        parts.push(...ownPart({ info, parts }, 'memory', text));
+      },
+    ),
+    'chat.params': quietly(({ sessionID, agent, model }: { sessionID: string; agent: string; model: Model }) => {
+      const session = sessions.known(sessionID);
+      // These may have a model of their own.
+      if (!session || agent === 'title' || agent === 'compaction' || session.model?.id === model.id) return;
+      session.model = model;
+      session.report();
+    }),
+    'experimental.session.compacting': quietly(({ sessionID }: ToolContext, { context }: { context: string[] }) => {
+      const session = sessions.ownerOf(sessionID);
+      if (session?.id === sessionID) context.push(...session.summariserContext());
+    }),
+    'experimental.chat.messages.transform': quietly((_, { messages }: { messages: Message[] }) => {
+      const session = messages[0] && sessions.ownerOf(String(messages[0].info.sessionID));
+      return session && session.activity !== 'compacting' && restorer.restore(session, messages);
+    }),
+
+    tool: Object.fromEntries(TOOLS.map((tool) => [`tidemark_${tool.name}`, toolOf(tool)])),
+    // It takes every argument of a plugin's tool to be required.
+    'tool.definition': quietly(({ toolID }: Json, definition: Json) => {
+      const tool = TOOLS.find(({ name }) => toolID === `tidemark_${name}`);
+      if (tool) definition.jsonSchema = tool.inputSchema;
+    }),
+    async 'tool.execute.before'({ tool, sessionID }: { tool: string; sessionID: string }, { args }: Json) {
+      const session = [...EDITING_TOOLS, 'bash'].includes(tool) && sessions.known(sessionID);
+      const refusal = session && attempt(host.log, () => whyNotWritten(session, args));
+      if (refusal) throw new Error(refusal);
+    },
+  };
+}

@@ -1,3 +1,4 @@
+import { AGENTS } from '../../core/agents';
 import { formatExact } from '../../core/rules/format';
 import { sessionLabel } from '../../core/rules/sessions/session';
 import { requestCompaction } from '../../core/store/sessions/request';
@@ -14,7 +15,8 @@ export const compact: Command = {
   },
   async run(invocation) {
     const [session, focus] = await findSessionBeforeText(invocation);
-    await requestCompaction(invocation.home, session, 'user', { focus });
+    const ask = AGENTS.find(({ profile }) => profile.id === session.agent)?.compact;
+    await requestCompaction(invocation.home, session, 'user', { focus, ask });
     const tokensBefore = session.contextTokens ?? 0;
     return {
       text: `Compacted “${sessionLabel(session)}”, from ${formatExact(tokensBefore)} tokens.`,

@@ -6,14 +6,11 @@ import * as v from 'valibot';
 import type { StatusLineOwner } from '../../rules/api/snapshot';
 import { Failed } from '../../rules/failures/failed';
 import type { Failure } from '../../rules/failures/failure';
-import { hashOf } from '../../rules/hash';
-import { localDate } from '../../rules/time';
 import { asObject, isObject, type Json, parseObject } from '../../rules/values';
 import type { Changes } from '../../store/files/changes';
-import { pathIn } from '../../store/files/home';
 import { editJson, parseUserJson } from '../../store/files/json-edit';
-import { readText, statIfExists } from '../../store/files/read';
-import { uniqueSuffix } from '../../store/files/write';
+import { statIfExists } from '../../store/files/read';
+import { amend, Restorable, readSource, restore } from '../common/user-file';
 import { marketplaceDir, PLUGIN_ID } from './folders';
 import { marketplaceListPath, pluginListPath } from './plugin-lists';
 
@@ -22,17 +19,13 @@ const PLUGIN = ['enabledPlugins', PLUGIN_ID] as const;
 const OUR_STATUS_LINE = /^'[^|;&]*statusline\.cjs' 'statusline' '[^|;&]*'$/;
 
 export const SettingsUndo = v.object({
-  /** If the file still hashes to this, putting back `backup` (or, without one, removing it) is an exact undo. */
-  installed: v.optional(v.string()),
-  backup: v.optional(v.string()),
+  ...Restorable.entries,
   /** It was connected only for being on the user's list of folders. */
   isListed: v.optional(v.boolean()),
 });
 export type SettingsUndo = v.InferOutput<typeof SettingsUndo>;
 
 export const settingsPath = (configDir: string): string => join(configDir, 'settings.json');
-
-const readSource = (path: string): string | undefined => readText(path, { keepBom: true });
 
 /** A file that has nothing of Tidemark's need not even parse. */
 const mentionsUs = (path: string): boolean => readSource(path)?.includes('tidemark') ?? false;
@@ -77,16 +70,10 @@ function setKeys(configDir: string, edits: KeyEdit[], { home, changes }: Wanted,
   const changed = edits.filter(([keyPath, value]) => !isDeepStrictEqual(valueAt(settings, keyPath), value));
   if (changed.length === 0) return undo;
   const text = changed.reduce((edited, [keyPath, value]) => editJson(edited, [...keyPath], value), original ?? '');
-  const hadOurKeys =
+  const hadOurs =
     statusLineOwner(configDir) === 'tidemark' ||
     [MARKETPLACE, PLUGIN].some((keyPath) => valueAt(settings, keyPath) !== undefined);
-
-  const backup = pathIn(home, 'backups', `claude-settings-${localDate(Date.now())}-${uniqueSuffix()}.json`);
-  changes.put(backup, original);
-  changes.put(path, text);
-  const installed = hashOf(text);
-  if (undo.installed === hashOf(original ?? '')) return { ...undo, installed };
-  return hadOurKeys ? {} : { installed, backup: original === undefined ? undefined : backup };
+  return amend(home, { path, original, text, hadOurs, backupName: 'claude-settings.json' }, changes, undo);
 }
 
 export function register(configDir: string, wanted: Wanted, undo: SettingsUndo = {}): SettingsUndo {
@@ -130,11 +117,9 @@ function removeKeys(
   changes.put(path, text);
 }
 
-export function unregister(configDir: string, changes: Changes, { installed, backup }: SettingsUndo = {}): void {
+export function unregister(configDir: string, changes: Changes, undo?: SettingsUndo): void {
   const path = settingsPath(configDir);
-  const original = backup && readSource(backup);
-  if (installed === hashOf(readSource(path) ?? '') && (!backup || original !== undefined)) changes.put(path, original);
-  else if (mentionsUs(path)) {
+  if (!restore(path, changes, undo) && mentionsUs(path)) {
     const statusLine = statusLineOwner(configDir) === 'tidemark' ? [['statusLine']] : [];
     removeKeys(path, [MARKETPLACE, PLUGIN, ...statusLine], changes, true);
   }

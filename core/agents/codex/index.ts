@@ -1,23 +1,28 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expandPath } from '../../store/files/home';
 import type { Agent } from '../common/agent';
-import { jsonlStorage } from '../jsonl/storage';
-import { CODEX } from './profile';
+import { firstWithWords, foldersInProject } from '../common/own-files';
+import { compact } from './daemon';
+import { codexHome, rootOf, USUAL_HOME } from './folders';
+import { installer } from './install';
+import { autoCompactPoint, codexSource } from './source';
 
+// It has no `askModel`, because no flag takes every tool away.
 export const codex: Agent = {
-  profile: CODEX,
-  storage: jsonlStorage({
-    format: {
-      sizeMarks: [],
-      entries: () => [],
-      cacheUse: () => ({ cacheRead: 0, cacheWritten: 0 }),
-      link: () => undefined,
-    },
-    sessionIdOf: () => undefined,
-    roots: () => [],
-    rootOf: () => undefined,
-  }),
-  account: { harmless: /^$/, overriding: /^$/ },
-  installer: { edits: () => [], copyFiles() {}, register() {}, unregister() {}, check: () => undefined },
-  isFound: () => false,
-  autoCompactPoint: (window) => window,
-  relocate: () => ({}),
+  ...codexSource,
+  installer,
+  isFound: ({ env }) => existsSync(codexHome(env)),
+  compact,
+  autoCompactPoint,
+  resume({ id, path }, { env }) {
+    const root = rootOf(path);
+    const isUsual = !root || root === expandPath(USUAL_HOME, env);
+    return { words: ['codex', 'resume', id], variables: isUsual ? undefined : { CODEX_HOME: root } };
+  },
+  ownFiles: ({ env }, { folder }) =>
+    [codexHome(env), ...foldersInProject(folder)].flatMap((each) =>
+      firstWithWords([join(each, 'AGENTS.override.md'), join(each, 'AGENTS.md')]),
+    ),
+  relocate: (folder) => ({ CODEX_HOME: folder }),
 };

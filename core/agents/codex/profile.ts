@@ -4,8 +4,9 @@ export const CODEX: AgentProfile = {
   id: 'codex',
   label: 'Codex',
   accountName: 'OpenAI',
+  compactsOnRequest: {},
   trims: false,
   showsSummary: false,
-  commands: { compact: '/compact' },
+  commands: { compact: '/compact', clear: '/new' },
   settings: [],
 };

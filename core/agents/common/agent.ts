@@ -3,6 +3,7 @@ import type { StatusLineOwner } from '../../rules/api/snapshot';
 import type { AccountVariables } from '../../rules/capture/account';
 import type { Program } from '../../rules/command-line';
 import type { Failure } from '../../rules/failures/failure';
+import type { CompactRequest } from '../../rules/live/protocol';
 import type { OwnFile } from '../../rules/memory/view';
 import type { Session } from '../../rules/sessions/session';
 import type { Settings } from '../../rules/settings/schema';
@@ -75,7 +76,9 @@ export interface Agent extends Source {
   isFound(where: Surroundings): boolean;
   /** Asks the user's own model once, with no tools, no hooks and no saved session. Unset where that is not certain. */
   askModel?(request: ModelRequest): ModelAnswer;
-  /** About where a session with this context window compacts by itself. */
+  /** For an agent that is asked from outside, because nothing of Tidemark's lives in it. It rejects with the reason. */
+  compact?(session: SessionRef, request: Pick<CompactRequest, 'tokens' | 'focus'>): Promise<void>;
+  /** About where a session with this context window compacts by itself, or 0 if the window does not tell. */
   autoCompactPoint(window: number): number;
   /** What opens a closed session again. `isMoved`: it will run in another folder than the session did. */
   resume?(session: SessionRef, where: Surroundings & { isMoved: boolean }): Program;

@@ -1,9 +1,19 @@
 // Message content as agents store it: a string, or a list of typed blocks.
 
-import type { Entry, Image, ToolCall } from '../../rules/sessions/entry';
+import type { Entry, Image, InputSource, ToolCall } from '../../rules/sessions/entry';
 import { asList, asObject, asText, type Json } from '../../rules/values';
 
-const TARGET_FIELDS = ['file_path', 'notebook_path', 'path', 'command', 'pattern', 'url', 'query', 'description'];
+const TARGET_FIELDS = [
+  'file_path',
+  'filePath',
+  'notebook_path',
+  'path',
+  'command',
+  'pattern',
+  'url',
+  'query',
+  'description',
+];
 
 export const blocksOf = (content: unknown, type: string): Json[] =>
   asList(content)
@@ -16,7 +26,7 @@ export const textsOf = (content: unknown): string[] =>
 export const textOf = (content: unknown): string => textsOf(content).join('\n');
 
 /** An image costs about as many tokens as this many characters. */
-const IMAGE_LENGTH = 6000;
+export const IMAGE_LENGTH = 6000;
 
 export const imageLength = (content: unknown): number => blocksOf(content, 'image').length * IMAGE_LENGTH;
 
@@ -58,3 +68,14 @@ export function toolCall(block: Json, input: unknown, editingTools: readonly str
 /** A reply's usage has figures, and not the number that it has always had. An empty one says nothing of the format. */
 export const isRenamed = (usage: unknown, field: string): boolean =>
   Object.keys(asObject(usage)).length > 0 && typeof asObject(usage)[field] !== 'number';
+
+export const inputOf = (source: InputSource, length: number): Entry[] =>
+  length > 0 ? [{ kind: 'input', source, length }] : [];
+
+/** What the user answered in a dialog. An answer means little without its question. */
+export function answered(questions: unknown, answerTo: (index: number) => string | undefined): Entry[] {
+  const pairs = asList(questions).flatMap((each, index) =>
+    answerTo(index) ? `"${asObject(each).question}"="${answerTo(index)}"` : [],
+  );
+  return pairs.length > 0 ? [{ kind: 'prompt', text: pairs.join(', '), isMidTurn: true }] : [];
+}

@@ -1,8 +1,12 @@
 // The scripts that any agent may need beside its own: `out/` has them, and an installer copies them into the home.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeIfChanged } from '../../store/files/copy';
+import { hookCommand } from '../../rules/command-line';
+import type { Failure } from '../../rules/failures/failure';
+import type { Runtime } from '../../store/connections/connection';
+import { copyChanged, writeIfChanged } from '../../store/files/copy';
 import { pathIn } from '../../store/files/home';
+import { statIfExists } from '../../store/files/read';
 
 /** The detached worker, one call of the recall or search tool, and the MCP server that offers both. */
 type Helper = 'worker' | 'tools' | 'mcp';
@@ -15,4 +19,25 @@ export const helperPath = (home: string, agentId: string, helper: Helper): strin
 export function copyHelpers(home: string, agentId: string, outDir: string, helpers: readonly Helper[]): void {
   for (const helper of helpers)
     writeIfChanged(helperPath(home, agentId, helper), readFileSync(builtHelper(outDir, helper)));
+}
+
+/** For an agent that runs one script, `hook.cjs`, at each of its events, and starts the MCP server. */
+export function commandHooks(agentId: string) {
+  const folder = (home: string): string => pathIn(home, 'agents', agentId);
+  return {
+    copy(home: string, outDir: string): void {
+      copyChanged(join(outDir, agentId), folder(home));
+      copyHelpers(home, agentId, outDir, ['worker', 'mcp']);
+    },
+    commandFor: (home: string, runtime: Runtime, event: string): string =>
+      hookCommand([...runtime, join(folder(home), 'hook.cjs'), event, home], process.platform),
+    server: (home: string, [command, ...args]: Runtime): { command: string; args: string[] } => ({
+      command,
+      args: [...args, helperPath(home, agentId, 'mcp'), home],
+    }),
+    check: (home: string): Failure | undefined =>
+      ['hook.cjs', 'hook.bundle.cjs', 'worker.cjs', 'mcp.cjs'].every((name) => statIfExists(join(folder(home), name)))
+        ? undefined
+        : { code: 'files-missing', path: folder(home) },
+  };
 }

@@ -1,5 +1,6 @@
 // Finding the files of instructions that an agent reads at a start.
-import { dirname, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import type { OwnFile } from '../../rules/memory/view';
 import type { Environment } from '../../rules/values';
 import { expandPath } from '../../store/files/home';
@@ -22,6 +23,18 @@ export function textAt(path: string): string {
 /** From the top of the disk down to the folder itself. */
 export const foldersDownTo = (folder: string): string[] =>
   dirname(folder) === folder ? [folder] : [...foldersDownTo(dirname(folder)), folder];
+
+/** From a project's own folder, or a worktree's, down to where a session starts. */
+export function foldersInProject(folder: string): string[] {
+  const folders = foldersDownTo(folder);
+  return folders.slice(folders.findLastIndex((each) => existsSync(join(each, '.git'))));
+}
+
+/** The first of them that has words. */
+export function firstWithWords(paths: readonly string[]): OwnFile[] {
+  const path = paths.find((each) => textAt(each).trim());
+  return path ? [{ path, kind: 'instructions', bytes: Buffer.byteLength(textAt(path)) }] : [];
+}
 
 interface Habits {
   /** `first` is the file at which the imports began. */

@@ -1,5 +1,5 @@
 import spawn from 'cross-spawn';
-import { errorCode } from '../../rules/values';
+import { errorCode, type Json, parseObject } from '../../rules/values';
 import type { ModelAnswer, ModelRequest } from './agent';
 
 /** Runs an agent's non-interactive mode. The input goes by stdin, since it is too long for an argument. */
@@ -30,3 +30,10 @@ export function runModel(
     }
   );
 }
+
+/** For an agent that takes no schema. */
+export const withSchema = (input: string, schema: object): string =>
+  `${input}\n\nAnswer with one JSON object only, which fits this schema:\n${JSON.stringify(schema)}`;
+
+/** It may come inside a code fence. */
+export const objectIn = (reply: string): Json | undefined => parseObject(/\{.*\}/s.exec(reply)?.[0] ?? '');

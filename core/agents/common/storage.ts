@@ -43,7 +43,7 @@ export interface SessionStorage {
   list(root: string): Iterable<SessionRef & { modifiedAt: number }>;
   /** The agent's own list of running sessions, if it keeps one. */
   running?(root: string): LiveSession[];
-  /** The folders in which a change may alter these roots or sessions. */
+  /** The folders in which a change may alter these roots or sessions. A file may stand for a folder that is too busy. */
   watched(roots: readonly string[], sessions: readonly SessionRef[]): string[];
   /**
    * The sessions that a change to one file may have altered or deleted. `listed` are those that the caller has, for when

@@ -1,23 +1,28 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { Agent } from '../common/agent';
-import { jsonlStorage } from '../jsonl/storage';
-import { GEMINI } from './profile';
+import { foldersInProject, withImports } from '../common/own-files';
+import { geminiFolder, rootOf } from './folders';
+import { installer } from './install';
+import { USUAL_THRESHOLD } from './settings';
+import { geminiSource } from './source';
 
+// It has no `askModel`: a call is always saved as a session, and one with no tools may not be accepted by the real API.
 export const gemini: Agent = {
-  profile: GEMINI,
-  storage: jsonlStorage({
-    format: {
-      sizeMarks: [],
-      entries: () => [],
-      cacheUse: () => ({ cacheRead: 0, cacheWritten: 0 }),
-      link: () => undefined,
-    },
-    sessionIdOf: () => undefined,
-    roots: () => [],
-    rootOf: () => undefined,
-  }),
-  account: { harmless: /^$/, overriding: /^$/ },
-  installer: { edits: () => [], copyFiles() {}, register() {}, unregister() {}, check: () => undefined },
-  isFound: () => false,
-  autoCompactPoint: (window) => window,
-  relocate: () => ({}),
+  ...geminiSource,
+  installer,
+  // Other programs of Google's use the folder above it too.
+  isFound: ({ env }) => existsSync(join(geminiFolder(env), 'tmp')),
+  autoCompactPoint: (window) => window * USUAL_THRESHOLD,
+  resume({ id, path }, { env }) {
+    const folder = dirname(rootOf(path) ?? '');
+    const isUsual = !rootOf(path) || folder === geminiFolder({ ...env, GEMINI_CLI_HOME: undefined });
+    return { words: ['gemini', '--resume', id], variables: isUsual ? undefined : { GEMINI_CLI_HOME: dirname(folder) } };
+  },
+  ownFiles: ({ env }, { folder }) =>
+    withImports(
+      [geminiFolder(env), ...foldersInProject(folder)].map((each) => join(each, 'GEMINI.md')),
+      env,
+    ),
+  relocate: (folder) => ({ GEMINI_CLI_HOME: folder }),
 };

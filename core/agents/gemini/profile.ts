@@ -3,9 +3,9 @@ import type { AgentProfile } from '../../rules/agents/profile';
 export const GEMINI: AgentProfile = {
   id: 'gemini',
   label: 'Gemini CLI',
-  accountName: 'Gemini',
+  accountName: 'Google',
   trims: false,
   showsSummary: true,
-  commands: { compact: '/compress' },
+  commands: { compact: '/compress', clear: '/clear' },
   settings: [],
 };

@@ -16,7 +16,7 @@ interface Offset {
   tail: string;
 }
 
-function tailBefore(file: number, bytes: number): string {
+export function tailBefore(file: number, bytes: number): string {
   const tail = Buffer.alloc(Math.min(bytes, TAIL_BYTES));
   readSync(file, tail, 0, tail.length, bytes - tail.length);
   return hashOf(tail.toString('latin1'));

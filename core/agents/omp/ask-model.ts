@@ -1,7 +1,7 @@
 import { asAmount, asCount, asObject, parseObject } from '../../rules/values';
 import type { ModelAnswer, ModelRequest } from '../common/agent';
 import { textOf } from '../common/content';
-import { runModel } from '../common/run-model';
+import { objectIn, runModel, withSchema } from '../common/run-model';
 import { OMP } from './profile';
 
 const ISOLATED = [
@@ -29,14 +29,13 @@ function readEvents(stdout: string): ModelAnswer | undefined {
       costUsd,
       failure: { code: 'model-error', agent: OMP.label, detail: String(last.errorMessage) },
     };
-  // The object may come inside a code fence.
-  return { tokens, costUsd, output: parseObject(/\{.*\}/s.exec(textOf(last.content))?.[0] ?? '') };
+  return { tokens, costUsd, output: objectIn(textOf(last.content)) };
 }
 
 export function askModel(request: ModelRequest): ModelAnswer {
   const { instructionsPath, schema, sessionModel } = request;
   // OMP attaches any file that a prompt names as @path. In JSON, the escape means the same to a reader.
-  const input = `${request.input.replaceAll('@', '\\u0040')}\n\nAnswer with one JSON object only, which fits this schema:\n${JSON.stringify(schema)}`;
+  const input = withSchema(request.input.replaceAll('@', '\\u0040'), schema);
   const model = sessionModel ? ['--model', sessionModel] : [];
   return runModel(
     ['omp', '-p', '--mode', 'json', ...ISOLATED, ...model, '--system-prompt', instructionsPath],

@@ -1,8 +1,17 @@
-import type { Entry, InputSource } from '../../rules/sessions/entry';
+import type { Entry } from '../../rules/sessions/entry';
 import { cacheTtl } from '../../rules/sessions/usage';
 import { parseTime } from '../../rules/time';
 import { asCount, asObject, asText, type Json } from '../../rules/values';
-import { blocksOf, imageLength, isRenamed, textOf, thinkingLength, toolCall, toolResult } from '../common/content';
+import {
+  blocksOf,
+  imageLength,
+  inputOf,
+  isRenamed,
+  textOf,
+  thinkingLength,
+  toolCall,
+  toolResult,
+} from '../common/content';
 import type { CacheUse, TranscriptFormat } from '../jsonl/format';
 import { typedIn } from './typed';
 
@@ -27,9 +36,6 @@ function cacheUse({ message }: Json): CacheUse {
     cacheTtlMs: cacheTtl(ephemeral1h, ephemeral5m),
   };
 }
-
-const inputOf = (source: InputSource, length: number): Entry[] =>
-  length > 0 ? [{ kind: 'input', source, length }] : [];
 
 function messageEntries(message: Json, typedLength: number): Entry[] {
   const text = textOf(message.content);

@@ -1,3 +1,4 @@
+import { ANY_PROVIDER } from '../../rules/capture/account';
 import type { Source } from '../common/agent';
 import { jsonlStorage } from '../jsonl/storage';
 import { sessionRoots } from './folders';
@@ -14,8 +15,6 @@ export const ompSource: Source = {
   }),
   account: {
     harmless: /^(PI_(CODING_AGENT|CONFIG)_DIR|(OMP|PI)_PROFILE)=/,
-    // It speaks to dozens of providers, and a user may add more, so anything like a key or a server counts.
-    overriding:
-      /^(?!(OMP|PI)_PROFILE=)\w*(KEY|TOKEN|SECRET|PASS|CRED|AUTH|API|URL|HOST|ENDPOINT|PROFILE|PROJECT|REGION|_USE_)\w*=/i,
+    overriding: new RegExp(`^(?!(OMP|PI)_PROFILE=)${ANY_PROVIDER.source}`, 'i'),
   },
 };

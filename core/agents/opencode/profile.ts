@@ -4,8 +4,9 @@ export const OPENCODE: AgentProfile = {
   id: 'opencode',
   label: 'opencode',
   accountName: 'opencode',
+  compactsOnRequest: {},
   trims: false,
   showsSummary: true,
-  commands: { compact: '/compact' },
+  commands: { compact: '/compact', clear: '/new' },
   settings: [],
 };

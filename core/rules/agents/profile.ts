@@ -11,8 +11,6 @@ export interface AgentProfile {
   trims: boolean;
   /** Whether the summary of every compaction can be read. */
   showsSummary: boolean;
-  /** It keeps its user's messages through a summary, so Tidemark does not give them again. */
-  keepsWords?: boolean;
   /** The most characters that a hook may give its model at once. */
   injectionCap?: number;
   /** No prompt cache of its models outlasts this. Unset where that depends on the provider. */

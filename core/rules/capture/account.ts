@@ -19,6 +19,10 @@ export interface AccountVariables {
   concealing?: RegExp;
 }
 
+/** For an agent that speaks to dozens of providers, to which a user may add more: anything like a key or a server. */
+export const ANY_PROVIDER =
+  /\w*(KEY|TOKEN|SECRET|PASS|CRED|AUTH|API|URL|HOST|ENDPOINT|PROFILE|PROJECT|REGION|_USE_)\w*=/;
+
 export type Account = Pick<Job, 'env' | 'credentials' | 'incidentals' | 'login'>;
 
 const TIDEMARKS_OWN = /^(LARK_|ELECTRON_|TIDEMARK_)/;

@@ -7,11 +7,15 @@ export interface AgentFacts {
   'not-ours': At;
   'files-missing': At;
   'not-enabled': At;
+  'hooks-missing': At;
   'hooks-off': At & { key: string };
   'forbidden-by-policy': At & { key: string; plugin: string; folder: string };
   'runtime-gone': At;
   'starter-broken': At;
   'hooks-silent': Nothing;
+  'awaits-approval': { agent: string; prompt: string };
+  'cannot-amend': At;
+  'storage-not-understood': At;
 }
 
 export const AGENT_WORDS: Words<AgentFacts> = {
@@ -22,11 +26,16 @@ export const AGENT_WORDS: Words<AgentFacts> = {
   'not-ours': ({ path }) => `${path} is not Tidemark’s. Move it away, and try again.`,
   'files-missing': ({ path }) => `Tidemark’s files are missing from ${path}.`,
   'not-enabled': ({ path }) => `Tidemark’s plugin is missing from ${path}, or disabled there.`,
+  'hooks-missing': ({ path }) => `Tidemark’s hooks are missing from ${path}.`,
   'hooks-off': ({ key, path }) => `"${key}" in ${path} turns Tidemark’s hooks off. Remove that setting.`,
   'forbidden-by-policy': ({ key, path, plugin, folder }) =>
     `Your organisation’s policy keeps Tidemark from running: "${key}" in ${path}. Ask your administrator to allow the plugin ${plugin} from ${folder}.`,
   'runtime-gone': ({ path }) => `${path}, which ran its hooks, is gone.`,
   'starter-broken': ({ path }) => `${path}, which starts its hooks, is missing or not executable.`,
+  'awaits-approval': ({ agent, prompt }) =>
+    `It is waiting for your approval in ${agent}. Start ${agent}, and trust Tidemark’s hooks at “${prompt}”.`,
+  'cannot-amend': ({ path }) => `Tidemark cannot change its entry in ${path} without changing more. Edit it by hand.`,
+  'storage-not-understood': ({ path }) => `The format of ${path} is not understood. A newer Tidemark may read it.`,
   'hooks-silent':
     'A session has replied, but no hook ran. Restart that session. If that does not help, ask your administrator whether a policy turns hooks off.',
 };
@@ -34,6 +43,7 @@ export const AGENT_WORDS: Words<AgentFacts> = {
 const MENDED_BY_CONNECTING: readonly string[] = [
   'files-missing',
   'not-enabled',
+  'hooks-missing',
   'runtime-gone',
   'starter-broken',
 ] satisfies (keyof AgentFacts)[];

@@ -32,12 +32,14 @@ export interface SessionFacts {
   'out-of-reach': { agent?: string; sinceVersion?: string; reloadCommand?: string };
   headless: { agent: string };
   embedded: { agent: string; host: string };
+  'runs-apart': { agent: string };
   'agent-refused': { agent: string; detail: string };
   'never-trims': { agent: string; command?: string };
   'trim-not-offered': { reloadCommand?: string };
   'focus-not-offered': { command?: string };
   'focus-too-long': { limit: number };
   'mid-turn': Nothing;
+  'undo-pending': Nothing;
   interrupted: { agent: string; command: string };
   'size-changed': { shown: number; tokens?: number };
   'reminder-lapsed': { lapse: Lapse };
@@ -74,6 +76,7 @@ export const SESSION_WORDS: Words<SessionFacts> = {
   'out-of-reach': outOfReach,
   headless: ({ agent }) => `${agent} does not compact a headless session on request.`,
   embedded: ({ agent, host }) => `In ${host}, ${agent} does not compact on request.`,
+  'runs-apart': ({ agent }) => `This session runs outside ${agent}’s background server, so only you can compact it.`,
   'agent-refused': ({ agent, detail }) => `${agent} refused: ${detail}`,
   'never-trims': ({ agent, command }) =>
     `Tidemark cannot trim ${agent} sessions.${command ? ` The agent has its own ${command}.` : ''}`,
@@ -84,6 +87,7 @@ export const SESSION_WORDS: Words<SessionFacts> = {
   'focus-too-long': ({ limit }) => `A focus can be at most ${formatExact(limit)} characters.`,
   interrupted: ({ agent, command }) =>
     `After an interruption, ${agent} waits for you to type. Type ${command} in the session.`,
+  'undo-pending': 'It has messages that were undone, and after a compaction they could not be redone.',
   'mid-turn': 'The session is in the middle of a turn.',
   'size-changed': ({ shown, tokens }) =>
     `The session ${tokens ? `now holds ${formatExact(tokens)} tokens, not` : 'no longer holds'} the ${formatExact(shown)} that you were shown.`,

@@ -5,7 +5,7 @@ import { carriageIn, carry, withoutHeld } from '../words/carry';
 import type { Word } from '../words/said';
 import type { Fate, Receipt } from './receipt';
 
-type Facts = Pick<Receipt, 'at' | 'trigger' | 'position' | 'before'>;
+type Facts = Pick<Receipt, 'at' | 'trigger' | 'keepsWords' | 'position' | 'before'>;
 
 /** What one compaction left of the user's messages, from the entries between its boundary and the next. */
 export class Aftermath {
@@ -64,7 +64,7 @@ export class Aftermath {
 
   /** What was given after a summary, or else what would have been within `bytes`. */
   carriedText(bytes: number): string {
-    return this.method === 'trim' ? '' : (this.carried ?? carry(this.gone(), { bytes }));
+    return this.method === 'trim' || this.facts.keepsWords ? '' : (this.carried ?? carry(this.gone(), { bytes }));
   }
 
   private gone(): Word[] {

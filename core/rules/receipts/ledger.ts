@@ -46,7 +46,7 @@ export class ReceiptLedger {
   }
 
   private open(
-    { at, trigger, keptRowIds, keptFrom }: Extract<Entry, { kind: 'boundary' }>,
+    { at, trigger, keptRowIds, keptFrom, keepsWords }: Extract<Entry, { kind: 'boundary' }>,
     { position, tokens }: { position: number; tokens?: number },
   ): void {
     const { words, latest, lastPromptRow } = this;
@@ -58,7 +58,7 @@ export class ReceiptLedger {
     // After a rewind, the last size is that of a branch which was not compacted.
     const wasRewound = lastPromptRow !== undefined && !words.some(({ rowId }) => rowId === lastPromptRow);
     this.compactions.push(
-      new Aftermath({ at, trigger, position, before: wasRewound ? undefined : tokens }, words, kept),
+      new Aftermath({ at, trigger, keepsWords, position, before: wasRewound ? undefined : tokens }, words, kept),
     );
   }
 }

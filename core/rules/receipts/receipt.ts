@@ -20,6 +20,8 @@ export interface Receipt {
   summary?: string;
   /** The agent keeps its summary in a form that cannot be read. */
   isSummaryUnreadable?: boolean;
+  /** The agent itself keeps the user's latest messages. */
+  keepsWords?: boolean;
   /** Whether the context after it had the user's earlier messages from Tidemark. */
   wasCarried: boolean;
   /** Of the user's messages up to then. */

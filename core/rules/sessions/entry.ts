@@ -44,8 +44,11 @@ export type Entry = Context &
     /** Shown among the replies and never sent to the model, as an API's error is. */
     | { kind: 'notice'; text: string }
     | { kind: 'start' }
-    /** A compaction keeps some rows as they are: those listed, or all from the one whose id begins with `keptFrom`. */
-    | { kind: 'boundary'; trigger?: string; keptRowIds: string[]; keptFrom?: string }
+    /**
+     * A compaction keeps some rows as they are: those listed, or all from the one whose id begins with `keptFrom`. With
+     * `keepsWords`, the agent itself keeps the user's latest messages, so Tidemark does not give them again.
+     */
+    | { kind: 'boundary'; trigger?: string; keptRowIds: string[]; keptFrom?: string; keepsWords?: boolean }
     /** Without text, the agent keeps its summary in a form that cannot be read. */
     | { kind: 'summary'; text?: string }
     /** The user's earlier messages, as Tidemark gave them again after a summary. */

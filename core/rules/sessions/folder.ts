@@ -15,6 +15,7 @@ export type SessionFile =
   | 'watermark.json'
   | 'words.json'
   | 'words-owed'
+  | 'seen.json'
   | 'pins.md'
   | 'new-pins.md'
   | 'compact.json'

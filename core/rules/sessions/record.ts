@@ -163,11 +163,23 @@ export type Observation = Pick<SessionRecord, 'agent' | 'transcriptPath' | 'cwd'
     isAutomatic?: boolean;
     isTrim?: boolean;
     prelude?: Prelude;
+    /** Its process serves other sessions too, and has the environment of whichever terminal started it. */
+    isInDaemon?: boolean;
   };
 
 export function observe(previous: SessionRecord | undefined, observation: Observation): SessionRecord {
-  const { at, activity, measurement, hasCompacted, isAutomatic, isTrim, prelude, firstSizeSince, ...facts } =
-    observation;
+  const {
+    at,
+    activity,
+    measurement,
+    hasCompacted,
+    isAutomatic,
+    isTrim,
+    prelude,
+    firstSizeSince,
+    isInDaemon,
+    ...facts
+  } = observation;
   const known = Object.fromEntries(Object.entries(facts).filter(([, value]) => value !== undefined));
   const record: SessionRecord = {
     at,

@@ -48,6 +48,9 @@ export interface Description {
 export interface Overview extends Description {
   modifiedAt: number;
   measurement: Measurement;
+  window?: number;
+  /** What its latest rows say of the turn. Some turns end with no hook, as one does that fails or is cancelled. */
+  turn?: { isOpen: boolean; at: number };
   /** The agent's own mark of what it read, so that it need not read it again. */
   revision: unknown;
 }
@@ -150,10 +153,17 @@ export const isMidTurn = ({ activity }: Pick<Session, 'activity'>): boolean =>
 export const sessionLabel = (session: Pick<Session, 'id' | 'title' | 'opening'>): string =>
   session.title ?? session.opening ?? `Session ${shortId(session.id)}`;
 
-function activityOf({ record, isGone, live }: Sources): Session['activity'] {
+/** A hook's word, unless the session's own rows have a later one. */
+function hookedActivity({ activity, at }: SessionRecord, turn: Overview['turn']): Activity {
+  if (!turn || turn.at <= at || activity === 'ended') return activity;
+  if (!turn.isOpen) return 'idle';
+  return activity === 'compacting' ? activity : 'working';
+}
+
+function activityOf({ record, isGone, live, transcript }: Sources): Session['activity'] {
   if (!record) return live?.activity ?? 'unknown';
   if (isGone) return live?.activity ?? 'ended';
-  if (!live || live.at <= record.at) return record.activity;
+  if (!live || live.at <= record.at) return hookedActivity(record, transcript?.turn);
   // The agent's list is newer, and so catches what fires no hook. It only knows busy from idle.
   if (record.activity === 'background' && live.activity === 'idle') return 'background';
   if (record.activity === 'ended' && live.pid === record.pid) return 'ended';
@@ -210,7 +220,7 @@ export function mergeSession(id: string, sources: Sources, workplaceOf: (cwd: st
     activeAt,
     askedAt: activity === 'waiting' ? askedAtOf(sources) : undefined,
     measuredAt: activeAt,
-    window: record?.window,
+    window: transcript?.window ?? record?.window,
     compaction: compactionOf(sources),
     hookAt: record?.agent ? record.at : undefined,
     repliedAt: transcript?.measurement.at,

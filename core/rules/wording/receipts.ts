@@ -25,9 +25,12 @@ export function explainFates({ fates }: Receipt): string {
 }
 
 /** Why messages were left to recall, if any were. Until the next reply, a hook may still carry them. */
-export function explainLeft({ fates, method, wasCarried, after }: Receipt, isLatest: boolean): string | undefined {
+export function explainLeft(receipt: Receipt, isLatest: boolean): string | undefined {
+  const { fates, method, wasCarried, keepsWords, after } = receipt;
   if (fates.left === 0) return undefined;
   if (method === 'trim') return 'Those left to recall were not among the messages that this trim kept.';
+  if (keepsWords)
+    return 'The agent keeps only your latest messages. It can still search for the rest, and recall them.';
   if (wasCarried)
     return 'There was no room to carry them all. The agent can still search for the rest, and recall them.';
   return isLatest && !after

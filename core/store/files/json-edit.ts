@@ -28,7 +28,7 @@ export function parseUserJson(path: string, source: string, { allowsComments = t
 }
 
 /** Sets one key, or removes it when the value is undefined. Line ends, indentation, a BOM and comments stay. */
-export function editJson(source: string, keyPath: string[], value: unknown): string {
+export function editJson(source: string, keyPath: (string | number)[], value: unknown): string {
   const text = withoutBom(source).trim() ? withoutBom(source) : '{}\n';
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const formattingOptions = {

@@ -122,3 +122,6 @@ export function stillRuns(name: ProcessName, seenAt: number): boolean | undefine
   // With the hidepid option, /proc leaves out other users' processes, and so the first.
   return ownNamespace === OUTERMOST && fromProc('1/stat') ? false : undefined;
 }
+
+/** Empty outside Linux. */
+export const argumentsOf = (pid: number): string[] => fromProc(`${pid}/cmdline`)?.split('\0') ?? [];

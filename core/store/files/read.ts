@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync, readSync, type Stats, statSync } from 'node:fs';
 import { Failed } from '../../rules/failures/failed';
 import { MAX_TEXT_BYTES } from '../../rules/texts/kept';
 import { errorCode } from '../../rules/values';
@@ -45,5 +45,15 @@ export function listFolder(path: string): string[] {
   } catch (error) {
     if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return [];
     throw error;
+  }
+}
+
+/** The start of a file, which may stop in the middle of a character. */
+export function readStart(path: string, bytes: number): string {
+  const [file, buffer] = [openSync(path, 'r'), Buffer.allocUnsafe(bytes)];
+  try {
+    return buffer.toString('utf8', 0, readSync(file, buffer));
+  } finally {
+    closeSync(file);
   }
 }

@@ -85,7 +85,7 @@ export function recordObservation(
         pidStart: observation.pidStart,
         pidSpace: pidSpace(),
         machine: hostName(),
-        pane: observation.isHeadless ? undefined : paneIn(process.env),
+        pane: observation.isHeadless || observation.isInDaemon ? undefined : paneIn(process.env),
       });
     saveRecord(home, id, record);
     const event = eventOf(previous, record, observation);

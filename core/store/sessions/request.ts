@@ -58,6 +58,8 @@ interface Options {
   method?: Method;
   focus?: string;
   timing?: typeof TIMING;
+  /** The agent's own way to be asked. Without one, the request is left for what listens in the session. */
+  ask?(session: { id: string; path: string }, request: CompactRequest): Promise<void>;
 }
 
 /** Asks a live session to compact, if it still has the size `shown`. Resolves when it has, or rejects with the reason. */
@@ -65,7 +67,7 @@ export async function requestCompaction(
   home: string,
   session: GaugedSession,
   by: Asker,
-  { shown = session.contextTokens ?? undefined, method = 'summary', focus: typed, timing = TIMING }: Options = {},
+  { shown = session.contextTokens ?? undefined, method = 'summary', focus: typed, timing = TIMING, ask }: Options = {},
 ): Promise<void> {
   const { id } = session;
   const focus = typed?.trim() || undefined;
@@ -77,6 +79,11 @@ export async function requestCompaction(
     const [mailbox, agent] = [mailboxOf(home, id), processOf(home, session)];
     const request = { id: uniqueSuffix(), expiresAt: Date.now() + timing.expiresMs, tokens: shown, method, focus };
     appendEvent(home, id, { event: 'compaction-asked', at: Date.now(), by, method });
+    if (ask) {
+      return await ask({ id, path: session.transcriptPath ?? '' }, request).catch((error) => {
+        throw new Failed({ code: 'not-compacted', cause: failureOf(error) });
+      });
+    }
     writeAtomic(mailbox('compact.json'), serialize(request));
     await awaitOutcome(mailbox, session, agent, request, timing);
   } catch (error) {

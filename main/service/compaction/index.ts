@@ -98,7 +98,8 @@ export class Compactions implements Feature {
     this.states.set(id, { phase: 'running', method, activeAt });
     this.context.changed();
     try {
-      await requestCompaction(this.context.home, session, by, { shown, method, focus });
+      const ask = this.context.agents.find(({ profile }) => profile.id === session.agent)?.compact;
+      await requestCompaction(this.context.home, session, by, { shown, method, focus, ask });
       this.states.delete(id);
     } catch (error) {
       const latest = this.sessions.list.find((candidate) => candidate.id === id) ?? session;

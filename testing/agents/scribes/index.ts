@@ -1,14 +1,12 @@
 // A scribe writes one session as its agent would. Given a sandbox and an id, each returns:
-//   path                  the file that holds the session
+//   path                  the file that holds the session now
 //   prompt(text), reply(tokens, text), edit(tokens, file), title(text), compact(summary)
 //   subagent(tokens)      a subagent's prompt and reply
 //   rewind()              takes back the last prompt and all after it
 //   remove()              deletes the session
 //   amend(tokens, text)   rewrites the last reply, for agents that do so
-import { changeLogScribe } from './change-log';
 import { claudeCodeScribe } from './claude-code';
 import { codexScribe } from './codex';
-import { databaseScribe } from './database';
 import { geminiScribe } from './gemini';
 import { ompScribe } from './omp';
 import { opencodeScribe } from './opencode';
@@ -19,6 +17,4 @@ export const SCRIBES = {
   codex: codexScribe,
   opencode: opencodeScribe,
   gemini: geminiScribe,
-  database: databaseScribe,
-  'change-log': changeLogScribe,
 };

@@ -1,1 +1,96 @@
-export const opencodeScribe = undefined;
+import { mkdirSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+
+// The columns that Tidemark reads. It has no `event` table, so a query of that would fail.
+const SCHEMA = `
+  PRAGMA synchronous = OFF;
+  PRAGMA journal_mode = WAL;
+  PRAGMA foreign_keys = ON;
+  CREATE TABLE IF NOT EXISTS session (id text PRIMARY KEY, parent_id text, directory text, title text, version text,
+    revert text, cost real, tokens_output integer, time_created integer, time_updated integer);
+  CREATE TABLE IF NOT EXISTS message (id text PRIMARY KEY, session_id text REFERENCES session ON DELETE CASCADE,
+    time_created integer, time_updated integer, data text);
+  CREATE TABLE IF NOT EXISTS part (id text PRIMARY KEY, message_id text REFERENCES message ON DELETE CASCADE,
+    time_updated integer, data text);
+  CREATE INDEX IF NOT EXISTS by_session ON message (session_id, time_created, id);
+  CREATE INDEX IF NOT EXISTS by_message ON part (message_id, id);`;
+
+/** It stays open, as a running agent's does, so that what it writes is only in the write-ahead log. */
+const databases = new WeakMap();
+let time = 0;
+const tick = () => {
+  time = Math.max(Date.now(), time + 1);
+  return time;
+};
+
+function databaseOf(box, path) {
+  if (!databases.has(box)) {
+    mkdirSync(dirname(path), { recursive: true });
+    databases.set(box, new (createRequire(import.meta.url)('libsql'))(path));
+    databases.get(box).exec(SCHEMA);
+  }
+  return databases.get(box);
+}
+
+/** Besides a scribe's usual means, it can `run` any SQL, write any `message`, and `undo()` without deleting. */
+export function opencodeScribe(box, id, parent = null) {
+  const path = join(box.user, '.local', 'share', 'opencode', 'opencode.db');
+  const database = databaseOf(box, path);
+  const run = (sql, ...values) => database.prepare(sql).run(values);
+  const touch = () => run('UPDATE session SET time_updated = ? WHERE id = ?', tick(), id);
+  const [prompts, replies] = [[], []];
+
+  function message(info, parts, created = tick()) {
+    const [messageId, data] = [`msg_${created}`, JSON.stringify({ time: { created, completed: created }, ...info })];
+    const upsert = 'ON CONFLICT DO UPDATE SET time_updated = excluded.time_updated, data = excluded.data';
+    run(`INSERT INTO message VALUES (?, ?, ?, ?, ?) ${upsert}`, messageId, id, created, tick(), data);
+    for (const [index, part] of parts.entries())
+      run(
+        `INSERT INTO part VALUES (?, ?, ?, ?) ${upsert}`,
+        `${messageId}_${index}`,
+        messageId,
+        tick(),
+        JSON.stringify(part),
+      );
+    touch();
+    return { id: messageId, created };
+  }
+  const sized = (total, fields) => ({
+    role: 'assistant',
+    tokens: { input: 1, output: 2, reasoning: 0, cache: { read: total - 3, write: 0 } },
+    finish: 'stop',
+    ...fields,
+  });
+  const text = (words) => [{ type: 'text', text: words }];
+
+  const title = 'New session - 2026-01-02T03:04:05.678Z';
+  run("INSERT INTO session VALUES (?, ?, ?, ?, '1.19.5', NULL, 0, 0, ?, 0)", id, parent, box.project, title, tick());
+  touch();
+  return {
+    path,
+    run,
+    message,
+    prompt: (words) => prompts.push(message({ role: 'user' }, text(words))),
+    reply: (tokens, words = 'Done.') => replies.push(message(sized(tokens), text(words))),
+    amend: (tokens, words) => message(sized(tokens), text(words), replies.at(-1).created),
+    edit(tokens, filePath) {
+      const state = { status: 'completed', input: { filePath }, output: 'ok' };
+      message(sized(tokens, { finish: 'tool-calls' }), [
+        { type: 'tool', tool: 'edit', callID: `call_${tick()}`, state },
+      ]);
+    },
+    title: (name) => run('UPDATE session SET title = ? WHERE id = ?', name, id) && touch(),
+    compact(summary, fields = {}) {
+      const asking = message({ role: 'user' }, [{ type: 'compaction', auto: false }]);
+      message(sized(3050, { summary: true, parentID: asking.id, ...fields }), text(summary));
+    },
+    subagent: (tokens) => opencodeScribe(box, `${id}-subagent`, id).reply(tokens),
+    undo: () =>
+      run('UPDATE session SET revert = ? WHERE id = ?', JSON.stringify({ messageID: prompts.at(-1).id }), id) &&
+      touch(),
+    rewind: () =>
+      run('DELETE FROM message WHERE session_id = ? AND time_created >= ?', id, prompts.pop().created) && touch(),
+    remove: () => run('DELETE FROM session WHERE id = ?', id),
+  };
+}

@@ -1,0 +1,69 @@
+// Tidemark's entries in Codex's hooks.json. Codex ties the user's trust to each entry's text and position, so an entry
+// is added last, is never moved, and is the same in every release.
+import { isDeepStrictEqual } from 'node:util';
+import { Failed } from '../../rules/failures/failed';
+import { asList, asObject, isObject, type Json } from '../../rules/values';
+import { editJson, parseUserJson } from '../../store/files/json-edit';
+
+/** Codex does not wait for those that are `async`. It gives the last two no more than three seconds. */
+const EVENTS = {
+  SessionStart: { timeout: 10, additionalContextLimit: 0 },
+  UserPromptSubmit: { timeout: 10, additionalContextLimit: 0 },
+  SubagentStart: { timeout: 10, additionalContextLimit: 0 },
+  PermissionRequest: { timeout: 10, async: true },
+  PreCompact: { timeout: 10 },
+  PostCompact: { timeout: 10 },
+  Stop: { timeout: 10, async: true },
+  Interrupt: { timeout: 3, async: true },
+  SessionEnd: { timeout: 3 },
+};
+
+const OUR_COMMAND = /^(exec|&) '.*[\\/]agents[\\/]codex[\\/]hook\.cjs' '\w+' '.*'$/s;
+
+export interface Slot {
+  event: string;
+  group: number;
+  handler: number;
+}
+
+function eventsIn(path: string, text: string): Json {
+  const { hooks = {} } = parseUserJson(path, text, { allowsComments: false });
+  if (!isObject(hooks)) throw new Failed({ code: 'not-an-object', path, key: 'hooks' });
+  return hooks;
+}
+
+const handlersIn = (group: unknown): unknown[] => asList(asObject(group).hooks);
+
+export const ourSlots = (path: string, text: string): Slot[] =>
+  Object.entries(eventsIn(path, text)).flatMap(([event, groups]) =>
+    asList(groups).flatMap((each, group) =>
+      handlersIn(each).flatMap((one, handler) =>
+        OUR_COMMAND.test(String(asObject(one).command)) ? { event, group, handler } : [],
+      ),
+    ),
+  );
+
+export const hasAll = (slots: readonly Slot[]): boolean =>
+  Object.keys(EVENTS).every((event) => slots.some((slot) => slot.event === event));
+
+export function withHooks(path: string, original: string, commandFor: (event: string) => string): string {
+  const [events, slots] = [eventsIn(path, original), ourSlots(path, original)];
+  return Object.entries(EVENTS).reduce((text, [event, manner]) => {
+    const [wanted, groups = []] = [{ type: 'command', command: commandFor(event), ...manner }, events[event]];
+    if (!Array.isArray(groups)) throw new Failed({ code: 'cannot-amend', path });
+    const slot = slots.find((each) => each.event === event);
+    if (!slot) return editJson(text, ['hooks', event, groups.length], { hooks: [wanted] });
+    const isSame = isDeepStrictEqual(handlersIn(groups[slot.group])[slot.handler], wanted);
+    return isSame ? text : editJson(text, ['hooks', event, slot.group, 'hooks', slot.handler], wanted);
+  }, original);
+}
+
+/** A group that others follow is left empty, so that those keep their places and their trust. */
+export function withoutHooks(path: string, original: string): string {
+  return ourSlots(path, original).reduceRight((text, { event, group, handler }) => {
+    const groups = asList(eventsIn(path, text)[event]);
+    const isLast = group === groups.length - 1 && handlersIn(groups[group]).length === 1;
+    if (!isLast) return editJson(text, ['hooks', event, group, 'hooks', handler], undefined);
+    return editJson(text, group === 0 ? ['hooks', event] : ['hooks', event, group], undefined);
+  }, original);
+}

@@ -1,0 +1,103 @@
+import { basename, dirname, join } from 'node:path';
+import { rawName } from '../../rules/notes/redact';
+import type { Overview } from '../../rules/sessions/session';
+import { asCount, asObject, asText } from '../../rules/values';
+import { listFolder, statIfExists } from '../../store/files/read';
+import { rowsBackward, rowsForward } from '../../store/files/rows';
+import { textAt } from '../common/own-files';
+import type { SessionRef, SessionStorage } from '../common/storage';
+import { lastMessageIn, newestFirst, sizeIn, usageIn } from './ending';
+import { geminiFolder, rootOf } from './folders';
+import { entriesOf, isMessage } from './format';
+import { entriesAt, read } from './read';
+
+const SEARCH_BYTES = 256 * 1024;
+const RECENT_BYTES = 4_000_000;
+
+const sizeOf = (path: string): number => statIfExists(path)?.size ?? 0;
+
+/** A file's name has only the start of the id. */
+function sessionIn(path: string): SessionRef | undefined {
+  const [first] = statIfExists(path)?.isFile() ? rowsForward(path, { to: 4096, chunkBytes: 4096 }) : [];
+  const id = asText(first?.row.projectHash) && first?.row.kind !== 'subagent' && asText(first?.row.sessionId);
+  return id ? { id, path } : undefined;
+}
+
+const chatsIn = (folder: string): string[] =>
+  listFolder(folder)
+    .map((name) => join(folder, name))
+    .filter(rootOf);
+
+function openingOf(path: string): string | undefined {
+  for (const { row, end } of rowsForward(path, { chunkBytes: 16 * 1024 })) {
+    const [entry] = isMessage(row) ? entriesOf(row) : [];
+    if (entry?.kind === 'prompt') return rawName(entry.text);
+    if (end >= SEARCH_BYTES) break;
+  }
+  return undefined;
+}
+
+function titleOf(path: string, size: number): string | undefined {
+  for (const { row } of rowsBackward(path, { from: size - SEARCH_BYTES, marks: ['"summary"'] })) {
+    const title = asText(asObject(row.$set ?? row).summary);
+    if (title) return rawName(title);
+  }
+  return undefined;
+}
+
+function overview({ path }: SessionRef, earlier?: Overview): Overview | undefined {
+  const stats = statIfExists(path);
+  if (!stats?.isFile()) return undefined;
+  if (earlier?.revision === stats.size && earlier.modifiedAt === stats.mtimeMs) return earlier;
+  const [opening, { measurement, window = earlier?.window }] = [earlier?.opening ?? openingOf(path), sizeIn(path)];
+  // It makes a file at every launch.
+  if (!opening && measurement.state === 'unmeasured' && !measurement.notUnderstood) return undefined;
+  return {
+    title: titleOf(path, stats.size) ?? earlier?.title,
+    opening,
+    cwd: asText(textAt(join(dirname(dirname(path)), '.project_root')).trim()),
+    ...lastMessageIn(path),
+    modifiedAt: stats.mtimeMs,
+    measurement,
+    window,
+    revision: stats.size,
+  };
+}
+
+export const storage: SessionStorage = {
+  roots: ({ env }) => [join(geminiFolder(env), 'tmp')],
+  rootOf,
+  *list(root) {
+    for (const path of listFolder(root).flatMap((project) => chatsIn(join(root, project, 'chats')))) {
+      const session = sessionIn(path);
+      if (session) yield { ...session, modifiedAt: statIfExists(path)?.mtimeMs ?? 0 };
+    }
+  },
+  watched: (roots, sessions) => [...roots, ...sessions.map(({ path }) => dirname(path))],
+  touched(roots, folder, name, listed) {
+    const path = join(folder, name);
+    const id = roots.includes(rootOf(path) ?? '') && (listed.find((each) => each.path === path) ?? sessionIn(path))?.id;
+    return id ? [{ id, path }] : [];
+  },
+  // On a resume, the first hook names a new file that does not last.
+  find({ id, path: named }) {
+    const paths = chatsIn(dirname(named)).filter((each) => basename(each).endsWith(`-${id.slice(0, 8)}.jsonl`));
+    const [path] = paths.filter((each) => sessionIn(each)?.id === id).sort((a, b) => sizeOf(b) - sizeOf(a));
+    return path ? { id, path } : undefined;
+  },
+  sessionIn,
+  measure: ({ path }) => sizeIn(path).measurement,
+  overview,
+  recentSizes({ path }, count) {
+    const sizes: number[] = [];
+    for (const usage of usageIn(path, sizeOf(path) - RECENT_BYTES)) {
+      if (usage.kind === 'request' && sizes.unshift(usage.tokens) === count) break;
+    }
+    return sizes;
+  },
+  end: ({ path }) => sizeOf(path) || undefined,
+  read: ({ path }, after, end) => read(path, after, asCount(end)),
+  entriesAt: ({ path }, place) => entriesAt(path, place),
+  newestFirst: ({ path }) => newestFirst(path),
+  usage: ({ path }) => usageIn(path),
+};

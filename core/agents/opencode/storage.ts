@@ -1,0 +1,172 @@
+import { basename, dirname, join } from 'node:path';
+import { hasFailed } from '../../rules/failures/failed';
+import { rawName } from '../../rules/notes/redact';
+import type { Row } from '../../rules/sessions/entry';
+import type { Overview } from '../../rules/sessions/session';
+import { type Measurement, notUnderstood } from '../../rules/sessions/size';
+import type { Usage } from '../../rules/sessions/usage';
+import { asCount, asList, asObject, asText, type Json } from '../../rules/values';
+import { isRenamed } from '../common/content';
+import { withProgress } from '../common/progress';
+import type { Cursor, Reading, SessionRef, SessionStorage } from '../common/storage';
+import { Conversation, isBefore, type Position, TOP } from './conversation';
+import type { Select } from './database';
+import { databases, isDatabase } from './folders';
+import { createdAt, isSummary, usageOf } from './format';
+
+const RECENTLY_CHANGED = 20;
+const STEP_LENGTH = 1024 * 1024;
+const PLACEHOLDER_TITLE = /^New session - \d{4}-/;
+
+const timeOf = ({ time }: Json): number | undefined => asCount(asObject(time).completed ?? asObject(time).created);
+
+function measure(conversation: Conversation): Measurement {
+  const { version, tokens_output: output } = conversation.session ?? {};
+  let isEmpty = !conversation.undoneFrom;
+  for (const { info } of conversation.newestFirst()) {
+    const size = usageOf(info)?.size;
+    if (size) return { state: 'measured', contextTokens: size, at: timeOf(info) };
+    if (isSummary(info)) return { state: 'compacted', contextTokens: null, at: timeOf(info) };
+    if (isRenamed(info.tokens, 'input') || !info.role || (info.finish && !info.tokens))
+      return notUnderstood(asText(version));
+    isEmpty = false;
+  }
+  // It has had replies, so they are kept somewhere else.
+  return isEmpty && output ? notUnderstood(asText(version)) : { state: 'unmeasured', contextTokens: null };
+}
+
+function openingOf(conversation: Conversation): string | undefined {
+  const [first] = conversation.between(TOP, [Number.MAX_SAFE_INTEGER, ''], 1);
+  const [entry] = first ? conversation.rowOf(first).entries : [];
+  return entry?.kind === 'prompt' ? rawName(entry.text) : undefined;
+}
+
+function overview(conversation: Conversation, earlier?: Overview): Overview | undefined {
+  const { session } = conversation;
+  if (!session || session.parent_id) return undefined;
+  const title = asText(session.title);
+  const named = {
+    title: title && !PLACEHOLDER_TITLE.test(title) ? rawName(title) : undefined,
+    cwd: asText(session.directory),
+    modifiedAt: Number(session.time_updated),
+  };
+  try {
+    const [last] = conversation.newestFirst();
+    const revision = [named.modifiedAt, title, last?.position, last?.updatedAt].join();
+    if (earlier?.revision === revision) return earlier;
+    const opening = earlier?.opening ?? openingOf(conversation);
+    return {
+      ...named,
+      opening,
+      lastMessageAt: last && timeOf(last.info),
+      measurement: measure(conversation),
+      revision,
+    };
+  } catch (error) {
+    if (!hasFailed(error, 'storage-not-understood')) throw error;
+    return { ...named, measurement: notUnderstood(asText(session.version)), revision: undefined };
+  }
+}
+
+function positionIn(stored: unknown): Position | undefined {
+  const [time, id] = asList(asObject(stored).through);
+  return typeof time === 'number' ? [time, String(id)] : undefined;
+}
+
+const earlierOf = (one: Position, other: Position): Position => (isBefore(other, one) ? other : one);
+
+function read(conversation: Conversation, after: Cursor | undefined, end: unknown): Reading {
+  const [asked, last = TOP] = [positionIn(after), conversation.lastWhole()?.position];
+  const fits = asked && !isBefore(last, asked) && conversation.stampThrough(asked) === asObject(after).stamp;
+  const [from, wanted] = [fits ? asked : TOP, earlierOf(positionIn(end) ?? last, last)];
+  const through = isBefore(wanted, from) ? from : wanted;
+  function* rows(): Generator<Row & { end: number }> {
+    let first: number | undefined;
+    for (const stored of conversation.between(from, through)) {
+      const [row, [time]] = [conversation.rowOf(stored), stored.position];
+      first ??= time;
+      if (row.entries.length > 0) yield { ...row, end: (time - first) / (through[0] - first || 1) };
+    }
+  }
+  return {
+    isRestart: after !== undefined && !fits,
+    cursor: { through, stamp: conversation.stampThrough(through) },
+    rows: () => withProgress(rows(), 1),
+  };
+}
+
+function stepAfter(conversation: Conversation, after?: Cursor): { end: unknown; progress: number } | undefined {
+  const [last = TOP, began] = [conversation.lastWhole()?.position, Number(conversation.session?.time_created)];
+  let length = 0;
+  for (const stored of conversation.between(positionIn(after) ?? TOP, last)) {
+    length += conversation.lengthOf(stored);
+    if (length < STEP_LENGTH || !isBefore(stored.position, last)) continue;
+    return {
+      end: { through: stored.position },
+      progress: Math.max(0, stored.position[0] - began) / Math.max(1, last[0] - began + 1),
+    };
+  }
+  return undefined;
+}
+
+function* usageIn(conversation: Conversation): Generator<Usage & { size?: number }> {
+  for (const { info } of conversation.newestFirst()) {
+    const [usage, at] = [usageOf(info), createdAt(info)];
+    if (isSummary(info)) yield { kind: 'break' };
+    if (usage) yield { kind: 'request', id: `${at} ${usage.size}`, at, tokens: usage.sent, ...usage };
+  }
+}
+
+/** opencode's plugin has another SQLite than Tidemark's own programs. */
+export function storageOn(select: Select): SessionStorage {
+  const open = (session: SessionRef): Conversation => new Conversation(select, session);
+  const latestIn = (path: string, count = -1): (SessionRef & { modifiedAt: number })[] =>
+    select(path, 'id, time_updated FROM session WHERE parent_id IS NULL ORDER BY time_updated DESC LIMIT ?', count).map(
+      ({ id, time_updated }) => ({ id: String(id), path, modifiedAt: Number(time_updated) }),
+    );
+
+  /** The file does not say which session changed, and a deleted one has left no row. */
+  function touchedIn(path: string, listed: readonly SessionRef[]): SessionRef[] {
+    const ids = listed.flatMap((session) => (session.path === path ? session.id : []));
+    const sql = 'value AS id FROM json_each(?) WHERE value NOT IN (SELECT id FROM session)';
+    const deleted =
+      latestIn(path, 1).length > 0 ? select(path, sql, JSON.stringify(ids)).map(({ id }) => String(id)) : ids;
+    return [...latestIn(path, RECENTLY_CHANGED).map(({ id }) => id), ...deleted].map((id) => ({ id, path }));
+  }
+
+  return {
+    roots: ({ env }) => databases(env),
+    rootOf: (path) => (isDatabase(path) ? path : undefined),
+    list: (path) => latestIn(path),
+    watched: (roots) => roots.map((path) => dirname(path)),
+    touched: (roots, folder, name, listed) =>
+      roots.filter((path) => path === join(folder, basename(name, '-wal'))).flatMap((path) => touchedIn(path, listed)),
+    sessionIn(path) {
+      const [latest] = isDatabase(path) ? latestIn(path, 1) : [];
+      return latest && { id: latest.id, path };
+    },
+    measure: (session) => overview(open(session))?.measurement ?? measure(open(session)),
+    overview: (session, earlier) => overview(open(session), earlier),
+    recentSizes(session, count) {
+      const sizes: number[] = [];
+      for (const { size } of usageIn(open(session))) if (size && sizes.unshift(size) === count) break;
+      return sizes;
+    },
+    end(session) {
+      const last = open(session).lastWhole();
+      return last && { through: last.position, updatedAt: last.updatedAt };
+    },
+    read: (session, after, end) => read(open(session), after, end),
+    stepAfter: (session, after) => stepAfter(open(session), after),
+    entriesAt(session, place) {
+      const conversation = open(session);
+      const stored = conversation.find(place);
+      return stored ? conversation.rowOf(stored).entries : [];
+    },
+    *newestFirst(session) {
+      const conversation = open(session);
+      for (const stored of conversation.newestFirst()) yield conversation.rowOf(stored);
+    },
+    usage: (session) => usageIn(open(session)),
+  };
+}

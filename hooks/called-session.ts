@@ -1,0 +1,39 @@
+// A session as a hook sees it, in an agent that starts a script for each event.
+import { join } from 'node:path';
+import type { Source } from '../core/agents/common/agent';
+import { Failed } from '../core/rules/failures/failed';
+import type { Observation } from '../core/rules/sessions/record';
+import { print } from './print';
+import type { HookCall } from './run-hook';
+import { type Circumstances, HostedSession } from './session';
+
+/** On Windows a shell stands between the two, and ends with the hook. */
+export const agentPid = (): number | undefined => (process.platform === 'win32' ? undefined : process.ppid);
+
+export class CalledSession extends HostedSession {
+  constructor(
+    readonly call: HookCall,
+    source: Source,
+    path: string,
+    private readonly facts: Partial<Circumstances> = {},
+  ) {
+    const { home, log, sessionId } = call;
+    super({ home, log, worker: [process.execPath, join(__dirname, 'worker.cjs')] }, source, sessionId, path);
+  }
+
+  protected circumstances(): Circumstances {
+    const { cwd, isHeadless } = this.call;
+    if (!cwd) throw new Failed({ code: 'hook-input', lacks: 'cwd' });
+    return { cwd, isHeadless, pid: agentPid(), ...this.facts };
+  }
+
+  override record(change: Partial<Observation>): void {
+    super.record({ at: this.call.at, ...change });
+  }
+
+  /** `line` is for the user. */
+  tell(additionalContext: string, line?: string): void {
+    const hookSpecificOutput = { hookEventName: this.call.payload.hook_event_name, additionalContext };
+    if (additionalContext || line) print(JSON.stringify({ systemMessage: line, hookSpecificOutput }));
+  }
+}

@@ -1,0 +1,57 @@
+// What a session is given after a summary. It is added to the message that asked for the summary, so it is stored with
+// the session, is there for the very next request, and goes when the next summary replaces that message.
+import {
+  asksForSummary,
+  createdAt,
+  entriesOf,
+  isSummary,
+  type Message,
+  type OwnPart,
+  ownKindOf,
+  usageOf,
+} from '../../core/agents/opencode/format';
+import type { Json } from '../../core/rules/values';
+import { carriedLine } from '../../core/rules/wording/compacted';
+import { attempt } from '../../core/store/files/log';
+import { lostWords } from '../words';
+import type { OpencodeSession } from './session';
+
+/** Parts are sorted by id, so a longer one comes after those that are there. */
+export function ownPart({ info, parts }: Message, kind: OwnPart, text: string | undefined): Json[] {
+  const [id, { id: messageID, sessionID }] = [`${parts.at(-1)?.id}${kind}`, info];
+  return text ? [{ id, sessionID, messageID, type: 'text', text, synthetic: true, metadata: { tidemark: kind } }] : [];
+}
+
+function partsFor(session: OpencodeSession, asking: Message, messages: readonly Message[]): Json[] {
+  if (asking.info.sessionID !== session.id) return ownPart(asking, 'memory', session.forSubagent());
+  const held = messages.flatMap((message) => entriesOf(message));
+  const words = attempt(session.host.log, () => lostWords(session, held, session.model?.limit.context));
+  if (words) session.tellUser(carriedLine(words));
+  return [...ownPart(asking, 'memory', session.start('compact').text), ...ownPart(asking, 'words', words)];
+}
+
+export class Restorer {
+  /** By the session. They stand in for those that could not be stored. */
+  private readonly given = new Map<unknown, { messageId: unknown; parts: Json[] }>();
+
+  /** `messages` are those of the request that is being made. */
+  async restore(session: OpencodeSession, messages: Message[]): Promise<void> {
+    const summary = messages.findLast(({ info }) => isSummary(info));
+    const asking = messages.find((message) => message.info.id === summary?.info.parentID && asksForSummary(message));
+    if (!asking || asking.parts.some(ownKindOf)) return;
+    const { id: messageId, sessionID } = asking.info;
+    const given = this.given.get(sessionID);
+    if (given && given.messageId === messageId) return void asking.parts.push(...given.parts);
+    // Once the model has replied, a change this far up would cost the session its prompt cache.
+    if (messages.some(({ info }) => usageOf(info) && createdAt(info) > createdAt(asking.info))) return;
+
+    const parts = partsFor(session, asking, messages);
+    this.given.set(sessionID, { messageId, parts });
+    asking.parts.push(...parts);
+    for (const body of parts) {
+      const url = `/session/${sessionID}/message/${messageId}/part/${body.id}`;
+      const { error } = await session.plugin.client._client.patch({ url, body });
+      if (error) throw new Error(`opencode did not store a part: ${JSON.stringify(error)}`);
+    }
+  }
+}

@@ -1,0 +1,175 @@
+import { join } from 'node:path';
+import type { Source } from '../../core/agents/common/agent';
+import { foldersDownTo, textAt } from '../../core/agents/common/own-files';
+import { Conversation } from '../../core/agents/opencode/conversation';
+import type { Select } from '../../core/agents/opencode/database';
+import { OPENCODE } from '../../core/agents/opencode/profile';
+import { Failed } from '../../core/rules/failures/failed';
+import { summariserFocus } from '../../core/rules/for-model/pins';
+import { answerRequest } from '../../core/rules/live/protocol';
+import type { StartSource } from '../../core/rules/memory/sections';
+import type { Activity } from '../../core/rules/sessions/record';
+import { asAmount, asObject, asText, type Json } from '../../core/rules/values';
+import { pinsDidNotFollow } from '../../core/rules/wording/memory';
+import { attempt } from '../../core/store/files/log';
+import type { Cleared } from '../../core/store/memory/cleared';
+import { liveFiles, ownMailbox, writeReport } from '../../core/store/sessions/live';
+import { type Circumstances, type Host, HostedSession } from '../session';
+import { sinceCompaction } from '../words';
+import type { Client, Model } from './api';
+import { limitsOf } from './limits';
+
+/** What the sessions of one opencode share. */
+export interface Plugin {
+  host: Host;
+  source: Source;
+  select: Select;
+  client: Client;
+  directory: string;
+  /** `server`: it may have many users' windows, none of which is its terminal. */
+  mode: 'terminal' | 'headless' | 'server';
+  compaction: Json;
+}
+
+/** The note writer runs outside the project, so it would not go to a provider that the project has set up. */
+const hasOwnProvider = (directory: string): boolean =>
+  foldersDownTo(directory)
+    .flatMap((folder) => [folder, join(folder, '.opencode')])
+    .flatMap((folder) => ['opencode.json', 'opencode.jsonc'].map((name) => join(folder, name)))
+    .some((path) => /"provider"\s*:/.test(textAt(path)));
+
+/** One session in an opencode process. */
+export class OpencodeSession extends HostedSession {
+  activity: Activity = 'idle';
+  model?: Model;
+  /** The permissions and questions that it is waiting for, its subagents' too. */
+  readonly asks = new Set<unknown>();
+  /** Of the compaction that is being made on request. */
+  private focus?: string;
+  /** The prompts that brought something, which /undo would take away with them. */
+  private brought: { start?: string; pins: string[] } = { pins: [] };
+  private isRecordOnly?: boolean;
+
+  constructor(
+    readonly plugin: Plugin,
+    id: string,
+    path: string,
+    /** The start whose memory has not been given yet. */
+    private pending?: { source: StartSource; cleared?: Cleared },
+  ) {
+    super(plugin.host, plugin.source, id, path);
+  }
+
+  get conversation(): Conversation {
+    return new Conversation(this.plugin.select, this);
+  }
+
+  protected circumstances(): Circumstances {
+    const [{ directory: cwd, mode }, { model }] = [this.plugin, this];
+    this.isRecordOnly ??= hasOwnProvider(cwd);
+    return {
+      cwd,
+      isHeadless: mode === 'headless',
+      isInDaemon: mode === 'server',
+      pid: process.pid,
+      window: model?.limit.context || undefined,
+      model: model && `${model.providerID}/${model.id}`,
+      isRecordOnly: this.isRecordOnly || !model || undefined,
+    };
+  }
+
+  /** opencode repeats itself, so only a change is recorded. */
+  become(activity: Activity): void {
+    if (activity === this.activity) return;
+    this.activity = activity;
+    const measures = activity !== 'working' && activity !== 'waiting';
+    this.record({ activity, measurement: measures ? this.source.storage.measure(this) : undefined });
+    if (activity === 'idle') this.report();
+  }
+
+  report(): void {
+    const limits = this.model && limitsOf(this.model, this.plugin.compaction, process.env);
+    const costUsd = asAmount(this.conversation.session?.cost);
+    const failure = this.plugin.mode === 'headless' ? { code: 'headless' as const, agent: OPENCODE.label } : undefined;
+    writeReport(this.host.home, this.id, { takesFocus: true, ...limits, costUsd, failure });
+  }
+
+  tellUser(message: string): void {
+    this.plugin.client.tui.showToast({ body: { title: 'Tidemark', message, variant: 'info' } }).catch(() => {});
+  }
+
+  /** What goes with a prompt: a start's memory, or else pins made since. */
+  takeMemory(messageId: string): string {
+    const { conversation, brought } = this;
+    const wasUndone = (id: string | undefined): boolean => id !== undefined && !conversation.find(id);
+    const pending = this.pending ?? (wasUndone(brought.start) ? { source: 'startup' as const } : undefined);
+    if (pending) {
+      const { text, pinsLeft } = this.start(pending.source, pending.cleared);
+      [this.pending, this.brought] = [undefined, { start: messageId, pins: [] }];
+      if (pinsLeft.length > 0) this.tellUser(pinsDidNotFollow(pinsLeft, 'tidemark pin'));
+      return text;
+    }
+    const stillThere = brought.pins.filter((id) => !wasUndone(id));
+    const pins = stillThere.length < brought.pins.length ? this.allPins() : this.takeNewPins();
+    brought.pins = pins ? [...stillThere, messageId] : stillThere;
+    return pins;
+  }
+
+  summariserContext(): string[] {
+    this.become('compacting');
+    return [summariserFocus(this.focus), ...this.forSummariser()].filter(Boolean);
+  }
+
+  noteCompaction(): void {
+    const entries = [...sinceCompaction(this)];
+    const [summary, boundary] = [
+      entries.find((one) => one.kind === 'summary'),
+      entries.find((one) => one.kind === 'boundary'),
+    ];
+    const isAutomatic = boundary?.trigger === 'auto';
+    const lastReply = this.lastOf(({ role, summary: isSummary }) => role === 'assistant' && !isSummary);
+    attempt(this.host.log, () => this.capture('compact', summary?.text));
+    // It stays busy until it says otherwise.
+    this.activity = 'working';
+    const prelude = isAutomatic ? { isMidTask: lastReply?.finish === 'tool-calls' } : undefined;
+    this.record({ activity: 'working', hasCompacted: true, isAutomatic, prelude });
+  }
+
+  end(): void {
+    attempt(this.host.log, () => this.capture('end'));
+    this.become('ended');
+  }
+
+  answerRequest(): Promise<void> {
+    const size = (): number | null => this.source.storage.measure(this).contextTokens;
+    return answerRequest(ownMailbox(this.host.home, this.id), liveFiles, {
+      now: Date.now,
+      isBusy: () => this.activity !== 'idle',
+      size,
+      restate: () => this.record({ measurement: this.source.storage.measure(this) }),
+      compact: (_, focus) => this.compact(focus),
+    });
+  }
+
+  private lastOf(isWanted: (info: Json) => boolean): Json | undefined {
+    for (const { info } of this.conversation.newestFirst()) if (isWanted(info)) return info;
+    return undefined;
+  }
+
+  private async compact(focus?: string): Promise<void> {
+    if (this.conversation.undoneFrom) throw new Failed({ code: 'undo-pending' });
+    const { providerID, modelID } = asObject(this.lastOf(({ role }) => role === 'user')?.model);
+    this.focus = focus;
+    const asked = this.plugin.client.session.summarize({ path: { id: this.id }, body: { providerID, modelID } });
+    const answer = await asked.finally(() => {
+      this.focus = undefined;
+    });
+    // It answers the same whether or not the summariser did.
+    const summary = this.lastOf((info) => info.summary === true);
+    const { name, data } = asObject(answer.error ?? summary?.error);
+    if (name === 'MessageAbortedError') throw new Failed({ code: 'compaction-cancelled' });
+    const detail = asText(asObject(data).message) ?? asText(name);
+    if (detail || !summary)
+      throw new Failed({ code: 'agent-refused', agent: OPENCODE.label, detail: detail ?? 'it made no summary' });
+  }
+}
