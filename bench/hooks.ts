@@ -4,6 +4,7 @@ import { MEMORY_FILES } from '../core/rules/memory/sections';
 import { sleepSync } from '../core/store/files/write';
 import { queuedKeys } from '../core/store/queue/jobs';
 import { program } from '../e2e/rig/programs';
+import { SCRIBES } from '../testing/agents/scribes';
 import { BIN, OUT, WORKER } from '../testing/sandbox';
 import { againstNode, grow, MB, printTable, times, verdict } from './measure';
 import { writeNotes } from './notes';
@@ -95,6 +96,34 @@ export function hooks(box) {
     ['Hook', ...Object.keys(SIZES), 'Target'],
     rows,
   );
+}
+
+/** The hooks that Codex and Gemini CLI wait for, in a session of a hundred turns. */
+export function otherHooks(box) {
+  furnish(box);
+  const events = {
+    codex: ['SessionStart', 'UserPromptSubmit'],
+    gemini: ['SessionStart', 'BeforeAgent', 'AfterTool', 'AfterAgent'],
+  };
+  const rows = Object.entries(events).flatMap(([agent, names]) => {
+    const scribe = SCRIBES[agent](box, agent);
+    for (let turn = 1; turn <= 100; turn++) {
+      scribe.prompt('Go on.');
+      scribe.reply(turn * 1000, 'word '.repeat(2000));
+    }
+    return names.map((name) => {
+      const payload = { session_id: agent, transcript_path: scribe.path, cwd: box.project, hook_event_name: name };
+      const { ratio } = againstNode({
+        args: [join(OUT, agent, 'hook.cjs'), name],
+        input: JSON.stringify(payload),
+        env: box.env,
+        before: () => rmSync(join(box.home, 'sessions', agent, 'starts.json'), { force: true }),
+        check: (text) => (name === 'SessionStart' ? text.includes('Never push') : agent in box.sidecar()),
+      });
+      return [agent, name, times(ratio), `1.30×: ${verdict(ratio <= 1.3)}`];
+    });
+  });
+  printTable('Other agents’ hooks, against `node -e 0`', ['Agent', 'Hook', 'Ratio', 'Target'], rows);
 }
 
 export function statusLines(box) {

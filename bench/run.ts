@@ -2,7 +2,7 @@
 import { cpus } from 'node:os';
 import { createSandbox } from '../testing/sandbox';
 import { aging, decade } from './decade';
-import { hooks, statusLines } from './hooks';
+import { hooks, otherHooks, statusLines } from './hooks';
 import { capture } from './notes';
 import { trim, words } from './room';
 import { search, searchNotes } from './search';
@@ -11,6 +11,7 @@ import { history, latency, startUp } from './window';
 
 const PARTS = {
   hooks,
+  otherHooks,
   statusLines,
   capture,
   search,

@@ -1,6 +1,9 @@
 import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { PROFILES } from '../core/agents/profiles';
 import { launchElectron } from '../e2e/rig/desktop';
+import { SCRIBES } from '../testing/agents/scribes';
+import { createSandbox } from '../testing/sandbox';
 import { grow, MB, median, printTable, times, verdict } from './measure';
 
 /** Resolves to the time at which a test on the page first holds. It runs in the page, so polling adds nothing. */
@@ -43,6 +46,22 @@ export async function latency(box) {
   );
 }
 
+/** The agents take turns, so that each has its share of the sessions that are listed. */
+function withEveryAgent(count) {
+  const box = createSandbox();
+  for (let index = 0; index < count; index++) {
+    for (const [agent, scribeFor] of Object.entries(SCRIBES)) {
+      const scribe = scribeFor(box, `${String(index).padStart(8, '0')}-${agent}`);
+      for (let turn = 1; turn <= 5; turn++) {
+        scribe.prompt('Go on.');
+        scribe.reply(turn * 10_000, 'word '.repeat(4000));
+      }
+      scribe.title(`Session ${index}`);
+    }
+  }
+  return box;
+}
+
 export async function startUp(box) {
   const homes = [
     ['No transcripts', 0, 0],
@@ -60,23 +79,26 @@ export async function startUp(box) {
     if (count) rmSync(seed);
     return {
       name,
-      folder,
+      env: { ...box.env, CLAUDE_CONFIG_DIR: folder },
       runs: [],
       ready: count
         ? `document.body.textContent.includes('Recent · 200')`
         : `document.body.textContent.includes('No sessions yet')`,
     };
   });
+  const crowded = withEveryAgent(2000);
+  homes.push({ ...homes[1], name: `2,000 sessions of each of ${PROFILES.length} agents`, env: crowded.env, runs: [] });
   for (let round = 0; round < 6; round++) {
-    for (const { folder, runs, ready } of homes) {
+    for (const { env, runs, ready } of homes) {
       const start = Date.now();
-      const app = await launchElectron({ ...box.env, CLAUDE_CONFIG_DIR: folder });
+      const app = await launchElectron(env);
       const page = await app.firstWindow();
       await page.waitForLoadState('domcontentloaded');
       if (round > 0) runs.push((await timeOf(page, ready)) - start);
       await app.close();
     }
   }
+  await crowded.remove();
   const rows = homes.map(({ name, runs }, index) => {
     const ratio = median(runs) / median(homes[0].runs);
     return [name, `${median(runs)} ms`, times(ratio), index ? `1.50×: ${verdict(ratio <= 1.5)}` : ''];

@@ -5,8 +5,8 @@ import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Problems } from '../../main/service/runtime/problems';
 import { SessionTracker } from '../../main/service/sessions/tracker';
-import { SCRIBES } from '../../testing/agents/scribes';
-import { IS_WINDOWS, OUT } from '../../testing/sandbox';
+import { EVERY_AGENT, SCRIBES } from '../../testing/agents/scribes';
+import { OUT } from '../../testing/sandbox';
 import { sandbox } from '../../testing/unit';
 import { queueCapture } from '../jobs/capture/queue';
 import { recordQueued } from '../jobs/capture/run-queue';
@@ -20,8 +20,6 @@ import { loadSettings } from '../store/settings/load';
 import { AGENTS } from '.';
 import { PROFILES } from './profiles';
 
-// libsql does not let go of a file when it is closed, so Windows could not delete a sandbox.
-const EVERY_AGENT = AGENTS.filter(({ profile }) => !IS_WINDOWS || profile.id !== 'opencode');
 const REWRITING = EVERY_AGENT.filter(({ profile }) => ['opencode', 'gemini'].includes(profile.id));
 
 const named = (agents) => agents.map((agent) => [agent.profile.id, agent]);

@@ -37,3 +37,7 @@ export function oneLine(text: string, maxLength = 120): string {
   const characters = [...line];
   return characters.length > maxLength ? `${characters.slice(0, maxLength - 1).join('')}…` : line;
 }
+
+/** As in "a, b and c". */
+export const listed = (items: readonly string[], word: 'and' | 'or' = 'and'): string =>
+  [items.slice(0, -1).join(', '), items.at(-1)].filter(Boolean).join(` ${word} `);

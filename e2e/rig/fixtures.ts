@@ -3,12 +3,24 @@ import { startLarkMock } from '../../testing/lark-mock';
 import { createSandbox } from '../../testing/sandbox';
 import { startServer } from '../../testing/server';
 import { claudeClient } from './claude';
+import { codexClient } from './codex';
 import { launchElectron, notifications, watchNotifications } from './desktop';
+import { geminiClient } from './gemini';
 import { startMockApi } from './mock-api';
 import { ntfyServer } from './ntfy';
 import { ompClient } from './omp';
+import { opencodeClient } from './opencode';
 
 export { expect };
+
+const inTerminal =
+  (start) =>
+  async ({ box }, use, { expectedStatus }) => {
+    const client = await start(box);
+    await use(client);
+    if (test.info().status !== expectedStatus && client.isRunning()) console.log(client.screen());
+    await client.close();
+  };
 
 export const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
@@ -53,6 +65,9 @@ export const test = base.extend({
     await use(client);
     await client.close();
   },
+  codex: inTerminal(codexClient),
+  opencode: inTerminal(opencodeClient),
+  gemini: inTerminal(geminiClient),
   claude: async ({ box, api }, use, { expectedStatus }) => {
     const client = claudeClient(box, api);
     await use(client);

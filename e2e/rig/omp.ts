@@ -2,77 +2,21 @@
 import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { json } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { expect } from '@playwright/test';
+import { CHAT, startModel } from './model';
 import { program } from './programs';
 
-const textOf = ({ content }) =>
-  typeof content === 'string' ? content : (content ?? []).map(({ text }) => text).join('\n');
-
-function kindOf(system, last) {
-  if (system.includes('engineering notebook')) return 'writer';
-  return system.startsWith('Summarize') || /handoff document/i.test(last) ? 'compact' : 'text';
-}
-
-/**
- * `[[ctx=N]]` in a prompt sets the size that its reply reports. Each reply takes the next of `steps`, if there is one:
- * `{tool, input}` calls a tool, `tokens` is its size, `cached` what the cache held, and it waits for `before()`.
- */
-async function startModel() {
-  const model = { requests: [], steps: [], write: (_input) => ({ insights: [], notes: [] }) };
-  const server = createServer(async (request, response) => {
-    const { messages, tools = [] } = await json(request);
-    const [system, ...rest] = messages.map(textOf);
-    const [kind, text] = [kindOf(system, rest.at(-1)), rest.join('\n')];
-    const id = model.requests.push({ kind, text, messages, tools: tools.map((tool) => tool.function) });
-    const step = (kind === 'text' && model.steps.shift()) || {};
-    await step.before?.();
-    const tool_calls = step.tool && [
-      {
-        index: 0,
-        id: `call_${id}`,
-        type: 'function',
-        function: { name: step.tool, arguments: JSON.stringify(step.input) },
-      },
-    ];
-    // OMP's loop detector rejects a reply that repeats.
-    const content =
-      kind === 'writer' ? `\`\`\`json\n${JSON.stringify(model.write(text))}\n\`\`\`` : `Mock ${kind} number ${id}.`;
-    const prompt_tokens =
-      step.tokens ?? Number(/\[\[ctx=(\d+)]]/.exec(text.split(/Mock text number/).at(-1))?.[1] ?? 2000);
-    const usage = {
-      prompt_tokens,
-      completion_tokens: 5,
-      total_tokens: prompt_tokens + 5,
-      prompt_tokens_details: { cached_tokens: step.cached ?? 1000 },
-    };
-    const chunks = [
-      { choices: [{ index: 0, delta: { role: 'assistant', content, tool_calls } }] },
-      { choices: [{ index: 0, delta: {}, finish_reason: tool_calls ? 'tool_calls' : 'stop' }] },
-      { choices: [], usage },
-    ];
-    response.writeHead(200, { 'content-type': 'text/event-stream' });
-    response.end(
-      `${chunks.map((chunk) => `data: ${JSON.stringify({ id: `c${id}`, ...chunk })}\n\n`).join('')}data: [DONE]\n\n`,
-    );
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const ofKind = (kind) => model.requests.filter((request) => request.kind === kind).map(({ text }) => text);
-  return Object.assign(model, { server, ofKind, last: () => model.requests.findLast(({ kind }) => kind === 'text') });
-}
-
 export async function ompClient(box) {
-  const model = await startModel();
+  const model = await startModel(CHAT);
   const folder = join(box.user, '.omp', 'agent');
   const cost = { input: 10, output: 0, cacheRead: 10, cacheWrite: 10 };
   // JSON is YAML too.
   const m1 = { id: 'm1', name: 'm1', input: ['text'], contextWindow: 200_000, maxTokens: 8000, cost };
   const seeing = { ...m1, id: 'seeing', name: 'seeing', input: ['text', 'image'] };
-  const baseUrl = `http://127.0.0.1:${model.server.address().port}/v1`;
+  const baseUrl = `${model.url}/v1`;
   box.write(join(folder, 'models.yml'), {
     providers: { mock: { baseUrl, api: 'openai-completions', auth: 'none', models: [m1, seeing] } },
   });
@@ -161,7 +105,7 @@ export async function ompClient(box) {
       child.stdin.end();
       await once(child, 'exit');
     },
-    close: () => client.exit().then(() => model.server.close().closeAllConnections()),
+    close: () => client.exit().then(model.close),
   };
   return client;
 }

@@ -133,8 +133,12 @@ export const doctor: Command = {
       check('Sessions', 'ok', `${plural(sessions.length, 'recent session')}, ${sessions.filter(isOpen).length} open`),
       ...checkProblems(invocation, instance),
     ];
+    // An agent that this user has never run is no news, unless there is no other.
+    const isInUse = ({ isConnected, isFound }: AgentStatus): boolean => isConnected || isFound;
+    const unused = agents.filter((agent, index) => !isInUse(agent) && (index > 0 || agents.some(isInUse)));
+    const shown = checks.filter(({ name }) => !unused.some(({ label }) => label === name));
     return {
-      text: table(checks.map(({ name, result, detail }) => [result, name, detail])),
+      text: table(shown.map(({ name, result, detail }) => [result, name, detail])),
       json: { checks },
       hasFailed: checks.some(({ result }) => result === 'fail'),
     };

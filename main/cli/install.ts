@@ -1,7 +1,10 @@
 import { createInterface } from 'node:readline/promises';
 import { AGENTS, DEFAULT_AGENT } from '../../core/agents';
+import type { Agent } from '../../core/agents/common/agent';
 import { explainFailure } from '../../core/rules/failures/explain';
-import { formatTokens } from '../../core/rules/format';
+import { formatTokens, listed } from '../../core/rules/format';
+import { explainNoDrafts } from '../../core/rules/wording/agents';
+import { hasConnectionFile } from '../../core/store/connections/connection';
 import { saveSetting } from '../../core/store/settings/save';
 import type { Installing } from '../service/agents/connections';
 import { connect } from '../service/agents/connections';
@@ -48,8 +51,24 @@ const STATUS_LINE_NOTES = {
   user: 'Your own status line stays. To add the gauge to it, pipe its input to "tidemark statusline".',
 };
 
+/** Returns what to say of it. */
+async function connectOne(agent: Agent, invocation: Invocation): Promise<string[]> {
+  const { label } = agent.profile;
+  const isFree = agent.installer.statusLineOwner?.(invocation) === 'nobody';
+  const addsStatusLine =
+    isFree &&
+    (invocation.flags.statusline === true || (await agrees(invocation, `Add a gauge to ${label}’s status line?`)));
+  const changed = connect(agent, installing(invocation), { addsStatusLine });
+  const { statusLine: owner, failure } = agentStatus(agent, invocation, [], invocation.clock());
+  return [
+    `${label} is connected. ${listChanged(changed)}`,
+    ...(failure ? [`It will not report yet. ${explainFailure(failure)}`] : []),
+    ...(owner ? [STATUS_LINE_NOTES[owner]] : []),
+  ];
+}
+
 export const install: Command = {
-  summary: `Connect ${DEFAULT_AGENT.profile.label}, or another agent`,
+  summary: `Connect ${DEFAULT_AGENT.profile.label}, or other agents`,
   details: 'It lists the files that it changed. Run it again to repair a connection. "tidemark uninstall" undoes it.',
   flags: {
     ...Object.fromEntries(OTHER_AGENTS.map(({ profile: { id, label } }) => [id, { help: `Connect ${label} instead` }])),
@@ -58,21 +77,19 @@ export const install: Command = {
   },
   examples: { 'install --statusline': `Connect ${DEFAULT_AGENT.profile.label}, with the gauge` },
   async run(invocation) {
-    const agent = OTHER_AGENTS.find(({ profile }) => invocation.flags[profile.id]) ?? DEFAULT_AGENT;
-    const { installer } = agent;
-    const { label } = agent.profile;
-    const isFree = installer.statusLineOwner?.(invocation) === 'nobody';
-    const addsStatusLine =
-      isFree &&
-      (invocation.flags.statusline === true || (await agrees(invocation, `Add a gauge to ${label}’s status line?`)));
-    const changed = connect(agent, installing(invocation), { addsStatusLine });
-    const notesLine = await offerDrafting(invocation, label);
-    const { statusLine: owner, failure } = agentStatus(agent, invocation, [], invocation.clock());
+    const named = OTHER_AGENTS.filter(({ profile }) => invocation.flags[profile.id]);
+    const agents = named.length > 0 ? named : [DEFAULT_AGENT];
+    const reports: string[][] = [];
+    for (const agent of agents) reports.push(await connectOne(agent, invocation));
+    const labelsOf = (some: Agent[]): string[] => some.map(({ profile }) => profile.label);
+    const [drafting, others] = [agents.filter(({ askModel }) => askModel), agents.filter(({ askModel }) => !askModel)];
     const lines = [
-      `${label} is connected. ${listChanged(changed)}`,
-      failure && `It will not report yet. ${explainFailure(failure)}`,
-      notesLine,
-      owner && STATUS_LINE_NOTES[owner],
+      ...reports.flat(),
+      drafting.length > 0 && (await offerDrafting(invocation, listed(labelsOf(drafting), 'or'))),
+      others.length > 0 && explainNoDrafts(labelsOf(others)),
+      ...AGENTS.filter(
+        (agent) => agent.isFound(invocation) && !hasConnectionFile(invocation.home, agent.profile.id),
+      ).map(({ profile }) => `${profile.label} is on this machine too. "${installCommand(profile.id)}" connects it.`),
       '"tidemark uninstall" undoes it.',
     ];
     return { text: lines.filter(Boolean).join('\n') };

@@ -1,16 +1,19 @@
 import type { ReactNode } from 'react';
 import type { AgentStatus } from '../../core/rules/api/snapshot';
 import { formatAgo } from '../../core/rules/format';
-import { explainEdit } from '../../core/rules/wording/agents';
+import { explainEdit, explainLimits } from '../../core/rules/wording/agents';
 import { call } from '../bridge';
 import { useNow, useSnapshot } from '../store';
 import { Button } from '../ui/Button';
 import { Section } from '../ui/layout';
 import { Row, TextSetting } from './fields';
 
-function describe({ isConnected, lastHookAt, edits, label }: AgentStatus, now: number): string {
-  if (!isConnected) return `Not connected. ${edits.map((edit) => explainEdit(edit, label)).join('. ')}.`;
-  return lastHookAt ? `Connected. Last report ${formatAgo(lastHookAt, now)}.` : 'Connected. Waiting for a report.';
+function describe(agent: AgentStatus, now: number): string {
+  const { isConnected, isFound, lastHookAt, failure, edits, label } = agent;
+  const changes = edits.map((edit) => `${explainEdit(edit, label)}.`);
+  if (!isConnected) return [isFound ? 'Not connected.' : 'Not found on this machine.', ...changes].join(' ');
+  const report = lastHookAt ? `Last report ${formatAgo(lastHookAt, now)}.` : 'Waiting for a report.';
+  return ['Connected.', failure ? 'It is not reporting.' : report, explainLimits(agent)].filter(Boolean).join(' ');
 }
 
 export function Agents(): ReactNode {

@@ -1,13 +1,10 @@
 import { copyFileSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { changeLogAgent } from '../../../testing/agents/change-log';
-import { Database, databaseAgent } from '../../../testing/agents/database';
-import { SCRIBES } from '../../../testing/agents/scribes';
+import { EVERY_AGENT, SCRIBES } from '../../../testing/agents/scribes';
 import { IS_WINDOWS } from '../../../testing/sandbox';
 import { indexBytes, indexFiles, searcherIn, toolsOf } from '../../../testing/tools';
 import { sandbox } from '../../../testing/unit';
-import { AGENTS } from '../../agents';
 import { claudeCode } from '../../agents/claude-code';
 import { cutMark } from '../../rules/for-model/stubs';
 import { writeCarried } from '../../rules/for-model/words';
@@ -74,8 +71,6 @@ test('recall works where the index cannot be opened', async () => {
   box.configure({ notes: { redact_patterns: ['other'] } });
   expect(await recall(refOf('Feed the walrus.'))).toEqual({ text: 'Feed the walrus.' });
 });
-
-const EVERY_AGENT = [...AGENTS, changeLogAgent, ...(Database ? [databaseAgent] : [])];
 
 test.each(EVERY_AGENT.map(({ profile }) => profile.id))(
   'a session of %s is followed as it grows and goes',

@@ -1,4 +1,6 @@
 import type { Edit } from '../agents/profile';
+import type { AgentStatus } from '../api/snapshot';
+import { listed } from '../format';
 
 export function explainEdit({ kind, path }: Edit, agent: string): string {
   const sentences = {
@@ -10,4 +12,17 @@ export function explainEdit({ kind, path }: Edit, agent: string): string {
     'adds-tools': `Adds the recall and search tools to ${path}`,
   };
   return sentences[kind];
+}
+
+export const explainNoDrafts = (labels: readonly string[]): string =>
+  `Notes are not drafted through ${listed(labels, 'or')}, where a call with no tools is not certain. Those sessions still get records.`;
+
+/** What Tidemark cannot do for an agent. */
+export function explainLimits({ label, compactsOnRequest, trims, draftsNotes }: AgentStatus): string | undefined {
+  const deeds = [!compactsOnRequest && 'compact', !trims && 'trim'].filter((deed) => deed !== false);
+  const sentences = [
+    deeds.length > 0 && `Tidemark cannot ${listed(deeds, 'or')} its sessions.`,
+    !draftsNotes && explainNoDrafts([label]),
+  ];
+  return sentences.filter(Boolean).join(' ') || undefined;
 }

@@ -1,0 +1,72 @@
+// The real Codex, with a throwaway home, an empty environment and a loopback mock.
+import { existsSync, readlinkSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { RESPONSES, startModel } from './model';
+import { terminalFor } from './terminal';
+
+const READY = 'Ask Codex';
+
+export async function codexClient(box) {
+  const model = await startModel(RESPONSES);
+  const terminal = terminalFor(box, 'codex', model, READY);
+  const folder = join(box.user, '.codex');
+  const configure = (provider) =>
+    box.write(
+      join(folder, 'config.toml'),
+      `# As a user has it.
+check_for_update_on_startup = false
+cli_auth_credentials_store = "file"
+${provider}
+
+[analytics]
+enabled = false
+
+[features]
+daemon_updates = false
+plugins = false # It fetches a catalogue.
+apps = false
+
+[projects.${JSON.stringify(box.project)}]
+trust_level = "trusted"
+`,
+    );
+  configure(`openai_base_url = "${model.url}/v1"`);
+  box.write(join(folder, 'auth.json'), { auth_mode: 'apikey', OPENAI_API_KEY: 'dummy-key' });
+  box.write(join(folder, 'app-server-daemon', 'settings.json'), { updater: { autoUpdateEnabled: false } });
+
+  /** The background server that this test's Codex has started. Its socket lies outside the home. */
+  function stopServer() {
+    const [pidFile, link] = [
+      ['app-server-daemon', 'daemon.pid'],
+      ['app-server-control', 'app-server-control.sock'],
+    ].map((path) => join(folder, ...path));
+    if (!existsSync(link)) return;
+    const socket = readlinkSync(link);
+    process.kill(JSON.parse(box.read(pidFile)).pid, 'SIGKILL');
+    for (const path of [socket, `${socket}.lock`]) rmSync(path, { force: true });
+  }
+
+  return {
+    ...terminal,
+    folder,
+    stopServer,
+    /** A third party's, whose summaries can be read. `settings` go above it. */
+    useOtherProvider: (settings = '') =>
+      configure(
+        `${settings}\nmodel_provider = "mock"\n[model_providers.mock]\nname = "Mock"\nbase_url = "${model.url}/v1"`,
+      ),
+    /** Starts it, and trusts the new hooks as its user would. */
+    async startTrusting(...flags) {
+      terminal.open(...flags);
+      await terminal.sees('Hooks need review');
+      await terminal.press('Down', 'Enter');
+      await terminal.sees(READY);
+      await sleep(1500);
+    },
+    async close() {
+      await terminal.close();
+      stopServer();
+    },
+  };
+}

@@ -1,0 +1,29 @@
+// The real opencode, with a throwaway home, an empty environment and a loopback mock.
+import { join } from 'node:path';
+import { CHAT, startModel } from './model';
+import { terminalFor } from './terminal';
+
+export async function opencodeClient(box) {
+  const model = await startModel(CHAT);
+  const folder = join(box.user, '.config', 'opencode');
+  const m1 = { limit: { context: 200_000, output: 64_000 }, cost: { input: 10, output: 0, cache_read: 10 } };
+  const options = { baseURL: `${model.url}/v1`, apiKey: 'dummy-key' };
+  const provider = { mock: { npm: '@ai-sdk/openai-compatible', name: 'Mock', options, models: { m1 } } };
+  const configure = (more = {}) =>
+    box.write(join(folder, 'opencode.json'), {
+      $schema: 'https://opencode.ai/config.json',
+      model: 'mock/m1',
+      enabled_providers: ['mock'],
+      share: 'disabled',
+      permission: { bash: { 'touch *': 'ask' } },
+      compaction: { preserve_recent_tokens: 2000 },
+      provider,
+      ...more,
+    });
+  configure();
+  const off = ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS', 'CLAUDE_CODE'];
+  for (const name of off) box.env[`OPENCODE_DISABLE_${name}`] = '1';
+  // Any plugin makes it wait for an npm install.
+  box.env.npm_config_offline = 'true';
+  return { ...terminalFor(box, 'opencode', model, 'Mock'), folder, configure, provider };
+}
