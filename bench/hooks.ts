@@ -118,7 +118,8 @@ export function otherHooks(box) {
         input: JSON.stringify(payload),
         env: box.env,
         before: () => rmSync(join(box.home, 'sessions', agent, 'starts.json'), { force: true }),
-        check: (text) => (name === 'SessionStart' ? text.includes('Never push') : agent in box.sidecar()),
+        check: (text) =>
+          agent === 'codex' && name === 'SessionStart' ? text.includes('Never push') : agent in box.sidecar(),
       });
       return [agent, name, times(ratio), `1.30×: ${verdict(ratio <= 1.3)}`];
     });

@@ -29,6 +29,7 @@ test('Codex is connected, measured, reminded, compacted by a click, given a pin,
   await expect(page.getByText('waiting for your approval')).toBeHidden();
   await codex.send('/status');
   await codex.sees('223K used / 258K');
+  await codex.press('Escape');
   const card = page.getByRole('article', { name: 'Mock session title' });
   await expect(card).toContainText('Codex');
   await expect(card.getByRole('img', { name: /auto-compact/i })).toHaveAccessibleName(/245k/);

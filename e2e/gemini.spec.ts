@@ -9,7 +9,7 @@ const LISTING = { tool: 'list_directory', input: { dir_path: '.' } };
 /** A compaction that would not make the conversation shorter is given up. */
 const long = (step) => ({
   ...step,
-  text: Array.from({ length: 600 }, (_, index) => `w${index}${Math.random()}`).join(' '),
+  text: Array.from({ length: 600 }, (_, index) => `w${1000 + index}`).join(' '),
 });
 
 async function longTurn(gemini, prompt, tokens) {
@@ -32,7 +32,8 @@ test('Gemini CLI is connected, measured, reminded, captured after /compress, giv
 
   await gemini.start();
   await longTurn(gemini, 'Keep totals < 100.', 30_000);
-  await gemini.turn('Carry on.', LISTING, { tokens: 450_000 });
+  await gemini.turn('Carry on.', { ...LISTING, tokens: 449_000 }, { tokens: 450_000 });
+  // Its own footer is one request behind.
   await gemini.sees('43% used');
   const card = page.getByRole('article', { name: 'Keep totals < 100.' });
   await expect(card).toContainText('Gemini CLI');

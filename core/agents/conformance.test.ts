@@ -5,7 +5,9 @@ import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Problems } from '../../main/service/runtime/problems';
 import { SessionTracker } from '../../main/service/sessions/tracker';
-import { EVERY_AGENT, SCRIBES } from '../../testing/agents/scribes';
+import { EVERY_AGENT } from '../../testing/agents';
+import { entriesIn, turn, wordsIn } from '../../testing/agents/reading';
+import { SCRIBES } from '../../testing/agents/scribes';
 import { OUT } from '../../testing/sandbox';
 import { sandbox } from '../../testing/unit';
 import { queueCapture } from '../jobs/capture/queue';
@@ -24,9 +26,7 @@ const REWRITING = EVERY_AGENT.filter(({ profile }) => ['opencode', 'gemini'].inc
 
 const named = (agents) => agents.map((agent) => [agent.profile.id, agent]);
 const viaJson = (value) => JSON.parse(JSON.stringify(value));
-const entriesIn = (reading) => [...reading.rows()].flatMap(({ entries }) => entries);
 const said = (reading) => entriesIn(reading).filter(({ kind }) => kind === 'prompt' || kind === 'reply');
-const wordsIn = (reading) => said(reading).map(({ text }) => text);
 
 /** SQLite's readers leave marks in its shared memory, which holds no data. */
 const filesIn = (folder) =>
@@ -45,11 +45,7 @@ function stage() {
     where,
     start({ profile }, id = 'a') {
       const scribe = SCRIBES[profile.id](box, id);
-      const turn = (words, tokens = 1000) => {
-        scribe.prompt(`${words}?`);
-        scribe.reply(tokens, `${words}.`);
-      };
-      return { ...scribe, turn, session: { id, path: scribe.path } };
+      return { ...scribe, turn: (...said) => turn(scribe, ...said), session: { id, path: scribe.path } };
     },
     /** What a watcher of those paths, or else of every folder, would report. */
     changesBy(work, watched = undefined) {
@@ -405,9 +401,9 @@ test.each(['roots', 'rootOf', 'list', 'running', 'watched', 'touched', 'overview
     const { box, where, start } = stage();
     const [sound, ...others] = EVERY_AGENT.toReversed();
     const faulty = { ...sound, storage: { ...sound.storage, [method]: () => JSON.parse('{') } };
-    const { session, turn } = start(faulty, 'faulty');
-    turn('One');
-    hookHasRun(where, faulty, session);
+    const a = start(faulty, 'faulty');
+    a.turn('One');
+    hookHasRun(where, faulty, a.session);
     for (const agent of others) start(agent, agent.profile.id).turn('Two', 2000);
     const { tracker, problems, sizes } = track(where, [faulty, ...others]);
     await tracker.scan(() => {});

@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { expect } from '@playwright/test';
 import { program } from './programs';
 
-const PATIENT = { timeout: 45_000, intervals: [100] };
+const PATIENT = { timeout: 30_000, intervals: [100] };
 
 /** `ready` is on the screen once it takes a prompt. */
 export function terminalFor(box, name, model, ready) {
@@ -15,9 +15,13 @@ export function terminalFor(box, name, model, ready) {
   symlinkSync(program(name, 'node_modules', '.bin', name), binary);
   Object.assign(box.env, { TERM: 'xterm-256color', SHELL: '/bin/bash' });
   const options = { env: box.env, cwd: box.project, encoding: 'utf8' };
-  execFileSync('git', ['init', '--quiet', '--initial-branch=main'], options);
+  execFileSync('git', ['init', '--quiet', '--initial-branch=main'], { ...options, stdio: 'pipe' });
   const tmux = (...args) => spawnSync('tmux', ['-u', '-S', join(box.root, `tmux-${name}`), ...args], options);
-  const sessions = () => box.json('status').sessions.filter(({ agent }) => agent === name);
+  const sessions = () =>
+    box
+      .json('status')
+      .sessions.filter(({ agent }) => agent === name)
+      .sort((a, b) => b.activeAt.localeCompare(a.activeAt));
   const terminal = {
     model,
     sessions,

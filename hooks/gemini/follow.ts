@@ -2,51 +2,69 @@
 // each hook looks at what the session's file has gained since the last.
 import { messagesBackward } from '../../core/agents/gemini/ending';
 import { ACKNOWLEDGEMENT, isAcknowledgement, summaryOf } from '../../core/agents/gemini/format';
+import type { StartSource } from '../../core/rules/memory/sections';
 import { sessionPath } from '../../core/rules/sessions/folder';
 import { parseTime } from '../../core/rules/time';
+import { asList, asObject } from '../../core/rules/values';
 import { carriedLine } from '../../core/rules/wording/compacted';
+import { pinsDidNotFollow } from '../../core/rules/wording/memory';
 import { attempt } from '../../core/store/files/log';
 import { statIfExists } from '../../core/store/files/read';
 import { rowsForward } from '../../core/store/files/rows';
 import { peekState, writeState } from '../../core/store/files/state';
+import type { Cleared } from '../../core/store/memory/cleared';
 import type { CalledSession } from '../called-session';
 import { lostWords, sinceCompaction } from '../words';
 
-/** `restoration` is what a session is given after a summary: memory, pins and the user's words. */
-type Gift = 'restoration' | 'pins';
+/** Something for the model. It is owed, or was given when the file had that size. */
+type Gift = 'owed' | number;
 
 interface Seen {
   bytes: number;
   /** The user has typed /compress since the last turn. */
   isAsked?: boolean;
-  /** Each is owed, or was given when the file had that size. */
-  gifts: Partial<Record<Gift, 'owed' | number>>;
+  /** The latest start, whose memory goes with a prompt: what SessionStart prints after /clear is dropped. */
+  source: StartSource;
+  cleared?: Cleared;
+  start: Gift;
+  pins?: Gift;
 }
 
 export class Follower {
   private readonly path: string;
   private readonly size: number;
+  private readonly stored: string;
   private readonly seen: Seen;
 
   constructor(private readonly session: CalledSession) {
     this.path = sessionPath(session.host.home, session.id, 'seen.json');
     this.size = statIfExists(session.path)?.size ?? 0;
-    // What came before the first hook is none of its business.
-    const { bytes = this.size, isAsked, gifts = {} } = (peekState(this.path) ?? {}) as Partial<Seen>;
-    this.seen = { bytes: Math.min(bytes, this.size), isAsked, gifts };
+    // What came before the first hook is none of its business. /resume fires no SessionStart.
+    const { version, ...stored } = peekState(this.path) ?? {};
+    this.seen = { bytes: this.size, source: 'resume', start: 'owed', ...stored };
+    this.stored = JSON.stringify(stored);
   }
 
   get isRestorationOwed(): boolean {
-    return this.seen.gifts.restoration === 'owed';
+    return this.seen.source === 'compact' && this.seen.start === 'owed';
   }
 
   catchUp(): void {
-    const { bytes: from, gifts } = this.seen;
+    const { seen, size, session } = this;
     const marks = [ACKNOWLEDGEMENT, '"$rewindTo"'];
-    const rows = from < this.size ? [...rowsForward(this.session.path, { from, marks })].map(({ row }) => row) : [];
-    for (const [gift, at] of rows.some((row) => row.$rewindTo) ? Object.entries(gifts) : [])
-      if (at !== 'owed' && this.wasTakenBack(at)) gifts[gift as Gift] = 'owed';
-    if (rows.some(isAcknowledgement)) this.noteCompaction(from);
+    const rows =
+      seen.bytes < size ? Array.from(rowsForward(session.path, { from: seen.bytes, marks }), ({ row }) => row) : [];
+    if (rows.some((row) => row.$rewindTo)) {
+      // A resume gives only what is new, and counts it as given.
+      const [start, pins] = [this.wasTakenBack(seen.start), this.wasTakenBack(seen.pins)];
+      if (start && seen.source !== 'resume') seen.start = 'owed';
+      if (start || pins) seen.pins = 'owed';
+    }
+    if (rows.some(isAcknowledgement)) this.noteCompaction();
+  }
+
+  begin(source: StartSource, cleared?: Cleared): void {
+    if (!this.isRestorationOwed) Object.assign(this.seen, { source, cleared, start: 'owed' });
   }
 
   expectCompaction(isAsked: boolean): void {
@@ -56,42 +74,48 @@ export class Follower {
   /** Gives the model what it is owed, with a prompt or a tool's result. */
   give(window?: number): void {
     const { session, seen, size } = this;
-    if (this.isRestorationOwed) {
-      const words = attempt(session.host.log, () => lostWords(session, sinceCompaction(session), window));
-      const text = [session.start('compact').text, words].filter(Boolean).join('\n\n');
-      session.tell(text, words ? `Tidemark: ${carriedLine(words)}` : undefined);
-      seen.gifts = { restoration: size };
+    if (seen.start !== 'owed') {
+      const pins = seen.pins === 'owed' ? session.allPins() : session.takeNewPins();
+      session.tell(pins);
+      if (pins || seen.pins === 'owed') seen.pins = size;
       return;
     }
-    const pins = seen.gifts.pins === 'owed' ? session.allPins() : session.takeNewPins();
-    session.tell(pins);
-    if (pins) seen.gifts.pins = size;
+    const words =
+      this.isRestorationOwed && attempt(session.host.log, () => lostWords(session, sinceCompaction(session), window));
+    const { text, pinsLeft } = session.start(seen.source, seen.cleared);
+    const line =
+      pinsLeft.length > 0 ? pinsDidNotFollow(pinsLeft, 'tidemark pin') : words && `Tidemark: ${carriedLine(words)}`;
+    session.tell([text, words].filter(Boolean).join('\n\n'), line || undefined);
+    Object.assign(seen, { start: size, pins: undefined });
   }
 
   save(): void {
-    writeState(this.path, { ...this.seen, bytes: this.size });
+    this.seen.bytes = this.size;
+    if (JSON.stringify(this.seen) !== this.stored) writeState(this.path, this.seen);
   }
 
-  /** A gift goes with the first message that is written after it. */
-  private wasTakenBack(givenAt: number): boolean {
-    const [carrier] = rowsForward(this.session.path, { from: givenAt, marks: ['<hook_context>'] });
-    return ![...messagesBackward(this.session.path, givenAt)].some(({ row }) => row.id === carrier?.row.id);
+  /** A gift is in the first message after it that has a hook's text. */
+  private wasTakenBack(gift: Gift | undefined): boolean {
+    if (typeof gift !== 'number') return false;
+    const [carrier] = rowsForward(this.session.path, { from: gift, marks: ['<hook_context>'] });
+    return (
+      carrier !== undefined &&
+      ![...messagesBackward(this.session.path, gift)].some(({ row }) => row.id === carrier.row.id)
+    );
   }
 
-  private noteCompaction(from: number): void {
+  private noteCompaction(): void {
     const { session, seen } = this;
-    const since = [...messagesBackward(session.path, from)];
+    const since = [...messagesBackward(session.path, seen.bytes)];
     const index = since.findIndex(({ role }) => role === 'summary');
     const summary = since[index]?.row;
     if (!summary) return;
     const [at = session.call.at, isAutomatic] = [parseTime(summary.timestamp), !seen.isAsked];
     // It compacts before it stores the message that it is about to send.
     const next = since.slice(0, index).findLast(({ role, row }) => role === 'message' && row.type === 'user');
-    const prelude = isAutomatic
-      ? { isMidTask: JSON.stringify(next?.row.content)?.includes('"functionResponse"') === true }
-      : undefined;
-    Object.assign(seen, { isAsked: undefined, gifts: { restoration: 'owed' } });
+    const isMidTask = asList(next?.row.content).some((part) => asObject(part).functionResponse);
+    Object.assign(seen, { isAsked: undefined, source: 'compact', cleared: undefined, start: 'owed' });
     attempt(session.host.log, () => session.capture('compact', summaryOf(summary), at));
-    session.record({ at, hasCompacted: true, isAutomatic, prelude });
+    session.record({ at, hasCompacted: true, isAutomatic, prelude: isAutomatic ? { isMidTask } : undefined });
   }
 }

@@ -8,7 +8,6 @@ import { clearedOf } from '../../core/jobs/capture/cleared';
 import { START_SOURCES } from '../../core/rules/memory/sections';
 import type { Activity } from '../../core/rules/sessions/record';
 import { asAmount, asList, asObject, asText, type Json } from '../../core/rules/values';
-import { pinsDidNotFollow } from '../../core/rules/wording/memory';
 import { attempt } from '../../core/store/files/log';
 import { argumentsOf } from '../../core/store/files/process';
 import { statIfExists } from '../../core/store/files/read';
@@ -46,12 +45,11 @@ function isOwnTool({ path }: CalledSession, name: unknown): boolean {
 }
 
 const EVENTS: Record<string, Handler> = {
-  SessionStart(session, _, payload) {
+  SessionStart(session, follower, payload) {
     const [{ home, log }, pid] = [session.host, agentPid()];
     const source = START_SOURCES.find((known) => known === payload.source) ?? 'startup';
     const take = () => (source === 'clear' && pid ? takeCleared(home, pid, session.id, session.call.at) : undefined);
-    const { text, pinsLeft } = session.start(source, attempt(log, take));
-    session.tell(text, pinsLeft.length > 0 ? pinsDidNotFollow(pinsLeft, 'tidemark pin') : undefined);
+    follower.begin(source, attempt(log, take));
     report(session, measure(session, 'idle'));
   },
   BeforeAgent(session, follower) {

@@ -9,7 +9,11 @@ test('a home made by 0.1.0 opens whole', async () => {
   expect(service.snapshot()).toMatchObject({
     settings: { values: { 'nudge.token_threshold': 250_000, 'lark.owner': 'ou_sample', 'notes.use_model': true } },
     larkSecret: 'file',
-    agents: [{ isConnected: true, failure: undefined }, { isConnected: true }],
+    agents: [
+      { isConnected: true, failure: undefined },
+      { isConnected: true },
+      ...Array(3).fill({ isConnected: false }),
+    ],
     reminders: [{ sessionId: SAMPLE_SESSION, isDelivered: true }],
   });
   expect(session(SAMPLE_SESSION)).toMatchObject({

@@ -13,8 +13,8 @@ const OUR_HEADER = /^\s*\[\s*mcp_servers\s*\.\s*"?tidemark"?\s*[.\]]/;
 
 export function parseConfig(path: string, text: string): Json {
   try {
-    // Through JSON, so that its tables are plain objects.
-    return JSON.parse(JSON.stringify(parse(text.replace(/^\uFEFF/, ''))));
+    // A clone's tables are plain objects.
+    return structuredClone(parse(text.replace(/^\uFEFF/, ''), { integersAsBigInt: 'asNeeded' }));
   } catch (error) {
     throw error instanceof TomlError ? new Failed({ code: 'bad-toml', path, line: error.line }) : error;
   }

@@ -39,16 +39,15 @@ export function* newestFirst(path: string): Generator<Row> {
 const windowOf = (model: unknown): number => (String(model).startsWith('gemma-4') ? 256_000 : 1_048_576);
 
 export function sizeIn(path: string): { measurement: Measurement; window?: number } {
-  let hasReplies = false;
   for (const { row, role } of messagesBackward(path)) {
     const [tokens, at] = [sizeOf(row), parseTime(row.timestamp)];
     if (role === 'summary') return { measurement: { state: 'compacted', contextTokens: null, at } };
     if (tokens) return { measurement: { state: 'measured', contextTokens: tokens, at }, window: windowOf(row.model) };
     // Its rows do not name its version.
-    if (isRenamed(row.tokens, 'input')) return { measurement: notUnderstood() };
-    hasReplies ||= 'model' in row && !('tokens' in row) && !row.toolCalls;
+    const isUnsized = 'model' in row && !('tokens' in row) && !row.toolCalls;
+    if (isUnsized || isRenamed(row.tokens, 'input')) return { measurement: notUnderstood() };
   }
-  return { measurement: hasReplies ? notUnderstood() : { state: 'unmeasured', contextTokens: null } };
+  return { measurement: { state: 'unmeasured', contextTokens: null } };
 }
 
 /** No hook follows Esc, or a refused permission. */

@@ -119,8 +119,10 @@ export const ompFormat: TranscriptFormat = {
       cwd: asText(row.cwd),
     })),
   // Its rows do not name its version.
-  strangeness: ({ message }) =>
-    asObject(message).role === 'assistant' && isRenamed(asObject(message).usage, 'input') ? {} : undefined,
+  strangeness: ({ type, message }) =>
+    type === 'message' && asObject(message).role === 'assistant' && isRenamed(asObject(message).usage, 'input')
+      ? {}
+      : undefined,
   cacheUse,
   link: ({ type, id, parentId }) =>
     typeof id === 'string' && parentId !== undefined

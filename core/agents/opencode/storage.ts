@@ -142,8 +142,13 @@ export function storageOn(select: Select): SessionStorage {
     touched: (roots, folder, name, listed) =>
       roots.filter((path) => path === join(folder, basename(name, '-wal'))).flatMap((path) => touchedIn(path, listed)),
     sessionIn(path) {
-      const [latest] = isDatabase(path) ? latestIn(path, 1) : [];
-      return latest && { id: latest.id, path };
+      try {
+        const [latest] = isDatabase(path) ? latestIn(path, 1) : [];
+        return latest && { id: latest.id, path };
+      } catch (error) {
+        if (hasFailed(error, 'storage-not-understood')) return undefined;
+        throw error;
+      }
     },
     measure: (session) => overview(open(session))?.measurement ?? measure(open(session)),
     overview: (session, earlier) => overview(open(session), earlier),

@@ -1,7 +1,8 @@
 import { copyFileSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { EVERY_AGENT, SCRIBES } from '../../../testing/agents/scribes';
+import { EVERY_AGENT } from '../../../testing/agents';
+import { SCRIBES } from '../../../testing/agents/scribes';
 import { IS_WINDOWS } from '../../../testing/sandbox';
 import { indexBytes, indexFiles, searcherIn, toolsOf } from '../../../testing/tools';
 import { sandbox } from '../../../testing/unit';

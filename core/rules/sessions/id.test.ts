@@ -9,6 +9,7 @@ const [RANDOM, TIMED, NEXT] = [
 
 test('a short id tells apart sessions that started together', () => {
   expect([RANDOM, TIMED, NEXT, 'a'].map(shortId)).toEqual(['8baa3968', '7d8d7da5', '0d9d48cb', 'a']);
+  expect(shortId('ses_d51e6e45dffebwn65IxJDU5q5A')).toBe('xJDU5q5A');
 });
 
 test.each([

@@ -1,8 +1,8 @@
 // How a session's id is shown, and how it may be typed.
 
 const SHORT = 8;
-/** A version 7 UUID begins with the time, which sessions that start within a minute share. */
-const BEGINS_WITH_TIME = /^[\da-f]{8}-[\da-f]{4}-7/i;
+/** A version 7 UUID, or a word and twelve digits. Sessions that start close together share that beginning. */
+const BEGINS_WITH_TIME = /^[\da-f]{8}-[\da-f]{4}-7|^[a-z]+_[\da-f]{12}/i;
 
 export const shortId = (id: string): string => (BEGINS_WITH_TIME.test(id) ? id.slice(-SHORT) : id.slice(0, SHORT));
 

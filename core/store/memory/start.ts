@@ -34,12 +34,11 @@ export function previewStart(
   { cleared, replacing = [] }: Circumstances = {},
 ): Preview {
   const locate = locator(place);
-  const isSameSession = source === 'resume' || source === 'compact';
   const ancestry = cleared && { parent: cleared.sessionId, heirOf: readLedger(place, cleared.sessionId).heirOf };
   const handoff = handoffAtStart(place, locate, ancestry);
   const pinsLeft = cleared ? ownPins(place, cleared.sessionId) : [];
   const sections = [
-    ...readSections(place, isSameSession ? sessionId : undefined, locate),
+    ...readSections(place, sessionId, locate),
     // A session in mid-task has no use for the others' handoffs.
     ...handoff.sections.filter(({ name }) => name === 'handoff' || source !== 'compact'),
     ...(cleared ? clearedSection(place, cleared, pinsLeft) : []),

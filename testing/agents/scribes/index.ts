@@ -5,16 +5,11 @@
 //   rewind()              takes back the last prompt and all after it
 //   remove()              deletes the session
 //   amend(tokens, text)   rewrites the last reply, for agents that do so
-import { AGENTS } from '../../../core/agents';
-import { IS_WINDOWS } from '../../sandbox';
 import { claudeCodeScribe } from './claude-code';
 import { codexScribe } from './codex';
 import { geminiScribe } from './gemini';
 import { ompScribe } from './omp';
 import { opencodeScribe } from './opencode';
-
-// libsql does not let go of a file when it is closed, so Windows could not delete a sandbox.
-export const EVERY_AGENT = AGENTS.filter(({ profile }) => !IS_WINDOWS || profile.id !== 'opencode');
 
 export const SCRIBES = {
   'claude-code': claudeCodeScribe,
