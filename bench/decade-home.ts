@@ -1,7 +1,7 @@
 // What ten heavy years leave behind, if nothing was ever tidied away.
 import { mkdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { sessionTag } from '../core/rules/memory/blocks';
+import { shortId } from '../core/rules/sessions/id';
 import { serializeRecord } from '../core/rules/sessions/record';
 import { DAY, localDate } from '../core/rules/time';
 import { projectOf } from '../core/store/projects/identify';
@@ -32,7 +32,7 @@ function addSession(box, project, id, at) {
     const words = '> Please look at the next file and tidy it.\n\n'.repeat(30);
     write(record, `---\ntype: record\ndate: ${date}\nsession: ${id}\n---\n# Tidy up\n\n## Your words\n\n${words}`);
     write(`projects/${project.id}/captured-rows/${id}-compact-${part}.ids`, Buffer.alloc(1600, part));
-    project.archive.push(`- ${date} 10:00 [${sessionTag(id)}] Tidy up (${join(box.home, record)})\n`);
+    project.archive.push(`- ${date} 10:00 [${shortId(id)}] Tidy up (${join(box.home, record)})\n`);
   }
   const facts = { at, activity: 'ended', state: 'measured', contextTokens: 90_000, agent: 'claude-code' };
   write(`sessions/${id}/record.json`, serializeRecord({ ...facts, cwd: project.root }));

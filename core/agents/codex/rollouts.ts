@@ -1,6 +1,6 @@
 // Which files hold a session. A rewind or a fork starts a new one, which copies nothing: it names the earlier file, and
 // the byte up to which that one counts.
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { SECOND } from '../../rules/time';
 import { asCount, asObject, asText, type Json } from '../../rules/values';
 import { listFolder, statIfExists } from '../../store/files/read';
@@ -21,8 +21,8 @@ export interface Part extends Rollout {
   size: number;
 }
 
-export function rolloutAt(path: string): Rollout | undefined {
-  const [, id, file = id] = /^rollout-[\d-]{10}T[\d-]{8}-(\w[^_.]*)(?:_([^.]+))?\.jsonl$/.exec(basename(path)) ?? [];
+export function rolloutAt(path: string, name = basename(path)): Rollout | undefined {
+  const [, id, file = id] = /^rollout-[\d-]{10}T[\d-]{8}-(\w[^_.]*)(?:_([^.]+))?\.jsonl$/.exec(name) ?? [];
   return id && file ? { id, file, path } : undefined;
 }
 
@@ -55,7 +55,7 @@ export class Rollouts {
     if (known?.changedAt === changedAt) return known.bySession;
     const bySession = new Map<string, Rollout[]>();
     for (const name of listFolder(folder)) {
-      const rollout = rolloutAt(join(folder, name));
+      const rollout = rolloutAt(folder + sep + name, name);
       if (rollout) bySession.set(rollout.id, [...(bySession.get(rollout.id) ?? []), rollout]);
     }
     if (Date.now() - changedAt > SETTLED_AFTER) this.listings.set(folder, { changedAt, bySession });

@@ -26,7 +26,7 @@ export const figuresOf = (session: SessionRef): Figures =>
   );
 
 /** Its name does not say, but the start of its first row does. */
-const isSubagent = (path: string): boolean => /"parent_thread_id":"|"source":\{"subagent"/.test(readStart(path, 4096));
+const isSubagent = (path: string): boolean => /"parent_thread_id":"|"source":\{"subagent"/.test(readStart(path, 2048));
 
 function openingOf(session: SessionRef): string | undefined {
   const options = { marks: ['"UserMessage"', '"user_message"'], chunkBytes: 64 * 1024 };

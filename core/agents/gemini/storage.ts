@@ -1,8 +1,8 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { rawName } from '../../rules/notes/redact';
 import type { Overview } from '../../rules/sessions/session';
-import { asCount, asObject, asText } from '../../rules/values';
-import { listFolder, statIfExists } from '../../store/files/read';
+import { asCount, asObject, asText, parseObject } from '../../rules/values';
+import { listFolder, readStart, statIfExists } from '../../store/files/read';
 import { rowsBackward, rowsForward } from '../../store/files/rows';
 import { textAt } from '../common/own-files';
 import type { SessionRef, SessionStorage } from '../common/storage';
@@ -11,22 +11,27 @@ import { geminiFolder, rootOf } from './folders';
 import { entriesOf, isMessage } from './format';
 import { entriesAt, read } from './read';
 
+const HEADER_BYTES = 2048;
 const SEARCH_BYTES = 256 * 1024;
 const RECENT_BYTES = 4_000_000;
 
 const sizeOf = (path: string): number => statIfExists(path)?.size ?? 0;
 
-/** A file's name has only the start of the id. */
+/** A file's name has only the start of it. */
+function idIn(path: string): string | undefined {
+  const { sessionId, projectHash, kind } = parseObject(readStart(path, HEADER_BYTES).split('\n', 1)[0] ?? '') ?? {};
+  return projectHash && kind !== 'subagent' ? asText(sessionId) : undefined;
+}
+
 function sessionIn(path: string): SessionRef | undefined {
-  const [first] = statIfExists(path)?.isFile() ? rowsForward(path, { to: 4096, chunkBytes: 4096 }) : [];
-  const id = asText(first?.row.projectHash) && first?.row.kind !== 'subagent' && asText(first?.row.sessionId);
+  const id = statIfExists(path)?.isFile() && idIn(path);
   return id ? { id, path } : undefined;
 }
 
 const chatsIn = (folder: string): string[] =>
-  listFolder(folder)
-    .map((name) => join(folder, name))
-    .filter(rootOf);
+  listFolder(folder).flatMap((name) =>
+    name.startsWith('session-') && name.endsWith('.jsonl') ? folder + sep + name : [],
+  );
 
 function openingOf(path: string): string | undefined {
   for (const { row, end } of rowsForward(path, { chunkBytes: 16 * 1024 })) {
@@ -69,8 +74,9 @@ export const storage: SessionStorage = {
   rootOf,
   *list(root) {
     for (const path of listFolder(root).flatMap((project) => chatsIn(join(root, project, 'chats')))) {
-      const session = sessionIn(path);
-      if (session) yield { ...session, modifiedAt: statIfExists(path)?.mtimeMs ?? 0 };
+      const stats = statIfExists(path);
+      const id = stats?.isFile() && idIn(path);
+      if (stats && id) yield { id, path, modifiedAt: stats.mtimeMs };
     }
   },
   watched: (roots, sessions) => [...roots, ...sessions.map(({ path }) => dirname(path))],

@@ -18,11 +18,6 @@ const SCHEMA = `
 
 /** It stays open, as a running agent's does, so that what it writes is only in the write-ahead log. */
 const databases = new WeakMap();
-let time = 0;
-const tick = () => {
-  time = Math.max(Date.now(), time + 1);
-  return time;
-};
 
 function databaseOf(box, path) {
   if (!databases.has(box)) {
@@ -37,12 +32,20 @@ function databaseOf(box, path) {
 export function opencodeScribe(box, id, parent = null) {
   const path = join(box.user, '.local', 'share', 'opencode', 'opencode.db');
   const database = databaseOf(box, path);
+  let time = 0;
+  const tick = () => {
+    time = Math.max(Date.now(), time + 1);
+    return time;
+  };
   const run = (sql, ...values) => database.prepare(sql).run(values);
   const touch = () => run('UPDATE session SET time_updated = ? WHERE id = ?', tick(), id);
   const [prompts, replies] = [[], []];
 
   function message(info, parts, created = tick()) {
-    const [messageId, data] = [`msg_${created}`, JSON.stringify({ time: { created, completed: created }, ...info })];
+    const [messageId, data] = [
+      `msg_${created}_${id}`,
+      JSON.stringify({ time: { created, completed: created }, ...info }),
+    ];
     const upsert = 'ON CONFLICT DO UPDATE SET time_updated = excluded.time_updated, data = excluded.data';
     run(`INSERT INTO message VALUES (?, ?, ?, ?, ?) ${upsert}`, messageId, id, created, tick(), data);
     for (const [index, part] of parts.entries())
