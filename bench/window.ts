@@ -88,7 +88,7 @@ export async function startUp(box) {
   });
   const crowded = withEveryAgent(2000);
   homes.push({ ...homes[1], name: `2,000 sessions of each of ${PROFILES.length} agents`, env: crowded.env, runs: [] });
-  for (let round = 0; round < 6; round++) {
+  for (let round = 0; round < 12; round++) {
     for (const { env, runs, ready } of homes) {
       const start = Date.now();
       const app = await launchElectron(env);

@@ -17,7 +17,7 @@ export async function readSessions(
   const tracker = new SessionTracker(invocation);
   // The first read learns the roots that hooks have named.
   tracker.read();
-  await tracker.scan(() => {});
+  await tracker.scan();
   if (alsoListed) await tracker.include(alsoListed);
   const state = new NudgeState(home, problems, { isReadOnly: true });
   const monitor = new NudgeMonitor(invocation, state, { startedAt: runningInstance(home)?.startedAt ?? 0 });

@@ -22,6 +22,7 @@ const RECENT = 7 * DAY;
 const PAGE = 200;
 const LISTED_PER_TURN = 500;
 const READ_PER_TURN = 10;
+const SCREENFUL = 20;
 
 type Given = Surroundings & { agents: readonly Agent[]; clock: Clock; problems: Problems };
 type Stored = Located & { modifiedAt: number };
@@ -77,8 +78,8 @@ export class SessionTracker {
     this.workplaces.clear();
   }
 
-  /** Looks through every root for recent sessions, and reads the newest first. */
-  async scan(onProgress: () => void): Promise<void> {
+  /** Looks through every root for recent sessions. It tells when it has read the newest, which can be shown meanwhile. */
+  async scan(onNewest?: () => void): Promise<void> {
     const stored = await this.stored();
     this.forgetProjects();
     this.searchedAt.clear();
@@ -87,15 +88,15 @@ export class SessionTracker {
     this.recent = new Map();
     for (const session of newestFirst) if (session.modifiedAt >= since) this.noteRecent(session);
     const wanted = this.wanted();
-    await this.load(
-      newestFirst.filter(({ id }) => wanted.has(id)),
-      onProgress,
-    );
+    const due = newestFirst.filter(({ id }) => wanted.has(id));
+    await this.load(due.slice(0, SCREENFUL));
+    onNewest?.();
+    await this.load(due.slice(SCREENFUL));
   }
 
   async listMore(): Promise<void> {
     this.limit += PAGE;
-    await this.scan(() => {});
+    await this.scan();
   }
 
   /** Lists the sessions with such an id from now on, however old they are. */
@@ -156,12 +157,10 @@ export class SessionTracker {
     return found;
   }
 
-  private async load(sessions: readonly Located[], onProgress?: () => void): Promise<void> {
+  private async load(sessions: readonly Located[]): Promise<void> {
     for (const [index, session] of sessions.entries()) {
       this.update(session);
-      if ((index + 1) % READ_PER_TURN > 0) continue;
-      onProgress?.();
-      await nextTurn();
+      if ((index + 1) % READ_PER_TURN === 0) await nextTurn();
     }
   }
 
