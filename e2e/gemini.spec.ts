@@ -138,3 +138,26 @@ test('Esc, a refusal, a rewind, a resume and /clear are followed, and a pin is n
   await gemini.turn('Something else.');
   expect(gemini.model.last().text).toMatch(/just cleared.*\n.*Round the refunds down/);
 });
+
+test('a turn that fails or is cancelled takes its size with it, and not a pin', async ({ box, gemini }) => {
+  box.cli(['install', '--gemini']);
+  await gemini.start();
+  await gemini.turn('Round the refunds down.', { tokens: 20_000 });
+  box.cli(['pin', RULE]);
+  await gemini.begin('Fail.', { status: 400 });
+  await gemini.sees('Mock failure');
+  await gemini.becomes({ activity: 'idle' });
+  await gemini.turn('Again.', { tokens: 21_000 });
+  expect(timesIn(gemini.model.last().text, RULE)).toBe(1);
+
+  const { step, release } = held();
+  await gemini.begin('Read it all.', { ...LISTING, tokens: 22_000 }, { ...LISTING, tokens: 300_000 }, step);
+  await expect.poll(() => gemini.model.steps.length).toBe(0);
+  await gemini.press('Escape');
+  await gemini.becomes({ activity: 'idle' });
+  release();
+  const size = gemini.sessions()[0].contextTokens;
+  await gemini.press('C-u');
+  await gemini.turn('Less of it.');
+  expect([size, timesIn(gemini.model.last().text, 'Read it all.')]).toEqual([21_000, 0]);
+});

@@ -51,10 +51,10 @@ export class Follower {
 
   catchUp(): void {
     const { seen, size, session } = this;
-    const marks = [ACKNOWLEDGEMENT, '"$rewindTo"'];
+    const marks = [ACKNOWLEDGEMENT, '"$rewindTo"', '"removeIds"'];
     const rows =
       seen.bytes < size ? Array.from(rowsForward(session.path, { from: seen.bytes, marks }), ({ row }) => row) : [];
-    if (rows.some((row) => row.$rewindTo)) {
+    if (rows.some((row) => row.$rewindTo || row.$patch)) {
       // A resume gives only what is new, and counts it as given.
       const [start, pins] = [this.wasTakenBack(seen.start), this.wasTakenBack(seen.pins)];
       if (start && seen.source !== 'resume') seen.start = 'owed';

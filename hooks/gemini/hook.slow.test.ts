@@ -46,6 +46,9 @@ test('the user’s words go to the session and not its subagent, and again if th
     $rewindTo: scribe.message('user', [{ text: 'Esc' }, { text: `<hook_context>${words}</hook_context>` }]).id,
   });
   expect(given('BeforeAgent')).toBe(words);
+  const failed = scribe.message('user', [{ text: 'Fail' }, { text: `<hook_context>${words}</hook_context>` }]);
+  scribe.row({ $patch: { removeIds: [failed.id] } });
+  expect(given('BeforeAgent')).toContain('Walrus?');
   expect(given('BeforeAgent')).toBe('');
 });
 

@@ -4,7 +4,7 @@ import type { Overview } from '../../rules/sessions/session';
 import { type Measurement, notUnderstood } from '../../rules/sessions/size';
 import type { Usage } from '../../rules/sessions/usage';
 import { parseTime } from '../../rules/time';
-import { asCount, asObject } from '../../rules/values';
+import { asCount, asList, asObject } from '../../rules/values';
 import { type Line, rowsBackward } from '../../store/files/rows';
 import { isRenamed } from '../common/content';
 import { entriesOf, isAcknowledgement, isMessage, type Role, sizeOf } from './format';
@@ -12,18 +12,23 @@ import { entriesOf, isAcknowledgement, isMessage, type Role, sizeOf } from './fo
 /** The messages that have not been taken back, each once and in its latest form, down to byte `from`. */
 export function* messagesBackward(path: string, from = 0): Generator<Line & { role: Role }> {
   const seen = new Set<unknown>();
+  const takenBack = new Set<unknown>();
+  let removed: unknown[] = [];
   let rewoundTo: unknown;
   let next: Role = 'message';
   for (const line of rowsBackward(path, { from })) {
     const { row } = line;
-    const role: Role = next;
+    const role: Role = isMessage(row) && !row.tokens && !row.toolCalls ? next : 'message';
+    // Unless it ends a compaction, a `$patch` takes back what it removes, as after Esc or a request that failed.
+    if (role !== 'copy') for (const id of removed) takenBack.add(id);
+    removed = asList(asObject(row.$patch).removeIds);
     rewoundTo ??= row.$rewindTo;
     if (!isMessage(row)) next = row.$patch ? 'copy' : 'message';
     else if (isAcknowledgement(row)) next = 'summary';
-    else if (role === 'summary') next = 'message';
+    else if (next === 'summary') next = 'message';
     if (!isMessage(row) || seen.has(row.id)) continue;
     seen.add(row.id);
-    if (rewoundTo === undefined) yield { ...line, role: row.tokens || row.toolCalls ? 'message' : role };
+    if (rewoundTo === undefined && !takenBack.has(row.id)) yield { ...line, role };
     // Nothing is left of what that summary stood for.
     else if (role === 'summary') return;
     if (rewoundTo === row.id) rewoundTo = undefined;

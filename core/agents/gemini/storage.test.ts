@@ -98,3 +98,14 @@ test.each([{ tokens: { prompt: 5000 } }, { usage: { input: 5000 } }])(
     expect(storage.measure(session)).toMatchObject({ contextTokens: null, notUnderstood: {} });
   },
 );
+
+test('a turn that a patch removes leaves the size before it, and what a compaction removes keeps its sizes', () => {
+  const { scribe, session } = started();
+  turn(scribe, 'One');
+  scribe.compact('A summary.');
+  turn(scribe, 'Two', 2000);
+  const cancelled = [scribe.message('user', [{ text: 'Three?' }]), scribe.reply(90_000)];
+  scribe.row({ ...cancelled[1], toolCalls: [{ name: 'read_file', status: 'cancelled' }] });
+  scribe.row({ $patch: { removeIds: cancelled.map(({ id }) => id) } });
+  expect([storage.measure(session).contextTokens, storage.recentSizes(session, 9)]).toEqual([2000, [1000, 2000]]);
+});
