@@ -12,7 +12,8 @@ export const ACKNOWLEDGEMENT = 'Got it. Thanks for the additional context!';
 
 const HOOK_CONTEXT = /(?:^|\n\n)<hook_context>(.*)<\/hook_context>$/s;
 const SHELL_OUTPUT = /^I ran the following shell command:\n```/;
-const MACHINE_TEXT = /^(<session_context>|System: |Please continue\.$)/;
+const MACHINE_TEXT =
+  /^(<session_context>|\[System: You |System: Potential loop detected|(System: )?Please continue\.$)/;
 const [FILES_BEGIN, FILES_END] = ['--- Content from referenced files ---', '--- End of content ---'];
 
 /** `summary` and `copy` are rows that a compaction has written. */

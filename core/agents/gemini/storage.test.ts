@@ -23,11 +23,14 @@ test('only what the user typed is a prompt', () => {
   scribe.message('user', parts('Review the code below'), { displayContent: parts('/review') });
   scribe.message('user', parts('I ran the following shell command:\n```sh\nls\n```'));
   scribe.message('user', parts('System: Please continue.'));
+  scribe.message('user', parts('System: Potential loop detected. Details: repeated calls.'));
+  scribe.message('user', parts('[System: You successfully executed a tool but returned an empty response.]'));
+  scribe.message('user', parts('System: Debian 12'));
   const result = [{ functionResponse: { response: { output: '{"answers":{"0":"Postgres"}}' } } }];
   scribe.message('gemini', '', {
     toolCalls: [{ name: 'ask_user', args: { questions: [{ question: 'Which?' }] }, result }],
   });
-  expect(wordsIn(storage.read(session))).toEqual(['Read @plan', '/review', '"Which?"="Postgres"']);
+  expect(wordsIn(storage.read(session))).toEqual(['Read @plan', '/review', 'System: Debian 12', '"Which?"="Postgres"']);
   expect(entriesIn(storage.read(session))).toContainEqual(expect.objectContaining({ kind: 'carried', text: carried }));
 });
 
