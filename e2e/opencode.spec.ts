@@ -156,3 +156,19 @@ test('notes are drafted with no tools and no saved session, and never past a pro
   expect(box.worker().status).toBe(0);
   expect(calls()).toHaveLength(1);
 });
+
+test('the same model from another provider has that provider’s limits', async ({ box, opencode }) => {
+  const models = { m1: { limit: { context: 100_000, output: 10_000 } } };
+  const other = { ...opencode.provider.mock, name: 'Other', models };
+  opencode.configure({ enabled_providers: ['mock', 'other'], provider: { ...opencode.provider, other } });
+  box.cli(['install', '--opencode']);
+  await opencode.start();
+  await opencode.turn('One.');
+  await opencode.becomes({ autoCompact: { tokens: 168_000 } });
+  await opencode.send('/models');
+  await opencode.sees('Select model');
+  await opencode.send('Other');
+  await opencode.sees('m1 Other');
+  await opencode.turn('Two.');
+  await opencode.becomes({ autoCompact: { tokens: 90_000 } });
+});

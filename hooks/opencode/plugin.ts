@@ -119,7 +119,9 @@ export async function Tidemark({ client, directory }: PluginInput): Promise<Json
     'chat.params': quietly(({ sessionID, agent, model }: { sessionID: string; agent: string; model: Model }) => {
       const session = sessions.known(sessionID);
       // These may have a model of their own.
-      if (!session || agent === 'title' || agent === 'compaction' || session.model?.id === model.id) return;
+      if (!session || agent === 'title' || agent === 'compaction') return;
+      // Two providers may offer one model, with different limits and on different accounts.
+      if (session.model?.id === model.id && session.model.providerID === model.providerID) return;
       session.model = model;
       session.report();
     }),
