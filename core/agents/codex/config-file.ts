@@ -4,12 +4,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify, TomlError } from 'smol-toml';
 import { Failed } from '../../rules/failures/failed';
 import type { Failure } from '../../rules/failures/failure';
-import { asObject, type Json } from '../../rules/values';
+import { asList, asObject, type Json } from '../../rules/values';
 import { realPath } from '../../store/files/paths';
 import type { Slot } from './hooks-file';
 import { CODEX } from './profile';
 
 const OUR_HEADER = /^\s*\[\s*mcp_servers\s*\.\s*"?tidemark"?\s*[.\]]/;
+const OUR_SCRIPT = /[\\/]agents[\\/]codex[\\/]mcp\.cjs$/;
 
 export function parseConfig(path: string, text: string): Json {
   try {
@@ -31,9 +32,12 @@ function othersIn({ mcp_servers: servers, ...config }: Json): Json[] {
 /** No library edits TOML and keeps its comments, so lines are cut, and the result is checked. */
 export function withServer(path: string, original: string, server: Json | undefined): string {
   const before = parseConfig(path, original);
+  const present = serverIn(before);
+  // The user may have set the tools up by hand, as with `tidemark mcp`.
+  if (present && !asList(present.args).some((word) => OUR_SCRIPT.test(String(word)))) return original;
   // What the user has added to the table, such as `enabled = false`, stays.
-  const wanted = server && { ...serverIn(before), ...server };
-  if (isDeepStrictEqual(serverIn(before), wanted)) return original;
+  const wanted = server && { ...present, ...server };
+  if (isDeepStrictEqual(present, wanted)) return original;
 
   const kept: string[] = [];
   let isOurs = false;

@@ -129,3 +129,17 @@ test.each([
   expect(connect).toThrow(message);
   expect([existsSync(hooks), box.read(config)]).toEqual([false, text]);
 });
+
+test('a server that the user has named tidemark stays theirs', () => {
+  const text = '[mcp_servers.tidemark]\ncommand = "tidemark" # By hand.\nargs = ["mcp"]\n';
+  const { box, config, connect, disconnect } = codex({ config: text });
+  for (const step of [disconnect, connect, disconnect]) {
+    step();
+    expect(box.read(config)).toBe(text);
+  }
+});
+
+test('broken files that have nothing of Tidemark’s do not stop a disconnection', () => {
+  const { disconnect } = codex({ hooks: '{ "command": "node my-hook.cjs", ', config: '[projects."/src/tidemark"\n' });
+  expect(disconnect()).toEqual([]);
+});

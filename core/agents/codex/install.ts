@@ -47,7 +47,7 @@ function register(where: Surroundings, installation: Installation, stored: unkno
 /** A file that has nothing of Tidemark's need not even parse. */
 function takeBack(path: string, changes: Changes, undo: Restorable | undefined, cut: (text: string) => string): void {
   const text = restore(path, changes, undo) ? undefined : readSource(path);
-  if (text && /tidemark|hook\.cjs/.test(text)) changes.put(path, cut(text));
+  if (text && /agents[\\/]+codex[\\/]+(hook|mcp)\.cjs/.test(text)) changes.put(path, cut(text));
 }
 
 export const installer: Installer = {
