@@ -52,6 +52,15 @@ test('disconnecting an agent is all or nothing, and both commands list just what
   expect(state().join()).not.toContain('tidemark');
 });
 
+test('an agent that cannot be connected stops no other, and each is reported', () => {
+  const box = sandbox();
+  box.write(join(box.user, '.config', 'opencode', 'plugins', 'tidemark.js'), '// My own.');
+  expect(box.cli(['install', '--codex', '--opencode', '--gemini'])).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/^Codex is connected.*opencode could not be connected.*Gemini CLI is connected/s),
+  });
+});
+
 test('every OMP profile is connected, a new one is noticed, and all are disconnected', () => {
   const box = sandbox();
   const folder = (name) => join(box.user, '.omp', 'profiles', name, 'agent');

@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import { AGENTS, DEFAULT_AGENT } from '../../core/agents';
 import type { Agent } from '../../core/agents/common/agent';
 import { explainFailure } from '../../core/rules/failures/explain';
+import { causeOf } from '../../core/rules/failures/failed';
 import { formatTokens, listed } from '../../core/rules/format';
 import { explainNoDrafts } from '../../core/rules/wording/agents';
 import { hasConnectionFile } from '../../core/store/connections/connection';
@@ -78,20 +79,29 @@ export const install: Command = {
   examples: { 'install --statusline': `Connect ${DEFAULT_AGENT.profile.label}, with the gauge` },
   async run(invocation) {
     const named = OTHER_AGENTS.filter(({ profile }) => invocation.flags[profile.id]);
-    const agents = named.length > 0 ? named : [DEFAULT_AGENT];
-    const reports: string[][] = [];
-    for (const agent of agents) reports.push(await connectOne(agent, invocation));
+    const wanted = named.length > 0 ? named : [DEFAULT_AGENT];
+    const [agents, reports]: [Agent[], string[]] = [[], []];
+    for (const agent of wanted) {
+      try {
+        reports.push(...(await connectOne(agent, invocation)));
+        agents.push(agent);
+      } catch (error) {
+        if (wanted.length === 1) throw error;
+        reports.push(`${agent.profile.label} could not be connected. ${causeOf(error)}`);
+      }
+    }
     const labelsOf = (some: Agent[]): string[] => some.map(({ profile }) => profile.label);
     const [drafting, others] = [agents.filter(({ askModel }) => askModel), agents.filter(({ askModel }) => !askModel)];
     const lines = [
-      ...reports.flat(),
+      ...reports,
       drafting.length > 0 && (await offerDrafting(invocation, listed(labelsOf(drafting), 'or'))),
       others.length > 0 && explainNoDrafts(labelsOf(others)),
       ...AGENTS.filter(
-        (agent) => agent.isFound(invocation) && !hasConnectionFile(invocation.home, agent.profile.id),
+        (agent) =>
+          !wanted.includes(agent) && agent.isFound(invocation) && !hasConnectionFile(invocation.home, agent.profile.id),
       ).map(({ profile }) => `${profile.label} is on this machine too. "${installCommand(profile.id)}" connects it.`),
-      '"tidemark uninstall" undoes it.',
+      agents.length > 0 && '"tidemark uninstall" undoes it.',
     ];
-    return { text: lines.filter(Boolean).join('\n') };
+    return { text: lines.filter(Boolean).join('\n'), hasFailed: agents.length < wanted.length };
   },
 };
