@@ -4,7 +4,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import WebSocket from 'ws';
-import { version } from '../../../package.json';
+import manifest from '../../../package.json' with { type: 'json' };
 import { Failed } from '../../rules/failures/failed';
 import { summariserFocus } from '../../rules/for-model/pins';
 import { sizeChange } from '../../rules/live/protocol';
@@ -42,7 +42,7 @@ class Daemon {
   }
 
   async greet(): Promise<void> {
-    await this.call('initialize', { clientInfo: { name: 'tidemark', version } });
+    await this.call('initialize', { clientInfo: { name: 'tidemark', version: manifest.version } });
     this.socket.send(JSON.stringify({ method: 'initialized' }));
   }
 

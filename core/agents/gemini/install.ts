@@ -1,7 +1,7 @@
 // Tidemark is an extension of Gemini CLI's: one folder, and no change to any setting.
 import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { version } from '../../../package.json';
+import own from '../../../package.json' with { type: 'json' };
 import { Failed } from '../../rules/failures/failed';
 import { asText } from '../../rules/values';
 import type { Changes } from '../../store/files/changes';
@@ -45,7 +45,7 @@ function write(folder: string, home: string, { runtime }: Installation, changes:
     const hook = { type: 'command', name: 'tidemark', command: scripts.commandFor(home, runtime, event) };
     return [event, [{ matcher, hooks: [{ ...hook, timeout: TIMEOUT_MS }] }]];
   });
-  const manifest = { name: 'tidemark', version, description: DESCRIPTION };
+  const manifest = { name: 'tidemark', version: own.version, description: DESCRIPTION };
   const put = (path: string, value: object): void => changes.put(path, `${JSON.stringify(value, null, 2)}\n`);
   put(manifestPath(folder), { ...manifest, mcpServers: { tidemark: scripts.server(home, runtime) } });
   put(hooksPath(folder), { hooks: Object.fromEntries(hooks) });
