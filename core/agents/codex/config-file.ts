@@ -6,7 +6,7 @@ import { Failed } from '../../rules/failures/failed';
 import type { Failure } from '../../rules/failures/failure';
 import { asList, asObject, type Json } from '../../rules/values';
 import { realPath } from '../../store/files/paths';
-import type { Slot } from './hooks-file';
+import { type Slot, trustNameOf } from './hooks-file';
 import { CODEX } from './profile';
 
 const OUR_HEADER = /^\s*\[\s*mcp_servers\s*\.\s*"?tidemark"?\s*[.\]]/;
@@ -69,11 +69,13 @@ export function whyNotRun(path: string, config: Json, slots: readonly Slot[]): F
   const folder = realPath(dirname(path));
   const states = Object.entries(asObject(asObject(config.hooks).state));
   const ours = slots.map(({ event, group, handler }) => {
-    const ending = `hooks.json:${event.replace(/\B[A-Z]/g, '_$&').toLowerCase()}:${group}:${handler}`;
+    const ending = `hooks.json:${trustNameOf(event)}:${group}:${handler}`;
     const isIt = (key: string): boolean => key.endsWith(ending) && realPath(key.slice(0, -ending.length)) === folder;
     return asObject(states.find(([key]) => isIt(key))?.[1]);
   });
   if (ours.some(({ enabled }) => enabled === false)) return { code: 'hooks-off', key: 'enabled = false', path };
-  const isTrusted = ours.every((state) => state.trusted_hash);
+  const isTrusted = ours.every(
+    ({ trusted_hash: trusted }, index) => trusted && trusted === (slots[index]?.hash ?? trusted),
+  );
   return isTrusted ? undefined : { code: 'awaits-approval', agent: CODEX.label, prompt: 'Hooks need review' };
 }

@@ -1,12 +1,13 @@
 // Tidemark's entries in Codex's hooks.json. Codex ties the user's trust to each entry's text and position, so an entry
 // is added last, is never moved, and is the same in every release.
+import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { Failed } from '../../rules/failures/failed';
 import { asList, asObject, isObject, type Json } from '../../rules/values';
 import { editJson, parseUserJson } from '../../store/files/json-edit';
 
 /** Codex does not wait for those that are `async`. It gives the last two no more than three seconds. */
-const EVENTS = {
+const EVENTS: Record<string, Json> = {
   SessionStart: { timeout: 10, additionalContextLimit: 0 },
   UserPromptSubmit: { timeout: 10, additionalContextLimit: 0 },
   SubagentStart: { timeout: 10, additionalContextLimit: 0 },
@@ -24,6 +25,22 @@ export interface Slot {
   event: string;
   group: number;
   handler: number;
+  /** What Codex stores once this entry is trusted. Unknown for one that the user has edited. */
+  hash?: string;
+}
+
+/** The event's name in config.toml. */
+export const trustNameOf = (event: string): string => event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
+
+const entryFor = (event: string, command: string): Json => ({ type: 'command', command, ...EVENTS[event] });
+
+/** Codex hashes an entry's JSON with its defaults filled in and its keys in order. */
+function hashOf(event: string, { matcher }: Json, entry: Json): string | undefined {
+  if (matcher !== undefined || !isDeepStrictEqual(entry, entryFor(event, String(entry.command)))) return undefined;
+  const whole = { async: false, ...entry };
+  const keys = ['event_name', 'hooks', ...Object.keys(whole).sort()];
+  const identity = JSON.stringify({ event_name: trustNameOf(event), hooks: [whole] }, keys);
+  return `sha256:${createHash('sha256').update(identity).digest('hex')}`;
 }
 
 function eventsIn(path: string, text: string): Json {
@@ -37,9 +54,13 @@ const handlersIn = (group: unknown): unknown[] => asList(asObject(group).hooks);
 export const ourSlots = (path: string, text: string): Slot[] =>
   Object.entries(eventsIn(path, text)).flatMap(([event, groups]) =>
     asList(groups).flatMap((each, group) =>
-      handlersIn(each).flatMap((one, handler) =>
-        OUR_COMMAND.test(String(asObject(one).command)) ? { event, group, handler } : [],
-      ),
+      handlersIn(each)
+        .map(asObject)
+        .flatMap((entry, handler) =>
+          OUR_COMMAND.test(String(entry.command))
+            ? { event, group, handler, hash: hashOf(event, asObject(each), entry) }
+            : [],
+        ),
     ),
   );
 
@@ -48,8 +69,8 @@ export const hasAll = (slots: readonly Slot[]): boolean =>
 
 export function withHooks(path: string, original: string, commandFor: (event: string) => string): string {
   const [events, slots] = [eventsIn(path, original), ourSlots(path, original)];
-  return Object.entries(EVENTS).reduce((text, [event, manner]) => {
-    const [wanted, groups = []] = [{ type: 'command', command: commandFor(event), ...manner }, events[event]];
+  return Object.keys(EVENTS).reduce((text, event) => {
+    const [wanted, groups = []] = [entryFor(event, commandFor(event)), events[event]];
     if (!Array.isArray(groups)) throw new Failed({ code: 'cannot-amend', path });
     const slot = slots.find((each) => each.event === event);
     if (!slot) return editJson(text, ['hooks', event, groups.length], { hooks: [wanted] });

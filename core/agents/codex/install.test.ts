@@ -5,7 +5,7 @@ import { IS_WINDOWS, OUT } from '../../../testing/sandbox';
 import { sandbox } from '../../../testing/unit';
 import { allOrNothing } from '../../store/files/changes';
 import { parseConfig } from './config-file';
-import { ourSlots } from './hooks-file';
+import { ourSlots, withHooks } from './hooks-file';
 import { installer } from './install';
 
 const OWN_HOOK = { hooks: [{ type: 'command', command: 'say done' }] };
@@ -34,7 +34,7 @@ function codex(files = {}) {
     trust(more = '') {
       const keyOf = ({ event, group }) => `${hooks}:${event.replace(/\B[A-Z]/g, '_$&').toLowerCase()}:${group}:0`;
       const tables = ourSlots(hooks, box.read(hooks)).map(
-        (slot) => `\n[hooks.state.${JSON.stringify(keyOf(slot))}]\ntrusted_hash = "sha256:1"\n`,
+        (slot) => `\n[hooks.state.${JSON.stringify(keyOf(slot))}]\ntrusted_hash = "${slot.hash ?? 'sha256:1'}"\n`,
       );
       box.write(config, box.read(config) + tables.join('') + more);
       return tables.join('');
@@ -85,6 +85,26 @@ test('it waits for the user’s approval, and never gives it', () => {
   expect(fault()).toBeUndefined();
   box.write(config, `${box.read(config)}enabled = false\n`);
   expect(fault()).toBe('hooks-off');
+});
+
+// As `hooks/list` of Codex 0.177.3 reports them.
+test.each([
+  ['SessionStart', 'd93949c301676e2922b4635a64ad6a329e820870f7671e402865e6f92a072ed7'],
+  ['PreCompact', 'db9e5bf0ceebf89b6f436cc9b91634d1312f1938f33ea759637f7104afd222fb'],
+  ['Stop', '7dde44c8f0db87942afa3dbc10c8379715e84c565ee6f15975f4baf44efcd305'],
+])('trust in %s is known by Codex’s own hash', (event, hash) => {
+  const text = withHooks('', '', (name) => `exec '/run-hook' '/家 "a"/agents/codex/hook.cjs' '${name}' '/家 "a"'`);
+  expect(ourSlots('', text).find((slot) => slot.event === event).hash).toBe(`sha256:${hash}`);
+});
+
+test('it waits again once an entry has changed, and takes the word of one that the user edited', () => {
+  const { box, hooks, connect, revise, trust, fault } = codex();
+  connect();
+  trust();
+  box.write(hooks, box.read(hooks).replaceAll('"timeout": 10', '"statusMessage": "Mine"'));
+  expect([box.read(hooks).includes('Mine'), fault()]).toEqual([true, undefined]);
+  revise(['/another']);
+  expect(fault()).toBe('awaits-approval');
 });
 
 test.each([
