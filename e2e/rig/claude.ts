@@ -79,12 +79,12 @@ function clientIn(box, api, cwd) {
     },
     /** Sends a prompt and waits until its turn is over. */
     async turn(text) {
-      const before = api.ofKind('text').length;
+      const before = api.requests.length;
       await client.send(text);
-      await expect.poll(() => api.ofKind('text').length, { intervals: [100] }).toBeGreaterThan(before);
-      await client.sees(
-        `Mock reply ${String(api.requests.lastIndexOf(api.ofKind('text').at(-1)) + 1).padStart(4, '0')}`,
-      );
+      // Replies are numbered across all clients, and another's may come first.
+      const latest = () =>
+        Math.max(...Array.from(client.screen().matchAll(/Mock reply (\d{4})/g), ([, id]) => Number(id)));
+      await expect.poll(latest, { timeout: 40_000, intervals: [100] }).toBeGreaterThan(before);
       await sleep(600);
     },
     async compact() {
