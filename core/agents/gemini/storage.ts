@@ -17,7 +17,7 @@ const RECENT_BYTES = 4_000_000;
 
 const sizeOf = (path: string): number => statIfExists(path)?.size ?? 0;
 
-/** A file's name has only the start of it. */
+/** A file's name has only the start of the id. */
 function idIn(path: string): string | undefined {
   const { sessionId, projectHash, kind } = parseObject(readStart(path, HEADER_BYTES).split('\n', 1)[0] ?? '') ?? {};
   return projectHash && kind !== 'subagent' ? asText(sessionId) : undefined;
@@ -29,9 +29,9 @@ function sessionIn(path: string): SessionRef | undefined {
 }
 
 const chatsIn = (folder: string): string[] =>
-  listFolder(folder).flatMap((name) =>
-    name.startsWith('session-') && name.endsWith('.jsonl') ? folder + sep + name : [],
-  );
+  listFolder(folder)
+    .map((name) => folder + sep + name)
+    .filter(rootOf);
 
 function openingOf(path: string): string | undefined {
   for (const { row, end } of rowsForward(path, { chunkBytes: 16 * 1024 })) {
