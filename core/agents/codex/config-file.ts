@@ -68,14 +68,13 @@ export function whyNotRun(path: string, config: Json, slots: readonly Slot[]): F
   if (asObject(config.features).hooks === false) return { code: 'hooks-off', key: 'features.hooks', path };
   const folder = realPath(dirname(path));
   const states = Object.entries(asObject(asObject(config.hooks).state));
-  const ours = slots.map(({ event, group, handler }) => {
+  const ours = slots.map(({ event, group, handler, hash }) => {
     const ending = `hooks.json:${trustNameOf(event)}:${group}:${handler}`;
     const isIt = (key: string): boolean => key.endsWith(ending) && realPath(key.slice(0, -ending.length)) === folder;
-    return asObject(states.find(([key]) => isIt(key))?.[1]);
+    const { enabled, trusted_hash: trusted } = asObject(states.find(([key]) => isIt(key))?.[1]);
+    return { enabled, isTrusted: hash ? trusted === hash : Boolean(trusted) };
   });
   if (ours.some(({ enabled }) => enabled === false)) return { code: 'hooks-off', key: 'enabled = false', path };
-  const isTrusted = ours.every(
-    ({ trusted_hash: trusted }, index) => trusted && trusted === (slots[index]?.hash ?? trusted),
-  );
+  const isTrusted = ours.every((state) => state.isTrusted);
   return isTrusted ? undefined : { code: 'awaits-approval', agent: CODEX.label, prompt: 'Hooks need review' };
 }

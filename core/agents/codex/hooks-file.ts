@@ -35,7 +35,7 @@ export const trustNameOf = (event: string): string => event.replace(/\B[A-Z]/g, 
 const entryFor = (event: string, command: string): Json => ({ type: 'command', command, ...EVENTS[event] });
 
 /** Codex hashes an entry's JSON with its defaults filled in and its keys in order. */
-function hashOf(event: string, { matcher }: Json, entry: Json): string | undefined {
+function trustHashOf(event: string, { matcher }: Json, entry: Json): string | undefined {
   if (matcher !== undefined || !isDeepStrictEqual(entry, entryFor(event, String(entry.command)))) return undefined;
   const whole = { async: false, ...entry };
   const keys = ['event_name', 'hooks', ...Object.keys(whole).sort()];
@@ -58,7 +58,7 @@ export const ourSlots = (path: string, text: string): Slot[] =>
         .map(asObject)
         .flatMap((entry, handler) =>
           OUR_COMMAND.test(String(entry.command))
-            ? { event, group, handler, hash: hashOf(event, asObject(each), entry) }
+            ? { event, group, handler, hash: trustHashOf(event, asObject(each), entry) }
             : [],
         ),
     ),
