@@ -4,6 +4,7 @@ import { newPinsNotice, summariserNotes } from '../core/rules/for-model/pins';
 import type { StartSource } from '../core/rules/memory/sections';
 import type { Injection } from '../core/rules/sessions/events';
 import type { Observation } from '../core/rules/sessions/record';
+import type { Environment } from '../core/rules/values';
 import { startDetached } from '../core/store/files/detach';
 import { attempt, type Log } from '../core/store/files/log';
 import { processStart } from '../core/store/files/process';
@@ -26,6 +27,7 @@ export interface Host {
   log: Log;
   /** The command that starts the worker. */
   worker: string[];
+  workerEnv?: Environment;
 }
 
 export interface Circumstances {
@@ -110,12 +112,12 @@ export abstract class HostedSession {
   }
 
   capture(trigger: Capture['trigger'], summary?: string, at = Date.now()): void {
-    const { home, worker } = this.host;
+    const { home, worker, workerEnv } = this.host;
     const { cwd, model, isHeadless, isRecordOnly } = this.circumstances();
     // Not every agent's rows have the branch.
     const { root, worktreeName } = locate(cwd);
     const session = { sessionId: this.id, transcriptPath: this.path, cwd, branch: branchOf(root, worktreeName), model };
     if (queueCapture(home, this.source, { ...session, trigger, summary, at, isHeadless, isRecordOnly }, process.env))
-      startDetached([...worker, home], process.env);
+      startDetached([...worker, home], { ...process.env, ...workerEnv });
   }
 }

@@ -3,7 +3,7 @@ import { setImmediate as settle } from 'node:timers/promises';
 import { vi } from 'vitest';
 import { register } from '../hooks/claude-code/module';
 
-export function loadModule({ env = {}, files: given = {}, folders = [] } = {}) {
+export function loadModule({ env = {}, files: given = {}, folders = [], root = '/plugin' } = {}) {
   const files = new Map(Object.entries(given));
   const [hooks, background] = [[], []];
   let [timers, now] = [[], 0];
@@ -16,7 +16,7 @@ export function loadModule({ env = {}, files: given = {}, folders = [] } = {}) {
     files.delete(path);
   };
   const $ = {
-    plugin: { root: '/plugin' },
+    plugin: { root },
     process: { run: vi.fn(() => Promise.reject(new Error('No such program'))) },
     env: { get: async (name) => env[name], set: async (name, value) => Object.assign(env, { [name]: value }) },
     ui: { log: vi.fn(), toast: vi.fn() },

@@ -43,7 +43,7 @@ export function createSandbox() {
     TIDEMARK_CLAUDE_POLICY_DIR: join(root, 'policy'),
     LANG: 'C.UTF-8',
     PATH: [bin, ...(IS_WINDOWS ? [dirname(process.execPath)] : ['/usr/bin', '/bin'])].join(delimiter),
-    ...(IS_WINDOWS && { SystemRoot: process.env.SystemRoot, TEMP: root }),
+    ...(IS_WINDOWS && { SystemRoot: process.env.SystemRoot, TEMP: root, USERPROFILE: user }),
   };
 
   const transcriptPath = (id) => join(claudeDir, 'projects', 'shop-api', `${id}.jsonl`);

@@ -1,4 +1,4 @@
-// Commands for a person to paste. Whatever a name or a path holds, it stays one word.
+// Commands for a shell, or for a person to paste. Whatever a name or a path holds, it stays one word.
 
 export interface Program {
   words: string[];
@@ -31,3 +31,19 @@ export function commandLine(
 /** For an agent that gives its hooks to a shell. With `exec`, the hook's parent is the agent itself. */
 export const hookCommand = (words: readonly string[], platform: string): string =>
   platform === 'win32' ? `& ${words.map(powerShellQuote).join(' ')}` : `exec ${words.map(shellQuote).join(' ')}`;
+
+/** PowerShell runs no program whose name opens with a quote, and a drive's letter needs none. So only odd parts get them. */
+const quoteOddParts = (path: string): string =>
+  path
+    .replaceAll('\\', '/')
+    .replace(/(['‘’‚‛]+)|[^\w./:'‘’‚‛-]+/g, (part, apostrophes) => (apostrophes ? `"${part}"` : `'${part}'`));
+
+/** On Windows, bash and PowerShell both read it alike. Its words are full paths, or plain. */
+export const commandForAnyShell = (words: readonly string[], platform: string): string =>
+  words.map(platform === 'win32' ? quoteOddParts : shellQuote).join(' ');
+
+/** Reads back what `commandForAnyShell` wrote. */
+export const wordsOf = (command: string): string[] =>
+  (command.match(/(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\])+/g) ?? []).map((word) =>
+    word.replace(/'([^']*)'|"([^"]*)"|\\(.)/g, '$1$2$3'),
+  );

@@ -4,11 +4,10 @@ import { tmpdir } from 'node:os';
 import { join, sep } from 'node:path';
 import * as v from 'valibot';
 import type { Edit } from '../../rules/agents/profile';
-import { shellQuote } from '../../rules/command-line';
 import { causeOf, Failed } from '../../rules/failures/failed';
 import type { Session } from '../../rules/sessions/session';
 import type { Environment } from '../../rules/values';
-import type { Runtime } from '../../store/connections/connection';
+import { isThroughCmd, type Runtime } from '../../store/connections/connection';
 import type { Changes } from '../../store/files/changes';
 import { copyChanged, writeIfChanged } from '../../store/files/copy';
 import type { Surroundings } from '../../store/files/home';
@@ -33,11 +32,13 @@ import {
   unregister,
   type Wanted,
 } from './settings-file';
+import { BATCH_FILE, batchFile, statusLineCommand } from './status-line';
 
 const Undo = v.fallback(v.record(v.string(), SettingsUndo), {});
 type Undo = v.InferOutput<typeof Undo>;
 
-const eventHook = (home: string): string => join(pluginDir(home), 'hooks', 'event.cjs');
+const hooksDir = (home: string): string => join(pluginDir(home), 'hooks');
+const eventHook = (home: string): string => join(hooksDir(home), 'event.cjs');
 const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 /** A tray app lacks the shell's CLAUDE_CONFIG_DIR, so folders that were connected earlier count too. */
@@ -74,9 +75,8 @@ function eachFolder(where: Surroundings, folders: string[], work: (folder: strin
 }
 
 function wantedFor(home: string, { runtime, addsStatusLine }: Installation, changes: Changes): Wanted {
-  // Unlike a hook, a status line is a shell command.
-  const words = [...runtime, join(pluginDir(home), 'hooks', 'statusline.cjs'), 'statusline', home];
-  return { home, addsStatusLine, changes, statusLineCommand: words.map(shellQuote).join(' ') };
+  const command = statusLineCommand(runtime, hooksDir(home), home, process.platform);
+  return { home, addsStatusLine, changes, statusLineCommand: command };
 }
 
 /** Runs a hook the way the client will, in a scratch home. */
@@ -117,6 +117,8 @@ export const installer: Installer = {
       [...Object.keys(written), '.claude-plugin/types'].map((path) => join(path)),
     );
     for (const [path, text] of Object.entries(written)) writeIfChanged(join(pluginDir(home), path), text);
+    if (isThroughCmd(runtime))
+      writeIfChanged(join(hooksDir(home), BATCH_FILE), batchFile(String(runtime.at(-1)), hooksDir(home), home));
     writeIfChanged(
       join(marketplaceDir(home), '.claude-plugin', 'marketplace.json'),
       asJson({ name: 'tidemark', owner: { name: 'Tidemark' }, plugins: [{ name: 'tidemark', source: './tidemark' }] }),

@@ -27,7 +27,8 @@ function read(transcriptRoot: string): LiveSession[] {
     const { sessionId: id } = entry;
     const pid = asCount(entry.pid);
     const cwd = asText(entry.cwd);
-    if (!pid || !isSessionId(id) || !isAlive(pid, asText(entry.procStart))) return [];
+    const at = asCount(entry.statusUpdatedAt) ?? asCount(entry.startedAt) ?? 0;
+    if (!pid || !isSessionId(id) || !isAlive({ pid, pidStart: asText(entry.procStart) }, at || Date.now())) return [];
     return {
       id,
       pid,
@@ -36,7 +37,7 @@ function read(transcriptRoot: string): LiveSession[] {
       paneId: /%\d+$/.exec(asText(entry.tmux) ?? '')?.[0],
       activity: ACTIVITIES[String(entry.status)] ?? 'working',
       isAsking: entry.status === 'waiting' && entry.waitingFor !== 'dialog open',
-      at: asCount(entry.statusUpdatedAt) ?? asCount(entry.startedAt) ?? 0,
+      at,
       transcriptPath: cwd && join(transcriptRoot, cwd.replace(/[^a-zA-Z0-9]/g, '-'), `${id}.jsonl`),
     };
   });

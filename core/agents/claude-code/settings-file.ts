@@ -13,10 +13,10 @@ import { statIfExists } from '../../store/files/read';
 import { amend, Restorable, readSource, restore } from '../common/user-file';
 import { marketplaceDir, PLUGIN_ID } from './folders';
 import { marketplaceListPath, pluginListPath } from './plugin-lists';
+import { type OwnStatusLine, ownStatusLine } from './status-line';
 
 const MARKETPLACE = ['extraKnownMarketplaces', 'tidemark'] as const;
 const PLUGIN = ['enabledPlugins', PLUGIN_ID] as const;
-const OUR_STATUS_LINE = /^'[^|;&]*statusline\.cjs' 'statusline' '[^|;&]*'$/;
 
 export const SettingsUndo = v.object({
   ...Restorable.entries,
@@ -36,19 +36,13 @@ const readSettings = (configDir: string): Json =>
 const valueAt = (settings: Json, keyPath: readonly string[]): unknown =>
   keyPath.reduce<unknown>((parent, key) => asObject(parent)[key], settings);
 
-export function statusLineOwner(configDir: string): StatusLineOwner {
-  const { statusLine } = readSettings(configDir);
-  if (!statusLine) return 'nobody';
-  // Anchored, so that a user's pipeline that includes our script counts as theirs.
-  return OUR_STATUS_LINE.test(String(asObject(statusLine).command)) ? 'tidemark' : 'user';
-}
+const ownStatusLineIn = ({ statusLine }: Json): OwnStatusLine | undefined =>
+  ownStatusLine(String(asObject(statusLine).command), process.platform);
 
-/** The program that Tidemark's status line names, if it is gone. */
-function lostStatusLineProgram(configDir: string): string | undefined {
-  const command = String(asObject(readSettings(configDir).statusLine).command);
-  const quoted = OUR_STATUS_LINE.test(command) ? /^'(.*?)' '/.exec(command)?.[1] : undefined;
-  const program = quoted?.replaceAll(String.raw`'\''`, "'");
-  return program && !statIfExists(program) ? program : undefined;
+export function statusLineOwner(configDir: string): StatusLineOwner {
+  const settings = readSettings(configDir);
+  if (!settings.statusLine) return 'nobody';
+  return ownStatusLineIn(settings) ? 'tidemark' : 'user';
 }
 
 export interface Wanted {
@@ -88,10 +82,11 @@ export function register(configDir: string, wanted: Wanted, undo: SettingsUndo =
   return setKeys(configDir, edits, wanted, undo);
 }
 
-/** 0.1.0 named Node itself there. */
+/** Only one that has stopped working, as when the Node that it names is gone. */
 export function mendStatusLine(configDir: string, wanted: Wanted, undo: SettingsUndo): SettingsUndo {
   try {
-    if (!lostStatusLineProgram(configDir)) return undo;
+    const own = ownStatusLineIn(readSettings(configDir));
+    if (!own || (own.suitsSystem && statIfExists(own.program))) return undo;
   } catch {
     // `checkRegistration` reports a file that cannot be read.
     return undo;
@@ -144,6 +139,6 @@ export function checkRegistration(configDir: string): Failure | undefined {
   if (settings.disableAllHooks === true) return { code: 'hooks-off', key: 'disableAllHooks', path };
   const isRegistered = [MARKETPLACE, PLUGIN].every((keyPath) => valueAt(settings, keyPath));
   if (!isRegistered) return { code: 'not-enabled', path };
-  const lost = lostStatusLineProgram(configDir);
-  return lost ? { code: 'runtime-gone', path: lost } : undefined;
+  const program = ownStatusLineIn(settings)?.program;
+  return program && !statIfExists(program) ? { code: 'runtime-gone', path: program } : undefined;
 }

@@ -3,7 +3,8 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Edit } from '../../rules/agents/profile';
 import { Failed } from '../../rules/failures/failed';
-import { asText } from '../../rules/values';
+import { asText, type Environment } from '../../rules/values';
+import { isThroughCmd } from '../../store/connections/connection';
 import type { Surroundings } from '../../store/files/home';
 import { readText, statIfExists } from '../../store/files/read';
 import type { Installation, Installer } from './agent';
@@ -15,6 +16,7 @@ const HEADER = '// Installed by Tidemark, which keeps it up to date. "tidemark u
 export interface ScriptInstall {
   home: string;
   worker: string[];
+  workerEnv?: Environment;
   tools: string[];
 }
 
@@ -36,8 +38,12 @@ export function scriptInstaller({ agentId, kind, bundle, pathsFor }: Layout): In
   const pathsOf = (where: Surroundings, undo?: unknown): string[] => pathsFor(where, installedPaths(undo));
 
   function script(home: string, { outDir, runtime }: Installation): string {
-    const command = (helper: 'worker' | 'tools'): string[] => [...runtime, helperPath(home, agentId, helper)];
-    const install: ScriptInstall = { home, worker: command('worker'), tools: command('tools') };
+    const [worker, tools] = [helperPath(home, agentId, 'worker'), helperPath(home, agentId, 'tools')];
+    // A detached cmd.exe has no console, so what it runs would open one on the screen.
+    const detached = isThroughCmd(runtime)
+      ? { worker: [process.execPath, worker], workerEnv: { ELECTRON_RUN_AS_NODE: '1' } }
+      : { worker: [...runtime, worker] };
+    const install: ScriptInstall = { home, ...detached, tools: [...runtime, tools] };
     const source = readFileSync(join(outDir, agentId, bundle), 'utf8');
     return `${HEADER}\nconst TIDEMARK_INSTALL = ${JSON.stringify(install)};\n${source}`;
   }

@@ -10,6 +10,9 @@ import { removeFile } from '../files/write';
 /** The program that runs Tidemark's scripts, and any arguments that come before the script. */
 export type Runtime = readonly [command: string, ...args: string[]];
 
+/** As on Windows without Node, where its last word is a batch file that runs the app's own binary. */
+export const isThroughCmd = ([command]: Runtime): boolean => /[\\/]cmd\.exe$/i.test(command);
+
 export interface Connection {
   connectedAt: number;
   runtime: Runtime;

@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { OPEN_FOLDER, SESSIONS_FOLDER } from '../../rules/sessions/folder';
 import type { Settings } from '../../rules/settings/schema';
+import { homeVariable } from '../../rules/systems';
 import type { Environment } from '../../rules/values';
 
 export interface Surroundings {
@@ -10,15 +12,21 @@ export interface Surroundings {
 }
 
 export const userHome = (env: Environment): string =>
-  env.HOME || env.USERPROFILE || process.getBuiltinModule('node:os').homedir();
+  homeVariable(env, process.platform) || process.getBuiltinModule('node:os').homedir();
 
 /** A path as a user typed it: `~` is their home folder. */
 export const expandPath = (path: string, env: Environment): string =>
   resolve(path.replace(/^~(?=$|[\\/])/, () => userHome(env)));
 
+/** On Windows, 0.1.0 went by HOME where that was set, and a home that it made there stays in use. */
+function defaultHome(env: Environment): string {
+  const [usual, earlier] = [join(userHome(env), '.tidemark'), join(env.HOME || userHome(env), '.tidemark')];
+  return earlier !== usual && existsSync(earlier) ? earlier : usual;
+}
+
 /** `installedFor` is the home that a hook was installed from: an agent may not have the user's variables. */
 export const resolveHome = (env: Environment, installedFor?: string): string =>
-  expandPath(env.TIDEMARK_HOME || installedFor || '~/.tidemark', env);
+  expandPath(env.TIDEMARK_HOME || installedFor || defaultHome(env), env);
 
 const ENTRIES = {
   config: 'config.json',

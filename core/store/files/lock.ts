@@ -1,6 +1,7 @@
 import { closeSync, openSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failed } from '../../rules/failures/failed';
+import { isFileBusy } from '../../rules/systems';
 import { MINUTE, SECOND } from '../../rules/time';
 import { errorCode } from '../../rules/values';
 import { pathIn } from './home';
@@ -18,7 +19,7 @@ export interface Lock extends Release {
 interface Leases {
   /** After this long a holder counts as hung. Unset, it holds the lock for as long as it lives. */
   leaseMs?: number;
-  /** The same for a holder whose life cannot be checked from here, such as one on another machine. */
+  /** For a holder that renews: the same, where its life cannot be checked, as on another machine or by a bare pid. */
   unseenLeaseMs?: number;
 }
 
@@ -28,17 +29,59 @@ interface LockOptions extends Leases {
   scope?: string;
 }
 
-function isAbandoned(folder: string, claim: string, leases: Leases): boolean {
-  const { leaseMs = Number.POSITIVE_INFINITY, unseenLeaseMs = 30 * MINUTE } = leases;
-  // 0.1.0 reads the first three parts, and writes no fourth.
+const IS_WINDOWS = process.platform === 'win32';
+/** In place of a start time: its holder keeps the claim open, and Windows closes it however that process ends. */
+const KEPT_OPEN = 'open';
+/** libuv's flag for an open that shares the file with nobody. Node passes it on, and Bun may not. */
+const UNSHARED = 0x10000000;
+
+function isKeptOpen(claim: string): boolean {
+  try {
+    closeSync(openSync(claim, UNSHARED));
+    return false;
+  } catch (error) {
+    return errorCode(error) !== 'ENOENT';
+  }
+}
+
+/** Undefined once it is being removed, when Windows still lists it but lets nobody look. */
+function dateOf(claim: string): number | undefined {
+  try {
+    return statIfExists(claim)?.mtimeMs;
+  } catch (error) {
+    if (isFileBusy(errorCode(error), process.platform)) return undefined;
+    throw error;
+  }
+}
+
+function isAbandoned(folder: string, claim: string, { leaseMs, unseenLeaseMs }: Leases): boolean {
+  // 0.1.0 reads the first three parts, writes no fourth, and never renews.
   const [pid, , pidStart, space] = claim.split('@')[0]?.split('-') ?? [];
-  const madeAt = statIfExists(join(folder, claim))?.mtimeMs;
+  const madeAt = dateOf(join(folder, claim));
   if (!(Number(pid) > 0) || madeAt === undefined) return true;
   const age = Math.abs(Date.now() - madeAt);
-  if (age > leaseMs) return true;
+  const hasOutlasted = (lease: number | undefined): boolean => lease !== undefined && age > lease;
+  if (hasOutlasted(leaseMs)) return true;
   // Looking for a process in a container takes longer than most locks are held.
   if (age < SECOND / 4 && !isFromHere(space)) return false;
-  return !(stillRuns({ pid: Number(pid), pidStart, pidSpace: space }, madeAt) ?? age <= unseenLeaseMs);
+  if (pidStart === KEPT_OPEN && isFromHere(space) && !process.versions.bun) return !isKeptOpen(join(folder, claim));
+  const runs = stillRuns({ pid: Number(pid), pidStart, pidSpace: space }, madeAt);
+  if (runs === undefined) return hasOutlasted(unseenLeaseMs ?? 30 * MINUTE);
+  const mayBeReused = Boolean(space) && !pidStart;
+  return !runs || (mayBeReused && hasOutlasted(unseenLeaseMs));
+}
+
+function stake(claim: string): Release {
+  let file: number | undefined = openSync(claim, 'wx', 0o600);
+  const close = (): void => {
+    if (file !== undefined) closeSync(file);
+    file = undefined;
+  };
+  if (!IS_WINDOWS) close();
+  return () => {
+    close();
+    removeFile(claim);
+  };
 }
 
 function renew(claim: string): boolean {
@@ -60,8 +103,7 @@ function renew(claim: string): boolean {
 export function acquireLock(home: string, name: string, options: LockOptions = {}): Lock | undefined {
   const { waitMs = 0, scope = '' } = options;
   const folder = pathIn(home, 'locks', name);
-  const mine = `${uniqueSuffix()}-${processStart(process.pid) ?? ''}-${pidSpace()}@${scope}`;
-  const release = (): void => removeFile(join(folder, mine));
+  const mine = `${uniqueSuffix()}-${IS_WINDOWS ? KEPT_OPEN : (processStart(process.pid) ?? '')}-${pidSpace()}@${scope}`;
   const hasRival = (): boolean =>
     readdirSync(folder).some((claim) => {
       if (claim === mine) return false;
@@ -73,7 +115,7 @@ export function acquireLock(home: string, name: string, options: LockOptions = {
   makeFolder(folder);
   for (let waited = 0, attempt = 1; ; attempt++) {
     if (!hasRival()) {
-      closeSync(openSync(join(folder, mine), 'wx', 0o600));
+      const release = stake(join(folder, mine));
       if (!hasRival()) return Object.assign(release, { renew: () => renew(join(folder, mine)) });
       release();
     }

@@ -1,4 +1,4 @@
-import { existsSync, renameSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { explainFailure } from '../../rules/failures/explain';
 import { failureOf, stackOf, storedFailure } from '../../rules/failures/failed';
@@ -9,7 +9,7 @@ import { type Json, parseObject } from '../../rules/values';
 import { pathIn } from './home';
 import { listFolder, readText, statIfExists } from './read';
 import { rowsBackward } from './rows';
-import { appendText, removeFile, writeAtomic } from './write';
+import { appendText, removeFile, renameFile, writeAtomic } from './write';
 
 const MAX_LOG_BYTES = 512 * 1024;
 
@@ -36,7 +36,7 @@ export function openLog(home: string, name: LogName, work?: string): Log & { end
   const write = (level: string, failure: Failure, stack?: string): void => {
     hasErred ||= level === 'ERROR';
     try {
-      if ((statIfExists(path)?.size ?? 0) > MAX_LOG_BYTES) renameSync(path, `${path}.1`);
+      if ((statIfExists(path)?.size ?? 0) > MAX_LOG_BYTES) renameFile(path, `${path}.1`);
       const line = { at: toIso(Date.now()), level, message: explainFailure(failure), failure, stack };
       const text = JSON.stringify(redactAll(line, redactor([])));
       appendText(path, `${text}\n`);

@@ -2,6 +2,7 @@
 
 import { existsSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { hashOf } from '../../rules/hash';
+import { MINUTE, SECOND } from '../../rules/time';
 import { errorCode } from '../../rules/values';
 
 const IS_LINUX = process.platform === 'linux';
@@ -77,18 +78,46 @@ export function isFromHere(space: string | undefined): boolean {
 export const isThisMachine = (space: string | undefined): boolean =>
   isFromHere(space) || space?.split('.')[0] === pidSpace().split('.')[0];
 
-/** For a pid from here. */
-export function isAlive(pid: number, start?: string): boolean {
-  try {
-    process.kill(pid, 0);
-  } catch (error) {
-    if (errorCode(error) !== 'EPERM') return false;
-  }
-  const actual = processStart(pid);
-  return actual !== 'exited' && (!start || !actual || actual === start);
+export const sinceBoot = (): number => process.getBuiltinModule('node:os').uptime() * 1000;
+
+const isFromBeforeBoot = (seenAt: number): boolean => Date.now() - seenAt > sinceBoot();
+
+/** For each pid, a time before which its present owner cannot have started. */
+const unusedAt = new Map<number, number>();
+const doubtfulPids = new Set<number>();
+/** Systems round the age of a process, and clocks get corrected. */
+const CLOCK_SLACK = 5 * SECOND;
+
+export const noteUnusedAt = (pid: number, at: number): void => void unusedAt.set(pid, at);
+
+/** The pids of long-silent processes that were taken to be alive because some process has them. */
+export function takeDoubtfulPids(): number[] {
+  const pids = [...doubtfulPids];
+  doubtfulPids.clear();
+  return pids;
 }
 
-export const sinceBoot = (): number => process.getBuiltinModule('node:os').uptime() * 1000;
+function isInUse(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'EPERM';
+  }
+}
+
+/** For a process from here, which ran at `seenAt`. */
+export function isAlive({ pid, pidStart }: ProcessName, seenAt: number): boolean {
+  if (!isInUse(pid)) {
+    if (!IS_LINUX) noteUnusedAt(pid, Date.now());
+    return false;
+  }
+  const start = processStart(pid);
+  if (start === 'exited' || (start && pidStart)) return start === pidStart;
+  // A process that started after this one was seen is another.
+  if (isFromBeforeBoot(seenAt) || (unusedAt.get(pid) ?? 0) > seenAt + CLOCK_SLACK) return false;
+  if (!IS_LINUX && Date.now() - seenAt > MINUTE) doubtfulPids.add(pid);
+  return true;
+}
 
 /** Each container's process that was looked for, and its entry in this /proc. One that is not there never will be. */
 const sightings = new Map<string, string | undefined>();
@@ -111,13 +140,10 @@ function isSeenInside(namespace: string | undefined, { pid, pidStart }: ProcessN
 
 /** Whether a process that ran at `seenAt` still does, or undefined if that cannot be told from here. */
 export function stillRuns(name: ProcessName, seenAt: number): boolean | undefined {
-  const isFromBeforeBoot = (): boolean => Date.now() - seenAt > sinceBoot();
-  // Where start times are unknown, a pid from before the last boot names some other process.
-  if (isFromHere(name.pidSpace))
-    return isAlive(name.pid, name.pidStart) && (Boolean(name.pidStart) || !isFromBeforeBoot());
+  if (isFromHere(name.pidSpace)) return isAlive(name, seenAt);
   const [machine, boot, namespace] = name.pidSpace?.split('.') ?? [];
   const [ownMachine, ownBoot, ownNamespace] = pidSpace().split('.');
-  if (!boot || boot !== ownBoot) return machine === ownMachine && isFromBeforeBoot() ? false : undefined;
+  if (!boot || boot !== ownBoot) return machine === ownMachine && isFromBeforeBoot(seenAt) ? false : undefined;
   if (isSeenInside(namespace, name)) return true;
   // With the hidepid option, /proc leaves out other users' processes, and so the first.
   return ownNamespace === OUTERMOST && fromProc('1/stat') ? false : undefined;

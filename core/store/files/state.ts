@@ -1,8 +1,8 @@
-import { existsSync, readFileSync, renameSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { Failed, hasFailed } from '../../rules/failures/failed';
 import type { ReportFailure } from '../../rules/failures/failure';
 import { errorCode, isObject, type Json } from '../../rules/values';
-import { writeAtomic } from './write';
+import { renameFile, writeAtomic } from './write';
 
 /** Of a file's own form. Hooks of an earlier release may share a home, and refuse a file with a later number. */
 const FORMAT_VERSION = 1;
@@ -52,7 +52,7 @@ export function recoverState<State = Json>(
   } catch (error) {
     if (!hasFailed(error, 'state-damaged')) throw error;
   }
-  renameSync(path, `${path}.damaged`);
+  renameFile(path, `${path}.damaged`);
   report({ code: 'state-damaged', path, keptAs: `${path}.damaged` });
   return undefined;
 }

@@ -14,6 +14,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { isFileBusy } from '../../rules/systems';
 import { DAY } from '../../rules/time';
 import { errorCode } from '../../rules/values';
 import { listFolder, statIfExists } from './read';
@@ -24,9 +25,23 @@ export function makeFolder(path: string): void {
   if (!existsSync(path)) mkdirSync(path, { recursive: true, mode: 0o700 });
 }
 
+/** Tries for about a second while another program has the file open. */
+function patiently<Result>(work: () => Result): Result {
+  for (let pause = 1; ; pause++) {
+    try {
+      return work();
+    } catch (error) {
+      if (pause > 45 || !isFileBusy(errorCode(error), process.platform)) throw error;
+      sleepSync(pause);
+    }
+  }
+}
+
+export const renameFile = (from: string, to: string): void => patiently(() => renameSync(from, to));
+
 export function removeFile(path: string): void {
   try {
-    unlinkSync(path);
+    patiently(() => unlinkSync(path));
   } catch (error) {
     if (errorCode(error) !== 'ENOENT') throw error;
   }
@@ -88,21 +103,10 @@ export function writeAtomic(
       closeSync(file);
     }
     options.beforeReplacing?.();
-    renameOver(temporary, target);
+    renameFile(temporary, target);
   } catch (error) {
     removeFile(temporary);
     throw Object.assign(error as Error, { path });
-  }
-}
-
-// Windows refuses to replace a file while a reader or a virus scanner has it open.
-function renameOver(from: string, to: string, triesLeft = process.platform === 'win32' ? 20 : 0): void {
-  try {
-    renameSync(from, to);
-  } catch (error) {
-    if (triesLeft === 0) throw error;
-    sleepSync(10);
-    renameOver(from, to, triesLeft - 1);
   }
 }
 
@@ -120,12 +124,13 @@ export function takeFile(path: string): string | undefined {
   if (!existsSync(path)) return undefined;
   const mine = temporaryBeside(path);
   try {
-    renameSync(path, mine);
+    renameFile(path, mine);
+    const text = readFileSync(mine, 'utf8');
+    // On Windows two can both rename it, the second from the first's name. Only one can remove it.
+    patiently(() => unlinkSync(mine));
+    return text;
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return undefined;
     throw error;
   }
-  const text = readFileSync(mine, 'utf8');
-  removeFile(mine);
-  return text;
 }

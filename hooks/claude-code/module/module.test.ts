@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { newPinsNotice } from '../../../core/rules/for-model/pins';
 import { loadModule } from '../../../testing/engine';
 
@@ -28,7 +28,6 @@ async function start({ isInteractive = true, ...given } = {}) {
 
 test.each([
   ['/user/.tidemark', { HOME: '/user', USERPROFILE: '/other' }, {}],
-  ['C:\\user/.tidemark', { USERPROFILE: 'C:\\user' }, {}],
   ['/installed', { HOME: '/user', TIDEMARK_HOME: '' }, installed({ home: '/installed' })],
   ['/$&/chosen', { HOME: '/$&', TIDEMARK_HOME: '~/chosen' }, installed({ home: '/installed' })],
   ['~other', { HOME: '/user', TIDEMARK_HOME: '~other' }, {}],
@@ -37,6 +36,16 @@ test.each([
   const client = await start({ env, files, folders: [`${home}/sessions`] });
   await client.wait(1);
   expect([...client.files.keys()]).toContain(`${home}/sessions/a/report.json`);
+});
+
+test('on Windows it goes by USERPROFILE, and waits for a file that the app has open', async () => {
+  const sessions = 'C:\\user/.tidemark/sessions';
+  const env = { HOME: '/h/msys', USERPROFILE: 'C:\\user' };
+  const client = await start({ env, root: 'C:\\plugin', folders: [sessions] });
+  const busy = new Error('EPERM');
+  vi.spyOn(client.$.fs, 'rename').mockRejectedValueOnce(busy).mockRejectedValueOnce(busy);
+  await client.wait(3);
+  expect([...client.files.keys()].filter((path) => path.startsWith(sessions))).toEqual([`${sessions}/a/report.json`]);
 });
 
 test('reports the client’s own figures, and marks the session as open', async () => {

@@ -1,6 +1,7 @@
 // The module's ways to Tidemark's home, and to scripts that have Node.
 import type { LiveFiles } from '../../../core/rules/live/protocol';
 import { SESSIONS_FOLDER } from '../../../core/rules/sessions/folder';
+import { homeVariable } from '../../../core/rules/systems';
 import { asList, asText, type Json, parseObject } from '../../../core/rules/values';
 import type { Engine } from './api';
 import { ignore, type State } from './state';
@@ -13,8 +14,12 @@ async function readInstall($: Engine): Promise<Json> {
   return parseObject(await $.fs.read(`${$.plugin.root}/install.json`).catch(() => '')) ?? {};
 }
 
+/** The module is not told the system, but only on Windows can a full path start otherwise. */
+const platformOf = ($: Engine): string => ($.plugin.root.startsWith('/') ? 'linux' : 'win32');
+
 export async function findHome($: Engine): Promise<string> {
-  const user = (await $.env.get('HOME')) ?? (await $.env.get('USERPROFILE'));
+  const variables = { HOME: await $.env.get('HOME'), USERPROFILE: await $.env.get('USERPROFILE') };
+  const user = homeVariable(variables, platformOf($));
   const home = (await $.env.get('TIDEMARK_HOME')) || asText((await readInstall($)).home) || '~/.tidemark';
   return home.replace(/^~(?=$|[\\/])/, () => user ?? '');
 }
@@ -24,13 +29,24 @@ export function hasHome($: Engine, home: string): Promise<boolean> {
   return $.fs.exists(`${home}/${SESSIONS_FOLDER}`);
 }
 
+/** Windows refuses while the app is reading the file. */
+async function rename($: Engine, from: string, to: string, triesLeft = 20): Promise<void> {
+  try {
+    await $.fs.rename(from, to);
+  } catch (error) {
+    if (platformOf($) !== 'win32' || triesLeft === 0 || !(await $.fs.exists(from))) throw error;
+    await new Promise<void>((resolve) => $.clock.after(50, resolve));
+    await rename($, from, to, triesLeft - 1);
+  }
+}
+
 export function filesOf($: Engine): LiveFiles {
   const beside = (path: string): string => `${path}.0-${crypto.randomUUID().slice(0, 8)}.tmp`;
   return {
     async take(path) {
       if (!(await $.fs.exists(path))) return undefined;
       const mine = beside(path);
-      await $.fs.rename(path, mine);
+      await rename($, path, mine);
       const text = await $.fs.read(mine);
       await $.fs.remove(mine);
       return text;
@@ -38,7 +54,7 @@ export function filesOf($: Engine): LiveFiles {
     async put(path, text) {
       const temporary = beside(path);
       await $.fs.write(temporary, text);
-      await $.fs.rename(temporary, path);
+      await rename($, temporary, path);
     },
   };
 }

@@ -31,7 +31,7 @@ export type Instance = v.InferOutput<typeof Instance>;
 export function runningInstance(home: string): Instance | undefined {
   try {
     const instance = v.parse(Instance, readState(pathIn(home, 'service')));
-    return (stillRuns(instance, Date.now()) ?? isLocked(home, 'service', LEASES)) ? instance : undefined;
+    return stillRuns(instance, Date.now()) !== false && isLocked(home, 'service', LEASES) ? instance : undefined;
   } catch {
     // The lock decides who runs. This file only describes the holder.
     return undefined;

@@ -1,4 +1,4 @@
-import { type FSWatcher, statSync, watch } from 'node:fs';
+import { type FSWatcher, realpathSync, statSync, watch } from 'node:fs';
 
 /**
  * Watches a changing set of folders, one handle each. A recursive watcher would hold one for every transcript.
@@ -22,7 +22,10 @@ export class FolderWatcher {
       const { ino: inode } = statSync(folder);
       if (this.watchers.get(folder)?.inode === inode) return false;
       this.release(folder);
-      const watcher = watch(folder, { persistent: false }, (_, name) => this.onChange(folder, name));
+      // On Windows, watching a short name such as RUNNER~1 aborts the whole process.
+      const watcher = watch(realpathSync.native(folder), { persistent: false }, (_, name) =>
+        this.onChange(folder, name),
+      );
       this.watchers.set(folder, { inode, watcher: watcher.on('error', () => this.release(folder)) });
       return true;
     } catch {

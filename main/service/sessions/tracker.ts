@@ -8,6 +8,7 @@ import type { Clock } from '../../../core/rules/time';
 import { DAY } from '../../../core/rules/time';
 import type { Surroundings } from '../../../core/store/files/home';
 import { isFromHere, isThisMachine } from '../../../core/store/files/process';
+import { checkDoubtfulPids } from '../../../core/store/files/reused-pids';
 import { workplaceOf } from '../../../core/store/projects/identify';
 import { hasDied } from '../../../core/store/sessions/records';
 import type { Problems } from '../runtime/problems';
@@ -92,6 +93,7 @@ export class SessionTracker {
     await this.load(due.slice(0, SCREENFUL));
     onNewest?.();
     await this.load(due.slice(SCREENFUL));
+    await checkDoubtfulPids();
   }
 
   async listMore(): Promise<void> {

@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest';
+import { ownStatusLine, statusLineCommand } from './status-line';
+
+const NODE = 'C:\\Program Files\\nodejs\\node.exe';
+const CMD = ['C:\\Windows\\System32\\cmd.exe', '/d', '/c', 'call', 'C:\\h\\bin\\run-as-node.cmd'];
+
+test.each([
+  ['linux', ["/o'neil & co/node"], "/o'neil & co", "/o'neil & co/node"],
+  ['win32', [NODE], "C:\\o'neil’s $用户", 'C:/Program Files/nodejs/node.exe'],
+  ['win32', CMD, 'C:\\h', 'C:/h/hooks/tidemark-statusline.cmd'],
+])(
+  'on %s, Tidemark knows its own status line, and not one that has been added to',
+  (system, runtime, home, program) => {
+    const command = statusLineCommand(runtime, `${home}/hooks`, home, system);
+    expect(ownStatusLine(command, system)).toEqual({ program, suitsSystem: true });
+    for (const changed of [`${command} | head`, `tee log | ${command}`, `date;${command}`])
+      expect(ownStatusLine(changed, system)).toBeUndefined();
+  },
+);
+
+test('the line that 0.1.0 wrote on Windows is Tidemark’s own, and due to be mended', () => {
+  const command = `'${NODE}' 'C:\\h\\hooks\\statusline.cjs' 'statusline' 'C:\\h'`;
+  expect(ownStatusLine(command, 'win32')).toEqual({ program: NODE, suitsSystem: false });
+});

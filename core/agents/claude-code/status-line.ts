@@ -1,0 +1,40 @@
+// Unlike a hook, a status line is a shell command. On Windows that shell is Git Bash or, without it, PowerShell.
+import { posix, win32 } from 'node:path';
+import { commandForAnyShell, wordsOf } from '../../rules/command-line';
+import { isThroughCmd, type Runtime } from '../../store/connections/connection';
+
+const SCRIPT = 'statusline.cjs';
+export const BATCH_FILE = 'tidemark-statusline.cmd';
+
+/** Git Bash would take cmd.exe's switches for paths, so without Node the command is a batch file with no arguments. */
+export function statusLineCommand(runtime: Runtime, hooksFolder: string, home: string, platform: string): string {
+  const { join } = platform === 'win32' ? win32 : posix;
+  const words = isThroughCmd(runtime)
+    ? [join(hooksFolder, BATCH_FILE)]
+    : [...runtime, join(hooksFolder, SCRIPT), 'statusline', home];
+  return commandForAnyShell(words, platform);
+}
+
+/** Its paths start from its own folder, because cmd.exe would read the user's name in some other encoding. */
+export function batchFile(launcher: string, hooksFolder: string, home: string): string {
+  const [program, script, installedFor] = [launcher, win32.join(hooksFolder, SCRIPT), home].map(
+    (path) => `"%~dp0${win32.relative(hooksFolder, path)}"`,
+  );
+  return `@${program} ${script} statusline ${installedFor}\r\n`;
+}
+
+export interface OwnStatusLine {
+  program: string;
+  /** 0.1.0 wrote one for a POSIX shell on Windows too. */
+  suitsSystem: boolean;
+}
+
+/** Undefined unless Tidemark wrote the whole command. A user's pipeline that includes its script is theirs. */
+export function ownStatusLine(command: string, platform: string): OwnStatusLine | undefined {
+  const words = wordsOf(command);
+  const [program = ''] = words;
+  const runsScript = words.at(-3)?.endsWith(SCRIPT) && words.at(-2) === 'statusline';
+  if (!runsScript && !(words.length === 1 && program.endsWith(BATCH_FILE))) return undefined;
+  const suitsSystem = commandForAnyShell(words, platform) === command;
+  return suitsSystem || commandForAnyShell(words, 'linux') === command ? { program, suitsSystem } : undefined;
+}
