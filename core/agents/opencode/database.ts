@@ -1,6 +1,6 @@
 // opencode's database, read-only. A writer beside its own would fail with "database is locked".
+import { existsSync } from 'node:fs';
 import { Failed } from '../../rules/failures/failed';
-import type { Failure } from '../../rules/failures/failure';
 import { SECOND } from '../../rules/time';
 import type { Json } from '../../rules/values';
 import { statIfExists } from '../../store/files/read';
@@ -21,14 +21,41 @@ export interface Connection {
 export type Select = (path: string, sql: string, ...values: (string | number)[]) => Json[];
 
 interface Open {
-  inode: number;
+  stamp: string;
   connection: Connection;
   statements: Map<string, Statement>;
   closing: NodeJS.Timeout;
 }
 
-/** A connection is kept for a moment, because queries come in bursts. */
-export function selector(openReadOnly: (path: string) => Connection): Select {
+interface FileState {
+  /** No program has it open, so the one file holds everything. */
+  isClosed: boolean;
+  /** A connection holds for as long as this is the same. */
+  stamp: string;
+}
+
+function stateOf(path: string): FileState | undefined {
+  const isClosed = !existsSync(`${path}-wal`) && !existsSync(`${path}-journal`);
+  const stats = statIfExists(path);
+  if (!stats?.isFile() || stats.size === 0) return undefined;
+  return { isClosed, stamp: isClosed ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : String(stats.ino) };
+}
+
+function failedAt(path: string, error: unknown): Failed {
+  if (error instanceof Failed) return error;
+  const { message } = error as Error;
+  return /no such (table|column)|not a database/.test(message)
+    ? new Failed({ code: 'storage-not-understood', path })
+    : new Failed({ code: 'about-file', path, cause: { code: 'quoted', text: message } });
+}
+
+/**
+ * A connection is kept for a moment, because queries come in bursts.
+ *
+ * A reader makes `-wal` and `-shm` files for its locks, and cannot remove them. So a closed database is opened as
+ * `isImmutable`, with no locks, and an answer counts only if it is still closed and unchanged afterwards.
+ */
+export function selector(openReadOnly: (path: string, isImmutable: boolean) => Connection): Select {
   const open = new Map<string, Open>();
 
   function close(path: string): void {
@@ -37,32 +64,35 @@ export function selector(openReadOnly: (path: string) => Connection): Select {
     open.delete(path);
   }
 
-  function connect(path: string, inode: number): Open {
+  function connect(path: string, { isClosed, stamp }: FileState): Open {
     close(path);
-    const connection = openReadOnly(path);
-    const made = { inode, connection, statements: new Map(), closing: setTimeout(close, KEPT_OPEN, path).unref() };
+    const connection = openReadOnly(path, isClosed);
+    const made = { stamp, connection, statements: new Map(), closing: setTimeout(close, KEPT_OPEN, path).unref() };
     open.set(path, made);
     connection.exec('PRAGMA busy_timeout = 200');
     return made;
   }
 
+  function query(path: string, state: FileState, sql: string, values: unknown[]): Json[] {
+    const known = open.get(path);
+    const { connection, statements, closing } = known?.stamp === state.stamp ? known : connect(path, state);
+    const statement = statements.get(sql) ?? connection.prepare(`SELECT ${sql}`);
+    statements.set(sql, statement);
+    closing.refresh();
+    return statement.all(...values) as Json[];
+  }
+
   return (path, sql, ...values) => {
-    const stats = statIfExists(path);
-    if (!stats?.isFile() || stats.size === 0) return [];
-    try {
-      const known = open.get(path);
-      const { connection, statements, closing } = known?.inode === stats.ino ? known : connect(path, stats.ino);
-      const statement = statements.get(sql) ?? connection.prepare(`SELECT ${sql}`);
-      statements.set(sql, statement);
-      closing.refresh();
-      return statement.all(...values) as Json[];
-    } catch (error) {
-      if (error instanceof Failed) throw error;
-      const { message } = error as Error;
-      if (/no such (table|column)|not a database/.test(message))
-        throw new Failed({ code: 'storage-not-understood', path });
-      const cause: Failure = { code: 'quoted', text: message };
-      throw new Failed({ code: 'about-file', path, cause });
+    for (;;) {
+      const state = stateOf(path);
+      if (!state) return [];
+      const holds = (): boolean => !state.isClosed || stateOf(path)?.stamp === state.stamp;
+      try {
+        const rows = query(path, state, sql, values);
+        if (holds()) return rows;
+      } catch (error) {
+        if (holds()) throw failedAt(path, error);
+      }
     }
   };
 }

@@ -13,8 +13,8 @@ import { OPENCODE } from './profile';
 import { sourceOn } from './source';
 
 // libsql ignores its `readonly` option.
-export const openReadOnly = (path: string): Connection =>
-  new (loadSqlite(resolveHome(process.env)))(`${pathToFileURL(path)}?mode=ro`);
+export const openReadOnly = (path: string, isImmutable: boolean): Connection =>
+  new (loadSqlite(resolveHome(process.env)))(`${pathToFileURL(path)}?mode=ro&immutable=${Number(isImmutable)}`);
 
 export const opencode: Agent = {
   ...sourceOn(selector(openReadOnly)),

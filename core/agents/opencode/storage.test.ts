@@ -1,9 +1,12 @@
-import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { execFileSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
 import { entriesIn, turn, wordsIn } from '../../../testing/agents/reading';
 import { opencodeScribe } from '../../../testing/agents/scribes/opencode';
-import { IS_WINDOWS } from '../../../testing/sandbox';
+import { IS_WINDOWS, ROOT } from '../../../testing/sandbox';
 import { sandbox } from '../../../testing/unit';
+import { loadSqlite } from '../../store/search/sqlite';
 import { opencode, openReadOnly } from '.';
 import { selector } from './database';
 import { storageOn } from './storage';
@@ -25,10 +28,45 @@ test('without opencode, SQLite is not even loaded', () => {
 
 describe.skipIf(IS_WINDOWS)('its database', () => {
   test('is read through a connection that cannot write', () => {
-    const database = openReadOnly(started().session.path);
+    const database = openReadOnly(started().session.path, false);
     expect(database.prepare('PRAGMA journal_mode').all()).toMatchObject([{ journal_mode: 'wal' }]);
     expect(() => database.exec('DELETE FROM session')).toThrow(/readonly/);
     database.close();
+  });
+
+  /** Each change is made by a process of its own, which closes the database as it exits. */
+  function closedDatabase() {
+    const path = join(sandbox().project, 'opencode.db');
+    const script = `const database = new (require('libsql'))(process.argv[1]);
+      database.exec(process.argv[2]);
+      database.close();`;
+    const change = (sql) => execFileSync(process.execPath, ['-e', script, path, sql], { cwd: ROOT });
+    change("PRAGMA journal_mode = WAL; CREATE TABLE session (id); INSERT INTO session VALUES ('a')");
+    return { path, change };
+  }
+
+  test('that is closed is read as it now is, and nothing is left beside it', () => {
+    const [{ path, change }, select] = [closedDatabase(), selector(openReadOnly)];
+    expect(select(path, 'id FROM session')).toEqual([{ id: 'a' }]);
+    change("UPDATE session SET id = 'b'");
+    expect(select(path, 'id FROM session')).toEqual([{ id: 'b' }]);
+    expect(readdirSync(dirname(path))).toEqual(['opencode.db']);
+
+    const writer = new (loadSqlite(dirname(path)))(path);
+    writer.exec("UPDATE session SET id = 'only in the log'");
+    expect(select(path, 'id FROM session')).toEqual([{ id: 'only in the log' }]);
+    writer.close();
+  });
+
+  test.each([
+    ['rows', () => [{ id: 'torn' }]],
+    ['an error', () => expect.unreachable('database disk image is malformed')],
+  ])('that is written to while it is read without locks is read again, after %s', (_, answer) => {
+    const { path, change } = closedDatabase();
+    const all = () => change("UPDATE session SET id = 'b'") && answer();
+    const overtaken = { exec() {}, close() {}, prepare: () => ({ all }) };
+    const select = selector(vi.fn(openReadOnly).mockReturnValueOnce(overtaken));
+    expect(select(path, 'id FROM session')).toEqual([{ id: 'b' }]);
   });
 
   test('a summary that failed is no compaction, and a reply that is being written is not read', () => {
