@@ -1,6 +1,6 @@
 // The search index's file. It holds terms and places, and no text: whatever is shown is read from its source.
 
-import { closeSync, openSync } from 'node:fs';
+import { closeSync, openSync, truncateSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type Libsql from 'libsql';
 import { Failed } from '../../rules/failures/failed';
@@ -43,10 +43,20 @@ type Value = string | number | undefined;
 /** The file is not as this connection left it: it is damaged, or another process has replaced it. */
 class Unusable extends Failed {}
 
+/** Windows deletes no file that SQLite has open. An emptied one holds no more, and is a new index to SQLite. */
+function discard(path: string): void {
+  try {
+    removeFile(path);
+  } catch {
+    truncateSync(path);
+  }
+}
+
 export class SearchIndex {
   readonly inode?: number;
   private readonly database: Libsql.Database;
   private readonly statements = new Map<string, Libsql.Statement>();
+  private isDiscarded = false;
 
   constructor(
     Database: typeof Libsql,
@@ -63,7 +73,7 @@ export class SearchIndex {
   }
 
   get isInPlace(): boolean {
-    return statIfExists(this.path)?.ino === this.inode;
+    return !this.isDiscarded && statIfExists(this.path)?.ino === this.inode;
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
@@ -160,7 +170,8 @@ export class SearchIndex {
       const failure = { code: 'index-failed', path: this.path, detail: (error as Error).message } as const;
       const isDisksFault = this.isInPlace && /^SQLITE_(FULL|IOERR(?!_SHORT_READ|_DELETE_NOENT)|NOMEM)/.test(code);
       if (isDisksFault) throw new Failed(failure);
-      if (this.isInPlace) for (const ending of ['', '-journal']) removeFile(this.path + ending);
+      if (this.isInPlace) for (const ending of ['', '-journal']) discard(this.path + ending);
+      this.isDiscarded = true;
       throw new Unusable(failure);
     }
   }
@@ -180,7 +191,7 @@ function open(home: string): SearchIndex {
   if (current?.path === path && current.isInPlace) return current;
 
   for (const name of listFolder(dirname(path)))
-    if (!name.startsWith(basename(path))) removeFile(join(dirname(path), name));
+    if (!name.startsWith(basename(path))) discard(join(dirname(path), name));
   const Database = loadSqlite(home);
   makeFolder(dirname(path));
   // SQLite would let everyone read it.
