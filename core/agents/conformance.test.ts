@@ -1,6 +1,6 @@
 // Holds every agent to common/storage.ts. It also runs each through the consumers of that interface.
 
-import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Problems } from '../../main/service/runtime/problems';
@@ -8,11 +8,14 @@ import { SessionTracker } from '../../main/service/sessions/tracker';
 import { EVERY_AGENT } from '../../testing/agents';
 import { entriesIn, turn, wordsIn } from '../../testing/agents/reading';
 import { SCRIBES } from '../../testing/agents/scribes';
-import { OUT } from '../../testing/sandbox';
+import { IS_WINDOWS, OUT } from '../../testing/sandbox';
+import { searcherIn } from '../../testing/tools';
 import { sandbox } from '../../testing/unit';
+import { withTranscript } from '../jobs/capture/locate';
 import { queueCapture } from '../jobs/capture/queue';
 import { recordQueued } from '../jobs/capture/run-queue';
 import { HistoryReader } from '../jobs/history/reader';
+import { listSessions } from '../jobs/search/sessions';
 import { allOrNothing } from '../store/files/changes';
 import { notesDir } from '../store/notes/library';
 import { readJobs } from '../store/queue/jobs';
@@ -129,6 +132,32 @@ describe.each(named(EVERY_AGENT))('%s', (_, agent) => {
     ]);
     const stranger = box.write(join(box.project, 'notes.txt'), 'Not a session.\n');
     expect([storage.rootOf(stranger), storage.sessionIn(stranger)]).toEqual([undefined, undefined]);
+  });
+
+  // A link to itself cannot be read, even by root.
+  test.skipIf(IS_WINDOWS)('what cannot be read beside a session is reported, and hides nothing else', async () => {
+    const { box, where, start } = stage();
+    const a = start(agent);
+    a.turn('One');
+    const root = storage.rootOf(a.path);
+    const loop = (path) => symlinkSync(path, path);
+    for (let folder = dirname(a.path); folder.startsWith(root); folder = dirname(folder))
+      for (const name of ['0', '9999']) loop(join(folder, name));
+    loop(root === a.path ? a.path.replace(/db$/, 'old.db') : a.path.replace(/\w\.jsonl$/, 'z.jsonl'));
+
+    const { tracker, problems, sizes } = track(where, [agent]);
+    await tracker.scan(() => {});
+    expect(sizes()).toEqual({ a: 1000 });
+    expect(problems.list()).toMatchObject([{ failure: { errno: 'ELOOP' } }]);
+
+    const warnings = [];
+    const searcher = { ...searcherIn(box, [agent]), log: { warn: (failure) => warnings.push(failure) } };
+    expect(listSessions(searcher, [])).toMatchObject([a.session]);
+    expect(warnings).toMatchObject([{ errno: 'ELOOP' }]);
+
+    const located = (sessionId) => withTranscript({ sessionId, transcriptPath: join(box.root, 'gone') }, agent, where);
+    expect(located('a').transcriptPath).toBe(a.path);
+    expect(() => located('unseen')).toThrow(/ELOOP/);
   });
 
   test('a change lands in a watched folder, and is traced to its session', () => {

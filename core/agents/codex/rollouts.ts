@@ -5,6 +5,7 @@ import { SECOND } from '../../rules/time';
 import { asCount, asObject, asText, type Json } from '../../rules/values';
 import { listFolder, statIfExists } from '../../store/files/read';
 import { type Line, rowsBackward, rowsForward } from '../../store/files/rows';
+import type { Try } from '../common/listing';
 import type { SessionRef } from '../common/storage';
 import { rootOf } from './folders';
 
@@ -35,31 +36,31 @@ export function headerOf(path: string): Json {
 export const isLater = (one: Rollout, other: Rollout): boolean =>
   one.file !== one.id && (other.file === other.id || one.file > other.file);
 
+/** One session's files are looked for in every folder that can be read. Listing the root reports the others. */
+const quietly: Try = (read) => {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+};
+
 /** Finds files. It remembers what is in a folder until that changes. */
 export class Rollouts {
   private readonly listings = new Map<string, { changedAt: number; bySession: Map<string, Rollout[]> }>();
 
   /** Oldest first, then the archive. `since` is a day, as in 2026-03-29. */
-  folders(root: string, since = ''): string[] {
+  folders(root: string, since = '', tried = quietly): string[] {
     const within = (parts: string[]): string[][] =>
-      listFolder(join(root, 'sessions', ...parts))
+      (tried(() => listFolder(join(root, 'sessions', ...parts))) ?? [])
         .map((name) => [...parts, name])
         .filter((longer) => longer.join('-') >= since.slice(0, longer.join('-').length));
     const days = within([]).flatMap(within).flatMap(within);
     return [...days.map((day) => join(root, 'sessions', ...day)), join(root, 'archived_sessions')];
   }
 
-  in(folder: string): Map<string, Rollout[]> {
-    const changedAt = statIfExists(folder)?.mtimeMs ?? 0;
-    const known = this.listings.get(folder);
-    if (known?.changedAt === changedAt) return known.bySession;
-    const bySession = new Map<string, Rollout[]>();
-    for (const name of listFolder(folder)) {
-      const rollout = rolloutAt(folder + sep + name, name);
-      if (rollout) bySession.set(rollout.id, [...(bySession.get(rollout.id) ?? []), rollout]);
-    }
-    if (Date.now() - changedAt > SETTLED_AFTER) this.listings.set(folder, { changedAt, bySession });
-    return bySession;
+  in(folder: string, tried = quietly): Map<string, Rollout[]> {
+    return tried(() => this.listing(folder)) ?? new Map();
   }
 
   /** The file that a session goes on in, whichever of its files is named, and also once it has been archived. */
@@ -87,6 +88,19 @@ export class Rollouts {
   /** Newest first. Only the rows that have one of the marks are parsed. */
   *linesBackward(session: SessionRef, marks: readonly string[]): Generator<Line> {
     for (const { path, size } of this.parts(session)) yield* rowsBackward(path, { to: size, marks });
+  }
+
+  private listing(folder: string): Map<string, Rollout[]> {
+    const changedAt = statIfExists(folder)?.mtimeMs ?? 0;
+    const known = this.listings.get(folder);
+    if (known?.changedAt === changedAt) return known.bySession;
+    const bySession = new Map<string, Rollout[]>();
+    for (const name of listFolder(folder)) {
+      const rollout = rolloutAt(folder + sep + name, name);
+      if (rollout) bySession.set(rollout.id, [...(bySession.get(rollout.id) ?? []), rollout]);
+    }
+    if (Date.now() - changedAt > SETTLED_AFTER) this.listings.set(folder, { changedAt, bySession });
+    return bySession;
   }
 
   private baseOf({ path }: Rollout, file: string | undefined): Rollout | undefined {

@@ -5,6 +5,7 @@ import type { Overview } from '../../rules/sessions/session';
 import { localDate } from '../../rules/time';
 import { asObject, asText } from '../../rules/values';
 import { readStart, statIfExists } from '../../store/files/read';
+import { pastUnreadable } from '../common/listing';
 import type { SessionRef, SessionStorage } from '../common/storage';
 import { FIGURE_MARKS, type Figures, figuresIn, usageIn } from './figures';
 import { codexHome, rootOf, titlesPath } from './folders';
@@ -72,17 +73,22 @@ function watchedIn(root: string): string[] {
 export const storage: SessionStorage = {
   roots: ({ env }) => [codexHome(env)],
   rootOf,
-  *list(root) {
-    const latest = new Map<string, Rollout>();
-    for (const rollout of rollouts.folders(root).flatMap((folder) => [...rollouts.in(folder).values()].flat())) {
-      const other = latest.get(rollout.id);
-      if (!other || isLater(rollout, other)) latest.set(rollout.id, rollout);
-    }
-    for (const { id, path } of latest.values()) {
-      const stats = statIfExists(path);
-      if (stats?.isFile() && stats.size > 0 && !isSubagent(path)) yield { id, path, modifiedAt: stats.mtimeMs };
-    }
-  },
+  list: (root) =>
+    pastUnreadable(function* (tried) {
+      const latest = new Map<string, Rollout>();
+      for (const folder of rollouts.folders(root, '', tried)) {
+        for (const rollout of [...rollouts.in(folder, tried).values()].flat()) {
+          const other = latest.get(rollout.id);
+          if (!other || isLater(rollout, other)) latest.set(rollout.id, rollout);
+        }
+      }
+      for (const { id, path } of latest.values()) {
+        const stats = tried(() => statIfExists(path));
+        const isSession = stats?.isFile() && stats.size > 0 && tried(() => !isSubagent(path));
+        if (stats && isSession) yield { id, path, modifiedAt: stats.mtimeMs };
+      }
+    }),
+
   watched: (roots, sessions) => [...roots.flatMap(watchedIn), ...sessions.map(({ path }) => dirname(path))],
   touched(roots, folder, name, listed) {
     const renamedIn = roots.find((root) => titlesPath(root) === folder);

@@ -39,7 +39,10 @@ export interface SessionStorage {
   roots(where: Surroundings): string[];
   /** The root of a path that a hook has named. */
   rootOf(path: string): string | undefined;
-  /** A root's sessions, without subagents. It reads no conversation, and gives them one by one so that a caller can pause. */
+  /**
+   * A root's sessions, without subagents. It reads no conversation, and gives them one by one so that a caller can pause.
+   * If a folder or a file cannot be read, it gives all the others and then throws.
+   */
   list(root: string): Iterable<SessionRef & { modifiedAt: number }>;
   /** The agent's own list of running sessions, if it keeps one. */
   running?(root: string): LiveSession[];

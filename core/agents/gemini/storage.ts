@@ -4,6 +4,7 @@ import type { Overview } from '../../rules/sessions/session';
 import { asCount, asObject, asText, parseObject } from '../../rules/values';
 import { listFolder, readStart, statIfExists } from '../../store/files/read';
 import { rowsBackward, rowsForward } from '../../store/files/rows';
+import { pastUnreadable } from '../common/listing';
 import { textAt } from '../common/own-files';
 import type { SessionRef, SessionStorage } from '../common/storage';
 import { lastMessageIn, newestFirst, sizeIn, usageIn } from './ending';
@@ -72,13 +73,17 @@ function overview({ path }: SessionRef, earlier?: Overview): Overview | undefine
 export const storage: SessionStorage = {
   roots: ({ env }) => [join(geminiFolder(env), 'tmp')],
   rootOf,
-  *list(root) {
-    for (const path of listFolder(root).flatMap((project) => chatsIn(join(root, project, 'chats')))) {
-      const stats = statIfExists(path);
-      const id = stats?.isFile() && idIn(path);
-      if (stats && id) yield { id, path, modifiedAt: stats.mtimeMs };
-    }
-  },
+  list: (root) =>
+    pastUnreadable(function* (tried) {
+      for (const path of listFolder(root).flatMap(
+        (project) => tried(() => chatsIn(join(root, project, 'chats'))) ?? [],
+      )) {
+        const stats = tried(() => statIfExists(path));
+        const id = stats?.isFile() && tried(() => idIn(path));
+        if (stats && id) yield { id, path, modifiedAt: stats.mtimeMs };
+      }
+    }),
+
   watched: (roots, sessions) => [...roots, ...sessions.map(({ path }) => dirname(path))],
   touched(roots, folder, name, listed) {
     const path = join(folder, name);

@@ -6,6 +6,7 @@ import type { Overview } from '../../rules/sessions/session';
 import { asCount } from '../../rules/values';
 import { listFolder, statIfExists } from '../../store/files/read';
 import { rowsBackward, rowsForward } from '../../store/files/rows';
+import { pastUnreadable } from '../common/listing';
 import type { SessionStorage } from '../common/storage';
 import { describe } from './describe';
 import { rowOf, type TranscriptFormat } from './format';
@@ -45,16 +46,18 @@ function overviewOf(path: string, format: TranscriptFormat, earlier: Overview | 
 export const jsonlStorage = ({ format, sessionIdOf, roots, rootOf }: Layout): SessionStorage => ({
   roots,
   rootOf,
-  *list(root) {
-    for (const project of listFolder(root)) {
-      const folder = join(root, project);
-      for (const name of listFolder(folder)) {
-        const [id, path] = [sessionIdOf(name), folder + sep + name];
-        const stats = id ? statIfExists(path) : undefined;
-        if (id && stats?.size && stats.isFile()) yield { id, path, modifiedAt: stats.mtimeMs };
+  list: (root) =>
+    pastUnreadable(function* (tried) {
+      for (const project of listFolder(root)) {
+        const folder = join(root, project);
+        for (const name of tried(() => listFolder(folder)) ?? []) {
+          const [id, path] = [sessionIdOf(name), folder + sep + name];
+          const stats = id ? tried(() => statIfExists(path)) : undefined;
+          if (id && stats?.size && stats.isFile()) yield { id, path, modifiedAt: stats.mtimeMs };
+        }
       }
-    }
-  },
+    }),
+
   // A root's parent tells when the root is first made.
   watched: (known, sessions) => [
     ...known,

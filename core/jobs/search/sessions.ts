@@ -51,9 +51,12 @@ export function listSessions(given: Searcher, seen: readonly Named[], asker?: As
   return given.agents
     .flatMap(({ profile: { id: agent }, storage }) => {
       const roots = named.flatMap((one) => (one.agent === agent && one.path && storage.rootOf(one.path)) || []);
-      const listed = [...new Set([...storage.roots(given), ...roots])].flatMap(
-        (root) => unlessUnreadable(given, () => [...storage.list(root)]) ?? [],
-      );
+      const listed: (SessionRef & { modifiedAt: number })[] = [];
+      for (const root of new Set([...(unlessUnreadable(given, () => storage.roots(given)) ?? []), ...roots])) {
+        unlessUnreadable(given, () => {
+          for (const session of storage.list(root)) listed.push(session);
+        });
+      }
       // An agent can be told to keep a session anywhere.
       const own = asker?.agent === agent && asker.path && asker.sessionId && { id: asker.sessionId, path: asker.path };
       if (own && !listed.some((session) => keyOf(session) === keyOf(own))) {
