@@ -4,14 +4,14 @@ import { closeSync, type Dirent, lstatSync, openSync, readdirSync, readSync } fr
 import { basename, join, sep } from 'node:path';
 import { failureOf } from '../../rules/failures/failed';
 import { oneLine } from '../../rules/format';
-import { belongsTo, NOTE_TYPES, type Note, type NoteType } from '../../rules/notes/note';
+import { belongsTo, folderNamesOf, NOTE_TYPES, type Note, type NoteType } from '../../rules/notes/note';
 import type { Project } from '../../rules/sessions/session';
 import { asText } from '../../rules/values';
 import { normalizeText } from '../files/document';
 import type { Surroundings } from '../files/home';
 import { notesDir } from '../files/notes-folder';
 import { isWithin, realPath } from '../files/paths';
-import { decodeText, statIfExists } from '../files/read';
+import { decodeText, listFolder, statIfExists } from '../files/read';
 import type { Place } from '../projects/projects';
 import { splitFrontMatter } from './front-matter';
 
@@ -148,10 +148,12 @@ export function leadsOutside(where: Surroundings, path: string): boolean {
 
 /** A project's latest notes and docs, without the records, as a session or the model may be told of them. */
 export function recentNotes(place: Place, count: number): Note[] {
-  const { id, name, formerNames = [] } = place.project;
-  return [id, name, ...formerNames]
-    .flatMap((folder) => [`notes/${folder}`, `docs/${folder}`])
-    .flatMap((folder) => listNoteFiles(notesDir(place), folder))
+  const [dir, names] = [notesDir(place), folderNamesOf(place.project)];
+  const foldersOn = (shelf: string): string[] =>
+    listFolder(join(dir, shelf)).flatMap((name) => (names.includes(name.toLowerCase()) ? `${shelf}/${name}` : []));
+  return ['notes', 'docs']
+    .flatMap(foldersOn)
+    .flatMap((folder) => listNoteFiles(dir, folder))
     .filter(({ path }) => !leadsOutside(place, path))
     .sort(newestFirst)
     .slice(0, count)
