@@ -25,6 +25,9 @@ export const formatAgo = (time: number, now: number): string =>
 export const byteLength = (text: string): number =>
   /[\x80-\uffff]/.test(text) ? new TextEncoder().encode(text).length : text.length;
 
+/** Each with its line break, so that joined they are the text. */
+export const wholeLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+
 export const plural = (count: number, noun: string): string => `${formatExact(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 /** Someone's text as one line without control characters, so that it cannot restyle a terminal or a menu. */

@@ -1,7 +1,9 @@
 // CLAUDE.md, rules and auto memory, as the client finds them at a start.
 import { readdirSync } from 'node:fs';
 import { join, matchesGlob } from 'node:path';
+import { wholeLines } from '../../rules/format';
 import type { OwnFile } from '../../rules/memory/view';
+import { isSamePath } from '../../rules/same-path';
 import { asList, asObject, asText, type Json, parseObject } from '../../rules/values';
 import { expandPath, type Surroundings } from '../../store/files/home';
 import { isWithin } from '../../store/files/paths';
@@ -9,6 +11,7 @@ import type { Agent } from '../common/agent';
 import { foldersDownTo, memoryFile, textAt, withImports } from '../common/own-files';
 import { defaultDir } from './folders';
 import { policyDir } from './policy';
+import { projectFolderName } from './project-folder';
 
 const MEMORY_LINES = 200;
 const MEMORY_LENGTH = 25_000;
@@ -36,11 +39,7 @@ function rulesIn(folder: string): string[] {
 }
 
 function loadedOfMemory(text: string): string {
-  const lines =
-    text
-      .match(/[^\n]*\n|[^\n]+/g)
-      ?.slice(0, MEMORY_LINES)
-      .join('') ?? '';
+  const lines = wholeLines(text).slice(0, MEMORY_LINES).join('');
   return lines.length > MEMORY_LENGTH
     ? lines.slice(0, lines.lastIndexOf('\n', MEMORY_LENGTH) + 1 || MEMORY_LENGTH)
     : lines;
@@ -52,7 +51,7 @@ function autoMemory(where: Surroundings, root: string, settings: Json[]): OwnFil
   const isOff =
     /^(1|true)$/i.test(where.env.CLAUDE_CODE_DISABLE_AUTO_MEMORY ?? '') || last('autoMemoryEnabled') === false;
   const chosen = asText(last('autoMemoryDirectory'));
-  const usual = join(defaultDir(where), 'projects', root.replace(/[^a-zA-Z0-9]/g, '-'), 'memory');
+  const usual = join(defaultDir(where), 'projects', projectFolderName(root), 'memory');
   return isOff ? [] : memoryFile(join(chosen ? expandPath(chosen, where.env) : usual, 'MEMORY.md'), loadedOfMemory);
 }
 
@@ -78,7 +77,10 @@ export const ownFiles: Agent['ownFiles'] = (where, { folder, root }) => {
     ...(isMainFolders(above) ? [] : rulesIn(join(above, '.claude'))),
   ]);
   const state = jsonAt(where.env.CLAUDE_CONFIG_DIR ? config : expandPath('~', where.env), '.claude.json');
-  const mayLeave = asObject(asObject(state.projects)[root]).hasClaudeMdExternalIncludesApproved === true;
+  const mayLeave = Object.entries(asObject(state.projects)).some(
+    ([key, project]) =>
+      isSamePath(key, root, process.platform) && asObject(project).hasClaudeMdExternalIncludesApproved === true,
+  );
   const mayLoad = (path: string, first: string): boolean =>
     !excluded.some((pattern) => matchesGlob(undotted(path), undotted(pattern))) &&
     (path === first || mayLeave || users.includes(first) || isWithin(folder, path));

@@ -2,6 +2,7 @@
 
 import { join, resolve } from 'node:path';
 import type { Failure } from '../../rules/failures/failure';
+import { isSamePath } from '../../rules/same-path';
 import { asList, asObject, asText, type Json, parseObject } from '../../rules/values';
 import type { Surroundings } from '../../store/files/home';
 import { listFolder, readText } from '../../store/files/read';
@@ -35,7 +36,7 @@ function readPolicy(where: Surroundings, configDir: string): Document[] {
 
 function namesFolder(entry: unknown, folder: string): boolean {
   const { source, path, pathPattern } = asObject(entry);
-  if (source === 'directory') return resolve(asText(path) ?? '/') === folder;
+  if (source === 'directory') return isSamePath(resolve(asText(path) ?? '/'), folder, process.platform);
   try {
     return source === 'pathPattern' && new RegExp(String(pathPattern)).test(folder);
   } catch {

@@ -4,6 +4,7 @@ import type { LiveSession } from '../../rules/sessions/session';
 import { asCount, asText, type Json, parseObject } from '../../rules/values';
 import { isAlive } from '../../store/files/process';
 import { listFolder, readText } from '../../store/files/read';
+import { projectFolderName } from './project-folder';
 
 // `shell`: at the prompt, while a command runs in the background.
 const ACTIVITIES: Record<string, Activity> = { idle: 'idle', shell: 'idle', waiting: 'waiting' };
@@ -38,7 +39,7 @@ function read(transcriptRoot: string): LiveSession[] {
       activity: ACTIVITIES[String(entry.status)] ?? 'working',
       isAsking: entry.status === 'waiting' && entry.waitingFor !== 'dialog open',
       at,
-      transcriptPath: cwd && join(transcriptRoot, cwd.replace(/[^a-zA-Z0-9]/g, '-'), `${id}.jsonl`),
+      transcriptPath: cwd && join(transcriptRoot, projectFolderName(cwd), `${id}.jsonl`),
     };
   });
 }

@@ -13,8 +13,8 @@ import type { Place } from '../projects/projects';
 const REF_LINE = /^[-*+] (\d{4}-\d\d-\d\d) (\d\d:\d\d) \[[\w.-]{1,8}\] .*\(ref=([\da-z]{8})\)$\n?/gm;
 /** As 0.1.0 wrote them. */
 const PATH_LINE =
-  /^([-*+] \d{4}-\d\d-\d\d \d\d:\d\d \[[\w.-]{1,8}\] .{0,700} \()((?:[A-Z]:)?[\\/].{0,1000}[\\/]records[\\/][^\\/\n]+[\\/][\d-]{15}-[\da-z]{6,8}\.md)(\)$\n?)/gm;
-const INDEX_LINE = /^- .*: ((?:[A-Z]:)?[\\/].*)$\n?/gm;
+  /^([-*+] \d{4}-\d\d-\d\d \d\d:\d\d \[[\w.-]{1,8}\] .{0,700} \()((?:[A-Za-z]:)?[\\/].{0,1000}[\\/]records[\\/][^\\/\n]+[\\/][\d-]{15}-[\da-z]{6,8}\.md)(\)$\n?)/gm;
+const INDEX_LINE = /^- .*: ((?:[A-Za-z]:)?[\\/].*)$\n?/gm;
 
 /** The path of each record that this home has written for a project. Memory may be shared, and name others' too. */
 const writtenPath = ({ home, project }: Place): string => pathIn(home, 'projects', project.id, 'records.txt');
