@@ -1,7 +1,7 @@
+// The list of agents. profiles.ts is its light half, for hooks.
 import { Failed } from '../rules/failures/failed';
 import { claudeCode } from './claude-code';
 import { codex } from './codex';
-// The list of agents. profiles.ts is its light half, for hooks.
 import type { Agent } from './common/agent';
 import { gemini } from './gemini';
 import { omp } from './omp';

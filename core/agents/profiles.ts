@@ -1,6 +1,5 @@
 // The agents' profiles alone, which a hook can import without their installers.
-import type { AgentProfile } from '../rules/agents/profile';
-import { tightestCap } from '../rules/agents/profile';
+import { type AgentProfile, tightestCap } from '../rules/agents/profile';
 import { CLAUDE_CODE } from './claude-code/profile';
 import { CODEX } from './codex/profile';
 import { GEMINI } from './gemini/profile';

@@ -7,6 +7,7 @@ import { asCount, asList, asObject, asText, type Json } from '../../rules/values
 import {
   blocksOf,
   imageLength,
+  inputOf,
   isRenamed,
   textOf,
   textsOf,
@@ -55,13 +56,10 @@ function sourceOf(text: string): InputSource {
 function messageEntries(about: Json, content: unknown, isMidTurn: boolean): Entry[] {
   const wordsIn = wordsFinder(about);
   const blocks = textsOf(content).map((text) => ({ text, typed: wordsIn(text) }));
-  const inputs = [
-    ...blocks.map(({ text, typed }) => ({ source: sourceOf(text), length: text.length - typed.length })),
-    { source: 'image' as const, length: imageLength(content) },
-  ];
   return [
     ...promptOf(blocks.flatMap(({ typed }) => typed || []).join('\n'), isMidTurn),
-    ...inputs.flatMap((input): Entry[] => (input.length > 0 ? [{ kind: 'input', ...input }] : [])),
+    ...blocks.flatMap(({ text, typed }) => inputOf(sourceOf(text), text.length - typed.length)),
+    ...inputOf('image', imageLength(content)),
   ];
 }
 

@@ -2,7 +2,7 @@
 import type { RateLimit } from '../../rules/sessions/report';
 import type { Overview } from '../../rules/sessions/session';
 import { type Measurement, notUnderstood } from '../../rules/sessions/size';
-import type { Usage } from '../../rules/sessions/usage';
+import type { Request, Usage } from '../../rules/sessions/usage';
 import { parseTime, SECOND } from '../../rules/time';
 import { asCount, asObject, type Json } from '../../rules/values';
 import type { Line } from '../../store/files/rows';
@@ -55,9 +55,9 @@ export function figuresIn(lines: Iterable<Line>, version: () => string | undefin
   return sized({ state: 'unmeasured', contextTokens: null });
 }
 
-/** Each request once, without the summariser's. `size` is the one that Codex showed after it. */
-export function* usageIn(lines: Iterable<Line>): Generator<Usage & { size?: number }> {
-  let held: (Usage & { id: string; size: number }) | undefined;
+/** Each request once, without the summariser's. */
+export function* usageIn(lines: Iterable<Line>): Generator<Usage> {
+  let held: Request | undefined;
   let isSummarisers = false;
   for (const { row } of lines) {
     const [count, at = 0] = [countOf(row), parseTime(row.timestamp)];

@@ -29,7 +29,7 @@ function used(item: Json, name: string, input: unknown, output: unknown, id = it
   const isError = item.status === 'failed' || item.status === 'declined';
   return {
     calls: [toolCall({ id, name }, input, ['apply_patch'])],
-    results: [toolResult(id, output ?? '', isError, ({ mimeType, data }) => ({ mediaType: mimeType, data }))],
+    results: [toolResult(id, output ?? '', isError)],
   };
 }
 

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { rawName } from '../../rules/notes/redact';
 import type { Overview } from '../../rules/sessions/session';
+import { latestSizes, type Usage } from '../../rules/sessions/usage';
 import { localDate } from '../../rules/time';
 import { asObject, asText } from '../../rules/values';
 import { readStart, statIfExists } from '../../store/files/read';
@@ -25,6 +26,8 @@ export const figuresOf = (session: SessionRef): Figures =>
   figuresIn(rollouts.linesBackward(session, FIGURE_MARKS), () =>
     asText(headerOf(rollouts.latest(session)?.path ?? session.path).cli_version),
   );
+
+const usageOf = (session: SessionRef): Iterable<Usage> => usageIn(rollouts.linesBackward(session, FIGURE_MARKS));
 
 /** Its name does not say, but the start of its first row does. */
 const isSubagent = (path: string): boolean => /"parent_thread_id":"|"source":\{"subagent"/.test(readStart(path, 2048));
@@ -104,13 +107,8 @@ export const storage: SessionStorage = {
   },
   measure: (session) => figuresOf(session).measurement,
   overview,
-  recentSizes(session, count) {
-    const sizes: number[] = [];
-    for (const { size } of usageIn(rollouts.linesBackward(session, FIGURE_MARKS))) {
-      if (size && sizes.unshift(size) === count) break;
-    }
-    return sizes;
-  },
+  recentSizes: (session, count) => latestSizes(usageOf(session), count),
+
   end(session) {
     const [last] = rollouts.parts(session);
     return last?.size ? { file: last.file, bytes: last.size } : undefined;
@@ -118,5 +116,5 @@ export const storage: SessionStorage = {
   read: (session, after, end) => read(threadOf(session), after, end),
   stepAfter: (session, after) => stepAfter(threadOf(session), after),
   entriesAt: (session, place) => entriesAt(threadOf(session), place),
-  usage: (session) => usageIn(rollouts.linesBackward(session, FIGURE_MARKS)),
+  usage: usageOf,
 };

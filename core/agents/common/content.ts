@@ -33,7 +33,10 @@ export const imageLength = (content: unknown): number => blocksOf(content, 'imag
 export const thinkingLength = (content: unknown): number =>
   blocksOf(content, 'thinking').reduce((sum, { thinking }) => sum + (asText(thinking)?.length ?? 0), 0);
 
-export function toolResult(callId: unknown, content: unknown, isError: unknown, imageOf: (block: Json) => Json): Entry {
+/** An image's block as MCP has it. */
+const usualImage = ({ mimeType, data }: Json): Json => ({ mediaType: mimeType, data });
+
+export function toolResult(callId: unknown, content: unknown, isError: unknown, imageOf = usualImage): Entry {
   const text = textOf(content);
   const images = blocksOf(content, 'image')
     .map(imageOf)

@@ -48,7 +48,7 @@ function fromHook(text: string, isEscaped: boolean): Entry[] {
 function resultOf({ id, response }: Json): Entry[] {
   const { output, error } = asObject(response);
   const text = asText(output) ?? asText(error) ?? '';
-  return [toolResult(id, text.replace(HOOK_CONTEXT, ''), error !== undefined, asObject), ...fromHook(text, false)];
+  return [toolResult(id, text.replace(HOOK_CONTEXT, ''), error !== undefined), ...fromHook(text, false)];
 }
 
 /** A prompt for each piece of typed text. A copy may hold several messages that had no reply between them. */

@@ -1,6 +1,7 @@
 import { basename, dirname, join, sep } from 'node:path';
 import { rawName } from '../../rules/notes/redact';
 import type { Overview } from '../../rules/sessions/session';
+import { latestSizes } from '../../rules/sessions/usage';
 import { asCount, asObject, asText, parseObject } from '../../rules/values';
 import { listFolder, readStart, statIfExists } from '../../store/files/read';
 import { rowsBackward, rowsForward } from '../../store/files/rows';
@@ -99,13 +100,8 @@ export const storage: SessionStorage = {
   sessionIn,
   measure: ({ path }) => sizeIn(path).measurement,
   overview,
-  recentSizes({ path }, count) {
-    const sizes: number[] = [];
-    for (const usage of usageIn(path, sizeOf(path) - RECENT_BYTES)) {
-      if (usage.kind === 'request' && sizes.unshift(usage.tokens) === count) break;
-    }
-    return sizes;
-  },
+  recentSizes: ({ path }, count) => latestSizes(usageIn(path, sizeOf(path) - RECENT_BYTES), count),
+
   end: ({ path }) => sizeOf(path) || undefined,
   read: ({ path }, after, end) => read(path, after, asCount(end)),
   entriesAt: ({ path }, place) => entriesAt(path, place),

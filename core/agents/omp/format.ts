@@ -62,12 +62,7 @@ function messageEntries(message: Json, typedLength: number): Entry[] {
       ];
     }
     case 'toolResult':
-      return [
-        toolResult(message.toolCallId, message.content, message.isError, ({ mimeType, data }) => ({
-          mediaType: mimeType,
-          data,
-        })),
-      ];
+      return [toolResult(message.toolCallId, message.content, message.isError)];
     default:
       return [];
   }

@@ -1,6 +1,7 @@
 // opencode's database, read-only. A writer beside its own would fail with "database is locked".
 import { existsSync } from 'node:fs';
 import { Failed } from '../../rules/failures/failed';
+import type { Failure } from '../../rules/failures/failure';
 import { SECOND } from '../../rules/time';
 import type { Json } from '../../rules/values';
 import { statIfExists } from '../../store/files/read';
@@ -43,10 +44,10 @@ function stateOf(path: string): FileState | undefined {
 
 function failedAt(path: string, error: unknown): Failed {
   if (error instanceof Failed) return error;
-  const { message } = error as Error;
-  return /no such (table|column)|not a database/.test(message)
+  const cause = { code: 'quoted', text: (error as Error).message } satisfies Failure;
+  return /no such (table|column)|not a database/.test(cause.text)
     ? new Failed({ code: 'storage-not-understood', path })
-    : new Failed({ code: 'about-file', path, cause: { code: 'quoted', text: message } });
+    : new Failed({ code: 'about-file', path, cause });
 }
 
 /**

@@ -69,7 +69,7 @@ function resultsOf({ callID, tool, state }: Json): Entry[] {
   if (status !== 'completed' && status !== 'error') return [];
   const answers = tool === 'question' ? asList(asObject(metadata).answers) : [];
   return [
-    toolResult(callID, output ?? error ?? '', status === 'error', asObject),
+    toolResult(callID, output ?? error ?? '', status === 'error'),
     ...answered(asObject(input).questions, (index) => asList(answers[index]).join(', ')),
   ];
 }

@@ -4,7 +4,7 @@ import { rawName } from '../../rules/notes/redact';
 import type { Row } from '../../rules/sessions/entry';
 import type { Overview } from '../../rules/sessions/session';
 import { type Measurement, notUnderstood } from '../../rules/sessions/size';
-import type { Usage } from '../../rules/sessions/usage';
+import { latestSizes, type Usage } from '../../rules/sessions/usage';
 import { asCount, asList, asObject, asText, type Json } from '../../rules/values';
 import { isRenamed } from '../common/content';
 import { withProgress } from '../common/progress';
@@ -109,7 +109,7 @@ function stepAfter(conversation: Conversation, after?: Cursor): { end: unknown; 
   return undefined;
 }
 
-function* usageIn(conversation: Conversation): Generator<Usage & { size?: number }> {
+function* usageIn(conversation: Conversation): Generator<Usage> {
   for (const { info } of conversation.newestFirst()) {
     const [usage, at] = [usageOf(info), createdAt(info)];
     if (isSummary(info)) yield { kind: 'break' };
@@ -152,11 +152,8 @@ export function storageOn(select: Select): SessionStorage {
     },
     measure: (session) => overview(open(session))?.measurement ?? measure(open(session)),
     overview: (session, earlier) => overview(open(session), earlier),
-    recentSizes(session, count) {
-      const sizes: number[] = [];
-      for (const { size } of usageIn(open(session))) if (size && sizes.unshift(size) === count) break;
-      return sizes;
-    },
+    recentSizes: (session, count) => latestSizes(usageIn(open(session)), count),
+
     end(session) {
       const last = open(session).lastWhole();
       return last && { through: last.position, updatedAt: last.updatedAt };

@@ -19,8 +19,7 @@ import { assertWritable, memoryLock, memoryPaths } from '../../store/memory/file
 import { noteRecord } from '../../store/memory/without-deleted';
 import { frontMatter } from '../../store/notes/front-matter';
 import { notesDir } from '../../store/notes/library';
-import type { Place } from '../../store/projects/projects';
-import { registerProject } from '../../store/projects/projects';
+import { type Place, registerProject } from '../../store/projects/projects';
 import { digestPath } from '../../store/queue/jobs';
 import { rowNumber, type SeenRows } from '../../store/queue/seen-rows';
 import { readWatermark, writeWatermark } from '../../store/sessions/watermark';

@@ -2,7 +2,7 @@
 
 import { refOfRecord } from '../../rules/capture/entry-line';
 import { Failed } from '../../rules/failures/failed';
-import { belongsTo } from '../../rules/notes/note';
+import { belongsTo, type Note } from '../../rules/notes/note';
 import { findableIn } from '../../rules/recall/findable';
 import { refOf } from '../../rules/recall/pieces';
 import type { Origin } from '../../rules/search/hit';
@@ -101,14 +101,21 @@ function findIn(given: Searcher, session: Stored, ref: string, { sessions }: Hin
   });
 }
 
+const recalledNote = (ref: string, { note, body }: { note: Note; body: string }): Recalled => ({
+  ref,
+  text: wholeText({ note, body }),
+  kind: note.type,
+  noteId: note.id,
+  at: note.modifiedAt,
+  sessionId: note.session,
+});
+
 function findInNotes(given: Searcher, ref: string, ids: string[] | undefined, project?: Project): Found | undefined {
   const dir = notesDir(given);
   const list = () => (ids ? findNoteFiles(dir, ids) : project ? listProjectLibrary(dir, project) : listLibrary(dir));
   for (const file of unlessUnreadable(given, list) ?? []) {
-    const { note, body } = readNote(file);
-    const text = wholeText({ note, body });
-    if (refOf(text) === ref && (!project || belongsTo(note, project)))
-      return { ref, text, kind: note.type, noteId: note.id, at: note.modifiedAt, sessionId: note.session };
+    const read = readNote(file);
+    if (refOf(wholeText(read)) === ref && (!project || belongsTo(read.note, project))) return recalledNote(ref, read);
   }
   return undefined;
 }
@@ -120,16 +127,7 @@ function findRecord(given: Searcher, ref: string, project?: Project): Recalled |
   const [file] =
     unlessUnreadable(given, () => listNoteFiles(dir, project ? `records/${project.id}` : 'records', isIt)) ?? [];
   // A repository can bring links into a chosen folder.
-  if (!file || leadsOutside(given, file.path)) return undefined;
-  const { note, body } = readNote(file);
-  return {
-    ref,
-    text: wholeText({ note, body }),
-    kind: note.type,
-    noteId: note.id,
-    at: note.modifiedAt,
-    sessionId: note.session,
-  };
+  return file && !leadsOutside(given, file.path) ? recalledNote(ref, readNote(file)) : undefined;
 }
 
 /** Where the index says it is, then the records, then the asker's session, then the others from the newest. */

@@ -12,11 +12,11 @@ import { removeFile } from '../../store/files/write';
 import { memoryDirKey, memoryLock } from '../../store/memory/files';
 import { notesDir, SHELVES } from '../../store/notes/library';
 import { markOf } from '../../store/projects/folders';
-import type { Place } from '../../store/projects/projects';
 import {
   knownProjects,
   membersFolder,
   membersOf,
+  type Place,
   placeOf,
   replacedAt,
   rootOfSetting,

@@ -2,20 +2,13 @@
 
 import type * as v from 'valibot';
 import type { Failure } from '../failures/failure';
-import type { AppOutputs } from './app';
-import { APP_COMMANDS, APP_QUERIES } from './app';
-import type { CaptureOutputs } from './capture';
-import { CAPTURE_COMMANDS, CAPTURE_QUERIES } from './capture';
-import type { MemoryOutputs } from './memory';
-import { MEMORY_COMMANDS, MEMORY_QUERIES } from './memory';
-import type { NoteOutputs } from './notes';
-import { NOTE_COMMANDS, NOTE_QUERIES } from './notes';
-import type { ProjectOutputs } from './projects';
-import { PROJECT_COMMANDS, PROJECT_QUERIES } from './projects';
-import type { SearchOutputs } from './search';
-import { SEARCH_COMMANDS, SEARCH_QUERIES } from './search';
-import type { SessionOutputs } from './sessions';
-import { SESSION_COMMANDS, SESSION_QUERIES } from './sessions';
+import { APP_COMMANDS, APP_QUERIES, type AppOutputs } from './app';
+import { CAPTURE_COMMANDS, CAPTURE_QUERIES, type CaptureOutputs } from './capture';
+import { MEMORY_COMMANDS, MEMORY_QUERIES, type MemoryOutputs } from './memory';
+import { NOTE_COMMANDS, NOTE_QUERIES, type NoteOutputs } from './notes';
+import { PROJECT_COMMANDS, PROJECT_QUERIES, type ProjectOutputs } from './projects';
+import { SEARCH_COMMANDS, SEARCH_QUERIES, type SearchOutputs } from './search';
+import { SESSION_COMMANDS, SESSION_QUERIES, type SessionOutputs } from './sessions';
 import type { Snapshot } from './snapshot';
 import { WEEK_QUERIES, type WeekOutputs } from './week';
 

@@ -1,6 +1,5 @@
 import * as v from 'valibot';
-import type { Note, NoteList } from '../notes/note';
-import { NOTE_TYPES } from '../notes/note';
+import { NOTE_TYPES, type Note, type NoteList } from '../notes/note';
 import type { MovePlan } from '../texts/move';
 import { command, id, text } from './inputs';
 

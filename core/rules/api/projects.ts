@@ -15,10 +15,6 @@ export const PROJECT_COMMANDS = {
     'projects.whereabouts',
     'memory.view',
   ),
-  /** Lists more of the last week's sessions. */
-  'sessions.more': command(nothing, 'snapshot'),
-  /** Lists one session, of any age, if its agent still has it. */
-  'sessions.find': command(v.object({ sessionId: id }), 'snapshot'),
 };
 
 /** What Tidemark cannot tell about a project's folder. */

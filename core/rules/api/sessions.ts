@@ -26,6 +26,10 @@ export const SESSION_QUERIES = {
 };
 
 export const SESSION_COMMANDS = {
+  /** Lists more of the last week's sessions. */
+  'sessions.more': command(nothing, 'snapshot'),
+  /** Lists one session, of any age, if its agent still has it. */
+  'sessions.find': command(session, 'snapshot'),
   /** Selects its pane in tmux. */
   'sessions.jump': command(session),
   /** Without a session it holds them all. Zero ends a snooze. */

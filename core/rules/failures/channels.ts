@@ -1,3 +1,4 @@
+import { listed } from '../format';
 import { explainLarkRefusal } from './lark';
 import type { Because, Nothing, Words } from './words';
 
@@ -71,8 +72,7 @@ export const CHANNEL_WORDS: Words<ChannelFacts> = {
   'http-refused': ({ status }) => `The server answered HTTP ${status}. ${adviceOn(status)}`,
   'ntfy-presses-closed':
     'A button never carries your token, so let everyone write to the topic that has “-press” added to your topic’s name.',
-  'lark-incomplete': ({ missing }) =>
-    `Set the ${new Intl.ListFormat('en-GB').format(missing.map((field) => LARK_FIELDS[field]))} in Settings.`,
+  'lark-incomplete': ({ missing }) => `Set the ${listed(missing.map((field) => LARK_FIELDS[field]))} in Settings.`,
   'lark-refused': ({ status, larkCode }) => explainLarkRefusal(status, larkCode),
   'keyring-locked': 'The system keyring did not give up the secret. Unlock it, or enter the secret again.',
 };

@@ -7,7 +7,6 @@ import { type Block, joinBlocks, splitBlocks } from '../memory/blocks';
 import {
   DEFAULT_FILE_CAP,
   isMemoryFile,
-  MAX_MEMORY_BYTES,
   type Plan,
   type Reason,
   SECTIONS,
@@ -15,6 +14,7 @@ import {
   type StartSource,
 } from '../memory/sections';
 import type { Settings } from '../settings/schema';
+import { MAX_TEXT_BYTES } from '../texts/kept';
 
 export interface Start {
   source: StartSource;
@@ -67,7 +67,7 @@ function choose(section: Section, start: Start): Choice {
   if (section.text === undefined || (isFile && section.bytes > fileCap)) {
     if (fileCap < DEFAULT_FILE_CAP) return without('capped-by-config');
     // Growing is what an archive is for.
-    return without(section.name === 'archive' && section.bytes <= MAX_MEMORY_BYTES ? 'long-archive' : 'too-large');
+    return without(section.name === 'archive' && section.bytes <= MAX_TEXT_BYTES ? 'long-archive' : 'too-large');
   }
   if (isFile && source === 'compact') return without('after-compaction');
   if (section.name !== 'pins' && source === 'fork') return without(isFile ? 'forked' : 'already-given');

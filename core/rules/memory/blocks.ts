@@ -1,3 +1,5 @@
+import { wholeLines } from '../format';
+
 const DATE = String.raw`(\d{4}-\d\d-\d\d)`;
 const DATED_ITEM = new RegExp(String.raw`^[-*+] +${DATE}(?: \d\d:\d\d \[([\w.-]{1,8})\] )?`);
 const DATED_HEADING = new RegExp(`^#{1,6} +${DATE}`);
@@ -38,7 +40,7 @@ function continues(first: string, previous: string, line: string): boolean {
 }
 
 export function splitBlocks(text: string): Block[] {
-  const lines = text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+  const lines = wholeLines(text);
   const ends = fenceEnds(lines);
   const starts: (Omit<Block, 'text'> & { at: number })[] = [];
   let first: string | undefined;

@@ -26,9 +26,6 @@ export type StartSource = (typeof START_SOURCES)[number];
 export const DEFAULT_BUDGET = 9000;
 export const DEFAULT_FILE_CAP = 65_536;
 
-/** The most that Tidemark will open, to edit or to add to. */
-export const MAX_MEMORY_BYTES = 16 * 1024 * 1024;
-
 export const isMemoryFile = (name: string): name is MemoryFile => (MEMORY_FILES as readonly string[]).includes(name);
 
 /** A section as it was read. Without `text` it is too big to read or, given a `failure`, unreadable. */

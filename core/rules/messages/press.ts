@@ -3,8 +3,7 @@ import type { Refusal } from '../failures/channels';
 import type { Failure } from '../failures/failure';
 import type { Fate } from '../nudge/fate';
 import { sessionsIn } from './subject';
-import type { Address, Ticket, TicketButton } from './ticket';
-import { buttonsFor, PRESSES_LAST, standingOf, withFate } from './ticket';
+import { type Address, buttonsFor, PRESSES_LAST, standingOf, type Ticket, type TicketButton, withFate } from './ticket';
 
 export interface Press {
   value: string;

@@ -2,6 +2,7 @@
 // has moved, and whatever is found under it is exactly what was left out.
 import { readCarried } from '../for-model/words';
 import { hashOf } from '../hash';
+import type { SaidKind } from '../search/hit';
 import { type Entry, type Image, uncopied } from '../sessions/entry';
 import { isObject } from '../values';
 
@@ -11,7 +12,7 @@ export const SHORTEST_STUBBED = 240;
 
 export interface Piece {
   ref: string;
-  kind: 'prompt' | 'reply' | 'summary' | 'tool-input' | 'tool-result';
+  kind: SaidKind;
   text: string;
   images?: Image[];
 }
@@ -37,7 +38,7 @@ export function textsIn(value: unknown): string[] {
 export const longTexts = (input: unknown): string[] =>
   textsIn(input).filter(({ length }) => length >= SHORTEST_STUBBED);
 
-const piece = (kind: Piece['kind'], text: string | undefined, images?: Image[]): Piece[] =>
+const piece = (kind: SaidKind, text: string | undefined, images?: Image[]): Piece[] =>
   text || images?.length ? [{ ref: refOf(text ?? '', images), kind, text: text ?? '', images }] : [];
 
 /** A copy has the pieces of its original, which a fork may lack. */

@@ -21,7 +21,7 @@ export const notUnderstood = (version?: string): Measurement => ({
 });
 
 /** Hooks hear of a compaction before its boundary is on disk. Until then the last reply's size is stale. */
-export function afterCompaction(measurement: Measurement, compactedAt: number | undefined): Measurement {
+function afterCompaction(measurement: Measurement, compactedAt: number | undefined): Measurement {
   if (compactedAt === undefined || measurement.state === 'compacted') return measurement;
   const isNewer = measurement.state === 'measured' && (measurement.at ?? Number.POSITIVE_INFINITY) > compactedAt;
   return isNewer ? measurement : { state: 'compacted', contextTokens: null, at: compactedAt };

@@ -8,6 +8,8 @@ export interface Request {
   /** When its reply began to be written. */
   at: number;
   tokens: number;
+  /** The size that the agent showed after it, if that is more than what was sent. */
+  size?: number;
   cacheRead: number;
   cacheWritten: number;
   /** How long what it wrote lasts, where the API says. */
@@ -16,6 +18,15 @@ export interface Request {
 
 /** After a `break`, such as a compaction, the conversation is another one. */
 export type Usage = Request | { kind: 'break' };
+
+/** Oldest first. It reads no further than it must. */
+export function latestSizes(newestFirst: Iterable<Usage>, count: number): number[] {
+  const sizes: number[] = [];
+  for (const usage of newestFirst) {
+    if (usage.kind === 'request' && sizes.unshift(usage.size ?? usage.tokens) === count) break;
+  }
+  return sizes;
+}
 
 /** From the tokens that a request wrote to each of Anthropic's two caches. */
 export function cacheTtl(forAnHour: unknown, forFiveMinutes: unknown): number | undefined {

@@ -1,5 +1,6 @@
-const linesOf = (text: string): string[] =>
-  text.match(/[^\n]*\n|[^\n]+/g)?.map((line) => line.replace(/\n?$/, '\n')) ?? [];
+import { wholeLines } from '../format';
+
+const linesOf = (text: string): string[] => wholeLines(text).map((line) => line.replace(/\n?$/, '\n'));
 
 function oneAfterOther(theirs: string, mine: string): string {
   if (`\n${theirs}`.includes(`\n${mine}`)) return theirs;

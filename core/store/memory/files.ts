@@ -14,8 +14,7 @@ import { normalizeText, withLines } from '../files/document';
 import { expandPath, pathIn } from '../files/home';
 import { isWithin, realPath } from '../files/paths';
 import { readText, statIfExists } from '../files/read';
-import type { Place } from '../projects/projects';
-import { rootOfSetting } from '../projects/projects';
+import { type Place, rootOfSetting } from '../projects/projects';
 import { oldProjectPath } from '../sessions/format-1';
 import { withoutDeleted, withoutDeletedNotes } from './without-deleted';
 

@@ -6,8 +6,7 @@ import { pathIn } from '../files/home';
 import { assertFolder, type Move } from '../files/move';
 import { isWithin, realPath } from '../files/paths';
 import { readBytes, statIfExists } from '../files/read';
-import type { Place } from '../projects/projects';
-import { rootOfSetting, withSettings } from '../projects/projects';
+import { type Place, rootOfSetting, withSettings } from '../projects/projects';
 import { saveSetting } from '../settings/save';
 import { earlierDir } from './earlier';
 import {

@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
-import type { InjectionCap } from '../../rules/agents/profile';
-import { exceeds } from '../../rules/agents/profile';
+import { exceeds, type InjectionCap } from '../../rules/agents/profile';
 import { Failed } from '../../rules/failures/failed';
 import type { Failure } from '../../rules/failures/failure';
 import type { HandoffLabel } from '../../rules/memory/handoffs';
@@ -8,8 +7,7 @@ import { normalizeText } from '../files/document';
 import { replaceText } from '../files/kept';
 import { withLock } from '../files/lock';
 import { readBytes } from '../files/read';
-import type { Place } from '../projects/projects';
-import { registerProject } from '../projects/projects';
+import { type Place, registerProject } from '../projects/projects';
 import { branchOf } from '../projects/worktrees';
 import { deliveriesOf, fingerprintHandoff, resetDeliveries } from './deliveries';
 import { keepingOf } from './earlier';

@@ -3,8 +3,7 @@
 import { entryStart } from '../../rules/capture/entry-line';
 import { planInjection } from '../../rules/injection/plan';
 import type { Plan, Section, StartSource } from '../../rules/memory/sections';
-import type { Place } from '../projects/projects';
-import { registerProject } from '../projects/projects';
+import { type Place, registerProject } from '../projects/projects';
 import { takeNewPins } from '../sessions/live';
 import { logInjection } from '../sessions/log';
 import { type Cleared, clearedSection, ownPins } from './cleared';

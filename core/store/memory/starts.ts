@@ -5,8 +5,7 @@ import { sessionPath } from '../../rules/sessions/folder';
 import { asList, asText } from '../../rules/values';
 import { statIfExists } from '../files/read';
 import { peekState, writeState } from '../files/state';
-import type { Place } from '../projects/projects';
-import { addMember, membersOf } from '../projects/projects';
+import { addMember, membersOf, type Place } from '../projects/projects';
 import { latestOf, oldMembersOf, oldProjectPath } from '../sessions/format-1';
 
 const STARTS_PER_SESSION = 3;

@@ -3,8 +3,7 @@
 import { isAbsolute, join, relative } from 'node:path';
 import type { Project } from '../../rules/sessions/session';
 import type { Settings } from '../../rules/settings/schema';
-import type { Surroundings } from '../files/home';
-import { expandPath } from '../files/home';
+import { expandPath, type Surroundings } from '../files/home';
 import { isWithin } from '../files/paths';
 import { listFolder } from '../files/read';
 import { locate, realPathOf } from './folders';

@@ -2,8 +2,7 @@
 // open may be running that release's hooks or plugin module, which know no other place.
 
 import { join } from 'node:path';
-import type { SessionFile } from '../../rules/sessions/folder';
-import { sessionPath } from '../../rules/sessions/folder';
+import { type SessionFile, sessionPath } from '../../rules/sessions/folder';
 import { isSessionId } from '../../rules/sessions/record';
 import { pathIn } from '../files/home';
 import { listFolder, statIfExists } from '../files/read';

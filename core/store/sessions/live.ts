@@ -3,8 +3,7 @@
 import { newPinsNotice } from '../../rules/for-model/pins';
 import type { LiveFiles, Mailbox } from '../../rules/live/protocol';
 import { openMarkPath, sessionPath } from '../../rules/sessions/folder';
-import type { Report } from '../../rules/sessions/report';
-import { parseReport } from '../../rules/sessions/report';
+import { parseReport, type Report } from '../../rules/sessions/report';
 import { peekState, writeState } from '../files/state';
 import { takeFile, touch, writeAtomic } from '../files/write';
 import { latestOf, oldLivePath } from './format-1';
@@ -14,7 +13,7 @@ export const liveFiles: LiveFiles = {
   put: async (path, text) => writeAtomic(path, text),
 };
 
-export const reportPath = (home: string, id: string): string =>
+const reportPath = (home: string, id: string): string =>
   latestOf(home, id, 'report.json', oldLivePath(home, id, 'report.json'));
 
 export function readReport(home: string, id: string): Report | undefined {

@@ -4,19 +4,20 @@ import { failureOf, hasFailed } from '../../rules/failures/failed';
 import type { ReportFailure } from '../../rules/failures/failure';
 import { eventOf } from '../../rules/sessions/events';
 import { openMarkPath, sessionPath } from '../../rules/sessions/folder';
-import type { Observation, SessionRecord, SessionRecords } from '../../rules/sessions/record';
 import {
   isSessionId,
   latestRecord,
+  type Observation,
   observe,
   paneIn,
   parseRecord,
   prune,
+  type SessionRecord,
+  type SessionRecords,
   SIDECAR_AGE,
   serializeRecord,
 } from '../../rules/sessions/record';
-import type { Json } from '../../rules/values';
-import { asObject } from '../../rules/values';
+import { asObject, type Json } from '../../rules/values';
 import { pathIn } from '../files/home';
 import { withLock } from '../files/lock';
 import { hostName, pidSpace, stillRuns } from '../files/process';

@@ -1,10 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failed, failureOf, storedFailure } from '../../rules/failures/failed';
-import type { CompactRequest, Mailbox } from '../../rules/live/protocol';
-import { serialize } from '../../rules/live/protocol';
+import { type CompactRequest, type Mailbox, serialize } from '../../rules/live/protocol';
 import { whyNotFocused, whyNotNow } from '../../rules/live/readiness';
-import type { Asker, Method } from '../../rules/sessions/events';
-import { LONGEST_COMPACTION } from '../../rules/sessions/events';
+import { type Asker, LONGEST_COMPACTION, type Method } from '../../rules/sessions/events';
 import { withoutInternals } from '../../rules/sessions/report';
 import type { GaugedSession } from '../../rules/sessions/session';
 import { SECOND } from '../../rules/time';

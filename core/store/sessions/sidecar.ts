@@ -1,10 +1,8 @@
 // session-stats.json: an export of the latest sessions, for other programs.
 
 import type { ReportFailure } from '../../rules/failures/failure';
-import type { SessionRecords } from '../../rules/sessions/record';
-import { parseRecord } from '../../rules/sessions/record';
-import type { Json } from '../../rules/values';
-import { asObject, isObject } from '../../rules/values';
+import { parseRecord, type SessionRecords } from '../../rules/sessions/record';
+import { asObject, isObject, type Json } from '../../rules/values';
 import { pathIn } from '../files/home';
 import { readState, recoverState, writeState } from '../files/state';
 
