@@ -5,7 +5,7 @@ import { type FSWatcher, realpathSync, statSync, watch } from 'node:fs';
  * Folders that cannot be watched are left to the periodic tick.
  */
 export class FolderWatcher {
-  private readonly watchers = new Map<string, { inode: number; watcher: FSWatcher }>();
+  private readonly watchers = new Map<string, { identity: string; watcher: FSWatcher }>();
 
   constructor(private readonly onChange: (folder: string, name: string | null) => void) {}
 
@@ -18,15 +18,16 @@ export class FolderWatcher {
 
   private begin(folder: string): boolean {
     try {
-      // A folder that was deleted and made again needs a new watch.
-      const { ino: inode } = statSync(folder);
-      if (this.watchers.get(folder)?.inode === inode) return false;
+      // A folder that was deleted and made again needs a new watch, and is often given the same inode.
+      const { ino, birthtimeNs } = statSync(folder, { bigint: true });
+      const identity = `${ino} ${birthtimeNs}`;
+      if (this.watchers.get(folder)?.identity === identity) return false;
       this.release(folder);
       // On Windows, watching a short name such as RUNNER~1 aborts the whole process.
       const watcher = watch(realpathSync.native(folder), { persistent: false }, (_, name) =>
         this.onChange(folder, name),
       );
-      this.watchers.set(folder, { inode, watcher: watcher.on('error', () => this.release(folder)) });
+      this.watchers.set(folder, { identity, watcher: watcher.on('error', () => this.release(folder)) });
       return true;
     } catch {
       this.release(folder);
