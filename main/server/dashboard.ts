@@ -25,6 +25,10 @@ const KEEP_ALIVE = 2 * MINUTE;
 // Any port, because an SSH tunnel may end on another.
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
+/** Windows reserves whole ranges of ports, as for Hyper-V and WSL, and denies access to them. */
+export const isPortTaken = (code: string | undefined, platform: NodeJS.Platform): boolean =>
+  code === 'EADDRINUSE' || (code === 'EACCES' && platform === 'win32');
+
 function refuse(response: ServerResponse, status: number, reason: string): void {
   response
     .writeHead(status, { ...SECURITY_HEADERS, 'content-type': 'text/plain; charset=utf-8', connection: 'close' })
@@ -94,7 +98,7 @@ export class Dashboard {
         if (port === undefined) this.bookmark.port ??= this.port;
         return;
       } catch (error) {
-        if (errorCode(error) !== 'EADDRINUSE') throw error;
+        if (!isPortTaken(errorCode(error), process.platform)) throw error;
       }
     }
     throw new Failed({ code: 'port-in-use', port: port ?? USUAL_PORT });
