@@ -5,7 +5,7 @@ Map.groupBy ??= (items, keyOf) =>
   [...items].reduce((groups, item) => groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]), new Map());
 
 /** Suites that kill a program at every step, start it many times, put it under load, or hold it to all that was released. */
-const SLOW = '{core,hooks,main}/**/*.slow.test.ts';
+const SLOW = '{core,hooks,main,scripts}/**/*.slow.test.ts';
 
 export default defineConfig({
   test: {
@@ -25,5 +25,8 @@ export default defineConfig({
     isolate: false,
     setupFiles: ['testing/setup.ts'],
     testTimeout: 60_000,
+    expect: { poll: { timeout: 20_000, interval: 15 } },
+    // Transforming the source is kept from one run to the next.
+    fsModuleCache: true,
   },
 });

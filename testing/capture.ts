@@ -1,8 +1,9 @@
-import { chmodSync, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { claudeCodeSource } from '../core/agents/claude-code/source';
 import { queueCapture } from '../core/jobs/capture/queue';
 import { readJobs } from '../core/store/queue/jobs';
+import { fakeProgram } from './sandbox';
 import { sandbox } from './unit';
 
 export const aNote = (title, fields = {}) => ({ type: 'note', title, body: `About ${title}.`, ...fields });
@@ -20,7 +21,7 @@ export const anAdr = (title) => ({
 export function captureSandbox(notes = {}) {
   const box = sandbox();
   const [answerPath, callsPath] = [join(box.root, 'answer'), join(box.root, 'calls')];
-  const scriptModel = (commands) => chmodSync(box.write(join(box.bin, 'claude'), `#!/bin/sh\n${commands}\n`), 0o755);
+  const scriptModel = (commands) => fakeProgram(box, 'claude', commands);
   const answer = (result) => {
     box.write(answerPath, { type: 'result', usage: { input_tokens: 900, output_tokens: 100 }, ...result });
     scriptModel(`cat >>${callsPath}; printf '\\f' >>${callsPath}; cat ${answerPath}`);

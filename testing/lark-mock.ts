@@ -1,8 +1,8 @@
 // A loopback server that checks requests as Lark's documentation describes them.
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { longConnection } from './lark-connection';
+import { onLoopback } from './servers';
 
 export const LARK_SECRET = 'secret-of-the-test-app';
 /** The SDK takes only the second form. */
@@ -30,7 +30,7 @@ function isCard(card) {
 }
 
 /** What its reader sees. */
-export function readCard(card) {
+function readCard(card) {
   const elements = card.body.elements.flatMap(partsOf);
   const buttons = elements.filter(({ tag }) => tag === 'button');
   return {
@@ -107,9 +107,7 @@ export async function startLarkMock() {
     answer(200, { code: 0, data: { message_id: message.id, chat_id: 'oc_owner' } });
   });
   const line = longConnection(server);
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return Object.assign(lark, {
-    url: `http://127.0.0.1:${server.address().port}`,
+  return Object.assign(await onLoopback(server, lark), {
     env: {
       LARK_SESSION_NUDGE_ENABLED: 'true',
       LARK_APP_ID: 'cli_test',
@@ -128,10 +126,6 @@ export async function startLarkMock() {
       if (answer.card && !(answer.card.type === 'raw' && isCard(answer.card.data))) return { failure: 'bad card' };
       if (answer.card) Object.assign(lark.messages.find(({ id }) => id === on) ?? {}, readCard(answer.card.data));
       return answer;
-    },
-    close() {
-      line.drop();
-      server.close().closeAllConnections();
     },
   });
 }

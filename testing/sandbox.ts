@@ -1,7 +1,16 @@
 // A throwaway user: their home, a project, and an environment with nothing of the machine's own in it.
 import { execFile, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
@@ -20,6 +29,15 @@ export const killAt = (step) => ({
   NODE_OPTIONS: `--require ${JSON.stringify(join(ROOT, 'testing', 'kill-at.cjs'))}`,
 });
 export const IS_WINDOWS = process.platform === 'win32';
+/** Elsewhere a server would reach the user's real keyring and notifications. */
+export const IS_LINUX = process.platform === 'linux';
+
+/** Puts a shell script on a sandbox's PATH, and returns its file. */
+export function fakeProgram(box, name, commands) {
+  const path = box.write(join(box.bin, name), `#!/bin/sh\n${commands}\n`);
+  chmodSync(path, 0o755);
+  return path;
+}
 
 const argsOf = ({ hooks: [hook] }) =>
   hook.args.map((arg) => arg.replace(/\$\{CLAUDE_PLUGIN_ROOT}/, join(OUT, 'plugin')));

@@ -4,7 +4,8 @@ import { createServer, request as forward } from 'node:http';
 import { connect, createServer as createTcpServer } from 'node:net';
 import { text } from 'node:stream/consumers';
 
-async function started(server, own, scheme = 'http') {
+/** Gives `own` the server's `url`, and a `close` that also drops its connections. */
+export async function onLoopback(server, own, scheme = 'http') {
   const sockets = new Set();
   server.on('connection', (socket) => sockets.add(socket.on('error', () => {})));
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -26,7 +27,7 @@ export function startWebhook() {
     if (!isValid || !body.text) response.writeHead(400).end('no_text');
     else if (status !== 'hang') response.writeHead(status, headers).end(status === 200 ? 'ok' : request.url);
   });
-  return started(server, own);
+  return onLoopback(server, own);
 }
 
 function tunnel(socket, port, greeting) {
@@ -55,7 +56,7 @@ export function startProxy() {
     if (isAllowed(request, target)) tunnel(socket, target.port, 'HTTP/1.1 200 OK\r\n\r\n');
     else socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
   });
-  return started(server, own);
+  return onLoopback(server, own);
 }
 
 /** SOCKS 5, to loopback alone. */
@@ -70,5 +71,5 @@ export function startSocksProxy() {
       });
     }),
   );
-  return started(server, own, 'socks5');
+  return onLoopback(server, own, 'socks5');
 }

@@ -1,18 +1,12 @@
 // What the tests of the released surface share. The fixture was recorded from 0.1.0: nothing in it may change or go.
-import { chmodSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, vi } from 'vitest';
+import { expect } from 'vitest';
 import { BIN, ROOT } from './sandbox';
 import { startServer } from './server';
+import { eventually } from './waiting';
 
 export const RELEASED = JSON.parse(readFileSync(join(ROOT, 'testing', 'fixtures', 'surface-0.1.0.json'), 'utf8'));
-
-/** Elsewhere a server would reach the user's real keyring and notifications. */
-export const IS_LINUX = process.platform === 'linux';
-
-export const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interval: 15 });
-
-export const becomes = (read, expected) => eventually(async () => expect(await read()).toMatchObject(expected));
 
 /** One `path: type` for each value. The items of a list share a path. */
 export function shapeOf(value, path = '$') {
@@ -88,9 +82,6 @@ export async function serve(box, args = ['serve', '--port', '0'], env = {}) {
   };
   return { ...server, post, snapshot: async () => (await post('snapshot')).value };
 }
-
-export const fakeProgram = (box, name, commands) =>
-  chmodSync(box.write(join(box.bin, name), `#!/bin/sh\n${commands}\n`), 0o755);
 
 export function writeOmpSession(box, agentDir, id, tokens) {
   const timestamp = new Date().toISOString();

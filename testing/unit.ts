@@ -16,6 +16,13 @@ export function sandbox() {
   return box;
 }
 
+/** A mock server, which is closed when the test ends. */
+export async function running(starting) {
+  const server = await starting;
+  onTestFinished(server.close);
+  return server;
+}
+
 /** The real service on a clock that the test drives, with notifications collected in a list. */
 export async function startService(box, { env = {}, host = {}, time = { ahead: 0 } } = {}) {
   const notices = [];

@@ -24,3 +24,10 @@ test.runIf(hasShared && !IS_WINDOWS).each([
   expect(box.json('measure', path)).toEqual({ contextTokens: after, state: 'measured' });
   expect(box.json('receipts', path).receipts).toMatchObject([{ before, after, summary, messages: { held: 1, left } }]);
 });
+
+test.runIf(hasShared)('the public transcripts measure right, through the command', () => {
+  const [box, folder] = [sandbox(), join(SHARED, 'public-transcripts')];
+  const files = Object.entries(JSON.parse(box.read(folder, 'expected.json')));
+  expect(files.length).toBeGreaterThan(0);
+  for (const [name, expected] of files) expect(box.json('measure', join(folder, name)), name).toEqual(expected);
+});

@@ -1,11 +1,10 @@
 // The real Claude Code client, with a throwaway home, an empty environment and a mock API.
-import { execFile, execFileSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import { expect } from '@playwright/test';
-import { program } from './programs';
+import { program, runToEnd } from './programs';
 
 export function claudeClient(box, api) {
   symlinkSync(program('claude', 'node_modules', '.bin', 'claude'), join(box.bin, 'claude'));
@@ -115,12 +114,7 @@ function clientIn(box, api, cwd) {
       await client.send('/exit');
       await expect.poll(isRunning, { intervals: [100] }).toBe(false);
     },
-    /** One headless run. */
-    async ask(prompt, ...flags) {
-      const run = promisify(execFile)(binary, ['-p', prompt, ...flags], options);
-      run.child.stdin.end();
-      return (await run).stdout;
-    },
+    ask: async (prompt, ...flags) => (await runToEnd(binary, ['-p', prompt, ...flags], options)).stdout,
     async close() {
       if (panes().length === 0) return;
       tmux('kill-server');

@@ -13,14 +13,13 @@ import { opencodeClient } from './opencode';
 
 export { expect };
 
-const inTerminal =
-  (start) =>
-  async ({ box }, use, { expectedStatus }) => {
-    const client = await start(box);
-    await use(client);
-    if (test.info().status !== expectedStatus && client.isRunning()) console.log(client.screen());
-    await client.close();
-  };
+/** A test that fails prints its agent's screen. */
+async function inTerminal(client, use) {
+  await use(client);
+  const { status, expectedStatus } = test.info();
+  if (status !== expectedStatus && client.isRunning()) console.log(client.screen());
+  await client.close();
+}
 
 export const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
@@ -65,15 +64,10 @@ export const test = base.extend({
     await use(client);
     await client.close();
   },
-  codex: inTerminal(codexClient),
-  opencode: inTerminal(opencodeClient),
-  gemini: inTerminal(geminiClient),
-  claude: async ({ box, api }, use, { expectedStatus }) => {
-    const client = claudeClient(box, api);
-    await use(client);
-    if (test.info().status !== expectedStatus && client.isRunning()) console.log(client.screen());
-    await client.close();
-  },
+  codex: async ({ box }, use) => inTerminal(await codexClient(box), use),
+  opencode: async ({ box }, use) => inTerminal(await opencodeClient(box), use),
+  gemini: async ({ box }, use) => inTerminal(await geminiClient(box), use),
+  claude: ({ box, api }, use) => inTerminal(claudeClient(box, api), use),
   /** Starts the real app in the sandbox. `shown` lists the notifications since. */
   launch: async ({ box }, use) => {
     const apps = [];

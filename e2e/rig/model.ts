@@ -1,7 +1,7 @@
 // A scripted model on loopback, in the three APIs that agents other than Claude Code speak.
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { onLoopback } from '../../testing/servers';
 
 const stream = (response, events, headers = {}) => {
   response.writeHead(200, { 'content-type': 'text/event-stream', ...headers });
@@ -140,11 +140,8 @@ export async function startModel(api) {
   server.on('upgrade', (_, socket) =>
     socket.on('error', () => {}).end('HTTP/1.1 426 Upgrade Required\r\ncontent-length: 0\r\n\r\n'),
   );
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return Object.assign(model, {
-    url: `http://127.0.0.1:${server.address().port}`,
+  return Object.assign(await onLoopback(server, model), {
     ofKind: (kind) => model.requests.filter((request) => request.kind === kind).map(({ text }) => text),
     last: () => model.requests.findLast(({ kind }) => kind === 'text'),
-    close: () => server.close().closeAllConnections(),
   });
 }

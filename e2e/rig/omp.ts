@@ -1,13 +1,13 @@
 // The real OMP, with a throwaway home, an empty environment and a loopback mock of an OpenAI-style API.
-import { execFile, execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { promisify } from 'node:util';
 import { expect } from '@playwright/test';
+import { fakeProgram } from '../../testing/sandbox';
 import { CHAT, startModel } from './model';
-import { program } from './programs';
+import { program, runToEnd } from './programs';
 
 export async function ompClient(box) {
   const model = await startModel(CHAT);
@@ -38,8 +38,7 @@ export async function ompClient(box) {
   const [bun, cli] = ['@oven/bun-linux-x64/bin/bun', '@oh-my-pi/pi-coding-agent/dist/cli.js'].map((path) =>
     program('omp/node_modules', path),
   );
-  const binary = box.write(join(box.bin, 'omp'), `#!/bin/sh\nexec "${bun}" --no-install "${cli}" "$@"\n`);
-  chmodSync(binary, 0o755);
+  const binary = fakeProgram(box, 'omp', `exec "${bun}" --no-install "${cli}" "$@"`);
 
   let child = { exitCode: 0 };
   let events = [];
@@ -89,11 +88,7 @@ export async function ompClient(box) {
       createInterface(child.stdout).on('line', (line) => events.push(JSON.parse(line)));
       return sees({ type: 'ready' });
     },
-    print(...flags) {
-      const run = promisify(execFile)(binary, ['-p', ...argumentsWith(flags)], options);
-      run.child.stdin.end();
-      return run;
-    },
+    print: (...flags) => runToEnd(binary, ['-p', ...argumentsWith(flags)], options),
     async turn(message) {
       await send({ type: 'prompt', message }, { type: 'agent_end' });
       await expect.poll(() => box.json('status').sessions[0].activity).not.toBe('working');

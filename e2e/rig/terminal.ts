@@ -1,11 +1,10 @@
 // An agent in a terminal of its own, talking to a scripted model.
-import { execFile, execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import { expect } from '@playwright/test';
-import { program } from './programs';
+import { program, runToEnd } from './programs';
 
 const PATIENT = { timeout: 30_000, intervals: [100] };
 
@@ -65,12 +64,7 @@ export function terminalFor(box, name, model, ready) {
       await terminal.send(command);
       await expect.poll(terminal.isRunning, PATIENT).toBe(false);
     },
-    /** One headless run. */
-    async run(...args) {
-      const run = promisify(execFile)(binary, args, options);
-      run.child.stdin.end();
-      return (await run).stdout;
-    },
+    run: async (...args) => (await runToEnd(binary, args, options)).stdout,
     async close() {
       // Its last hook still writes to the home that is about to be removed.
       if (tmux('kill-server').status === 0) await sleep(1000);

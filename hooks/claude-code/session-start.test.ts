@@ -1,11 +1,12 @@
 import { appendFileSync, mkdirSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { memoryFolder } from '../../testing/memory';
 import { sandbox, startService } from '../../testing/unit';
 
 function project(files = {}) {
   const box = sandbox();
-  const { dir } = box.json('memory');
+  const dir = memoryFolder(box);
   for (const [name, text] of Object.entries(files)) box.write(join(dir, name), text);
   let sessions = 0;
   const start = (source = 'startup', id = `s${sessions++}`, env = {}) =>

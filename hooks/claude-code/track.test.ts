@@ -1,10 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, utimesSync } from 'node:fs';
+import { existsSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { hasShared, SHARED, sandbox } from '../../testing/unit';
-
-const SOON = { timeout: 10_000 };
+import { sandbox } from '../../testing/unit';
 
 test('Stop writes the exact size in the sidecar’s format', () => {
   const box = sandbox();
@@ -25,7 +23,7 @@ test.each([
   const transcript = box.transcript('a').prompt('Hello', { promptId: 'p1' }).reply(1000);
   before(transcript);
   const { child, done } = box.startHook('Stop', 'a', { last_assistant_message: text, prompt_id: 'p2' });
-  await expect.poll(() => box.sidecar().a.context_tokens, SOON).toBe(1000);
+  await expect.poll(() => box.sidecar().a.context_tokens).toBe(1000);
   transcript.prompt('More', { promptId: 'p2' }).reply(2000, text);
   // What it prints would be given to the model.
   expect([await done, child.exitCode]).toEqual(['', 0]);
@@ -96,27 +94,3 @@ test.each(['', 'not json', '{"session_id":"../x"}'])('given %j a hook is silent,
   });
   expect(box.read(box.home, 'logs', 'hooks.log')).toContain('"ERROR"');
 });
-
-test.skipIf(!hasShared)(
-  'the real client’s payloads in ../shared are all understood (skipped where it is absent)',
-  () => {
-    const box = sandbox();
-    const folder = join(SHARED, 'samples', 'hooks');
-    for (const name of readdirSync(folder).filter(
-      (file) => !/^(statusLine|Subagent|ConfigChange|Notification.idle)/.test(file),
-    )) {
-      const {
-        hook_event_name: event,
-        session_id: id,
-        transcript_path,
-        cwd,
-        ...fields
-      } = JSON.parse(box.read(folder, name));
-      // Without its reply on disk, Stop would wait for it.
-      if (event === 'Stop') box.transcript(id).prompt('Go on.').reply(1000, fields.last_assistant_message);
-      expect(box.hook(event, id, fields), name).toMatchObject({ status: 0, stderr: '' });
-      expect(box.sidecar()[id], name).toBeDefined();
-    }
-    expect(existsSync(join(box.home, 'logs', 'hooks.log'))).toBe(false);
-  },
-);

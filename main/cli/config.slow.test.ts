@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { eventually } from '../../testing/surface';
 import { sandbox, startService } from '../../testing/unit';
+import { eventually } from '../../testing/waiting';
 
 function configured(text) {
   const box = sandbox();

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { eventually, releasedModule } from '../../testing/surface';
+import { releasedModule } from '../../testing/surface';
 import { sandbox } from '../../testing/unit';
+import { eventually } from '../../testing/waiting';
 
 const [FLOW, PAGE, OMP_LIKE] = [
   'aaaa1111-0000-4000-8000-000000000000',

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { HOUR } from '../../core/rules/time';
-import { eventually } from '../../testing/surface';
 import { sandbox, startService } from '../../testing/unit';
+import { eventually } from '../../testing/waiting';
 
 function twoHeavySessions() {
   const box = sandbox();

@@ -5,11 +5,10 @@ import { existsSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { BIN, createSandbox } from '../../testing/sandbox';
+import { BIN, createSandbox, IS_LINUX } from '../../testing/sandbox';
 import {
   collectShapes,
   collectUses,
-  IS_LINUX,
   RELEASED,
   releasedModule,
   serve,

@@ -2,8 +2,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { createSandbox } from '../../testing/sandbox';
-import { becomes, collectCalls, eventually, IS_LINUX, RELEASED, serve, writeNote } from '../../testing/surface';
+import { createSandbox, IS_LINUX } from '../../testing/sandbox';
+import { collectCalls, RELEASED, serve, writeNote } from '../../testing/surface';
+import { becomes, eventually } from '../../testing/waiting';
 
 let [box, server, projectId] = [];
 const { call, expectKept } = collectCalls('memory', () => server);

@@ -5,19 +5,9 @@ import { get } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { LARK_SECRET, startLarkMock } from '../../testing/lark-mock';
-import { createSandbox } from '../../testing/sandbox';
-import {
-  becomes,
-  collectCalls,
-  eventually,
-  fakeProgram,
-  IS_LINUX,
-  RELEASED,
-  releasedModule,
-  serve,
-  shapeOf,
-  writeOmpSession,
-} from '../../testing/surface';
+import { createSandbox, fakeProgram, IS_LINUX } from '../../testing/sandbox';
+import { collectCalls, RELEASED, releasedModule, serve, shapeOf, writeOmpSession } from '../../testing/surface';
+import { becomes, eventually } from '../../testing/waiting';
 
 const REPORT = {
   autoCompactTokens: 500_000,

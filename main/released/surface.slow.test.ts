@@ -5,17 +5,10 @@ import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startLarkMock } from '../../testing/lark-mock';
-import { OUT } from '../../testing/sandbox';
-import {
-  collectShapes,
-  eventually,
-  IS_LINUX,
-  RELEASED,
-  releasedModule,
-  serve,
-  writeOmpSession,
-} from '../../testing/surface';
+import { IS_LINUX, OUT } from '../../testing/sandbox';
+import { collectShapes, RELEASED, releasedModule, serve, writeOmpSession } from '../../testing/surface';
 import { sandbox } from '../../testing/unit';
+import { eventually } from '../../testing/waiting';
 
 const SETTINGS = Object.entries(RELEASED.settings);
 const column = (name) => Object.fromEntries(SETTINGS.map(([key, setting]) => [key, setting[name]]));

@@ -12,10 +12,11 @@ import { aNote, captureSandbox } from '../../testing/capture';
 import { LARK_SECRET, startLarkMock } from '../../testing/lark-mock';
 import { releasedBuild } from '../../testing/released-build';
 import { filesUnder } from '../../testing/released-home';
-import { BIN, killAt, OUT, WORKER } from '../../testing/sandbox';
+import { BIN, IS_LINUX, killAt, OUT, WORKER } from '../../testing/sandbox';
 import { startServer } from '../../testing/server';
-import { becomes, IS_LINUX, releasedModule } from '../../testing/surface';
+import { releasedModule } from '../../testing/surface';
 import { startService } from '../../testing/unit';
+import { becomes } from '../../testing/waiting';
 
 const NEW = join(OUT, 'plugin');
 const SMALL_WINDOW = { last_assistant_message: 'Done.', context_window: { context_window_size: 200_000 } };

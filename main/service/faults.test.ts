@@ -3,9 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../core/rules/time';
 import { entry, memory } from '../../testing/memory';
+import { idleSession } from '../../testing/sessions';
 import { sandbox, startService } from '../../testing/unit';
-
-const SOON = { timeout: 10_000 };
 
 test('a watched transcript that is cut short, replaced or deleted never shows a stale size', async () => {
   const box = sandbox();
@@ -14,17 +13,17 @@ test('a watched transcript that is cut short, replaced or deleted never shows a 
   transcript.reply(2000);
   const { session, problems } = await startService(box);
   truncateSync(transcript.path, size + 20);
-  await expect.poll(() => session('a').contextTokens, SOON).toBe(1000);
+  await expect.poll(() => session('a').contextTokens).toBe(1000);
   renameSync(box.transcript('b').title('Other').reply(3000).path, transcript.path);
-  await expect.poll(() => session('a'), SOON).toMatchObject({ title: 'Other', contextTokens: 3000 });
+  await expect.poll(() => session('a')).toMatchObject({ title: 'Other', contextTokens: 3000 });
   rmSync(join(box.claudeDir, 'projects'), { recursive: true });
-  await expect.poll(() => session('a'), SOON).toBeUndefined();
+  await expect.poll(() => session('a')).toBeUndefined();
   expect(problems()).toBe('');
 });
 
 test('after a long sleep there is one reminder, not a burst', async () => {
   const box = sandbox();
-  for (const id of ['a', 'b']) box.finishTurn(id, 300_000);
+  for (const id of ['a', 'b']) idleSession(box, id, 300_000);
   const { after, notices } = await startService(box);
   expect([await after(20 * HOUR), await after(0), await after(MINUTE)]).toEqual(['nudged', 'cooldown', 'cooldown']);
   expect(notices).toHaveLength(1);
@@ -32,7 +31,7 @@ test('after a long sleep there is one reminder, not a burst', async () => {
 
 test('a clock that jumps ahead and is set back again does not silence reminders', async () => {
   const box = sandbox();
-  box.finishTurn('a', 300_000);
+  idleSession(box, 'a', 300_000);
   const { after, call, notices } = await startService(box, { time: { ahead: 20 * HOUR } });
   expect(await after(HOUR)).toBe('nudged');
   expect(await after(30 * DAY)).toBe('no-stats');

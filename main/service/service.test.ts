@@ -4,13 +4,12 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DAY, HOUR, localTime, MINUTE } from '../../core/rules/time';
 import { explainSession, sizeWarning } from '../../core/rules/wording/session';
+import { idleSession } from '../../testing/sessions';
 import { sandbox, startService } from '../../testing/unit';
-
-const SOON = { timeout: 10_000 };
 
 async function heavySession(options = undefined) {
   const box = sandbox();
-  const transcript = box.finishTurn('a', 300_000);
+  const transcript = idleSession(box, 'a', 300_000);
   return { box, transcript, ...(await startService(box, options)) };
 }
 
@@ -47,7 +46,7 @@ test('after a compaction no further rung comes, and the next size sets the floor
 
 test('regrowth while the app was closed does not count as the size after a compaction', async () => {
   const box = sandbox();
-  const transcript = box.finishTurn('a', 300_000);
+  const transcript = idleSession(box, 'a', 300_000);
   transcript.compact('Summary');
   box.hook('PostCompact', 'a', { trigger: 'auto' });
   transcript.reply(20_000);
@@ -116,12 +115,12 @@ test('a transcript alone is listed but never nudged, until the registry shows it
 test('a changed transcript is measured again, with no hook and no tick', async () => {
   const { transcript, session } = await heavySession();
   transcript.reply(310_000);
-  await expect.poll(() => session('a').contextTokens, SOON).toBe(310_000);
+  await expect.poll(() => session('a').contextTokens).toBe(310_000);
 });
 
 test('a root that a hook names is searched too', async () => {
   const box = sandbox();
-  box.finishTurn('a', 1000);
+  idleSession(box, 'a', 1000);
   box.transcript('older').reply(2000);
   const { session } = await startService(box, { env: { CLAUDE_CONFIG_DIR: join(box.root, 'elsewhere') } });
   expect(session('older').contextTokens).toBe(2000);

@@ -4,8 +4,7 @@ import type { Handlers, Reply } from '../../core/rules/api/contract';
 import type { Snapshot } from '../../core/rules/api/snapshot';
 import { SECOND } from '../../core/rules/time';
 import { openLog } from '../../core/store/files/log';
-import type { Product } from './features';
-import { assembleProduct } from './features';
+import { assembleProduct, type Product } from './features';
 import type { TickOutcome } from './reminders/monitor';
 import type { Context, Round, ServiceOptions } from './runtime/context';
 import { dispatch, madeStaleBy } from './runtime/dispatch';
@@ -50,7 +49,7 @@ export class Service {
     const log = openLog(options.home, 'service');
     const problems = new Problems(log.warn);
     const settings = new LiveSettings(options, problems);
-    const threadOptions = { ...options, report: problems.report };
+    const threadOptions = { ...options, problems };
     this.problems = problems;
     this.context = {
       ...options,

@@ -69,10 +69,8 @@ test('a session is named by its custom title before the generated one, and by wh
 });
 
 describe.skipIf(!hasShared)('transcripts in ../shared (skipped where that folder is absent)', () => {
-  const answers = (folder) => JSON.parse(readFileSync(join(SHARED, folder, 'expected.json'), 'utf8'));
-
   test('those that the real client wrote measure right', () => {
-    const files = Object.entries(answers('samples').files);
+    const files = Object.entries(JSON.parse(readFileSync(join(SHARED, 'samples', 'expected.json'), 'utf8')).files);
     expect(files.length).toBeGreaterThan(0);
     for (const [name, { contextTokens }] of files) {
       expect(sizeOf(join(SHARED, 'samples', name)), name).toEqual({
@@ -80,14 +78,6 @@ describe.skipIf(!hasShared)('transcripts in ../shared (skipped where that folder
         state: contextTokens ? 'measured' : 'compacted',
       });
     }
-  });
-
-  test('public ones measure right, through the command', () => {
-    const box = sandbox();
-    const files = Object.entries(answers('public-transcripts'));
-    expect(files.length).toBeGreaterThan(0);
-    for (const [name, expected] of files)
-      expect(box.json('measure', join(SHARED, 'public-transcripts', name)), name).toEqual(expected);
   });
 });
 

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { memoryFolder } from '../../../testing/memory';
+import { idleSession } from '../../../testing/sessions';
 import { sandbox } from '../../../testing/unit';
 
 function twoSessions() {
   const box = sandbox();
-  for (const id of ['a', 'b']) box.finishTurn(id, 1000);
+  for (const id of ['a', 'b']) idleSession(box, id, 1000);
   return {
     box,
     slash: (id, command_args) =>
@@ -46,7 +48,7 @@ test('pinning past what fits is refused with the reason, counting each open sess
 test('a pin that looks like a list can be removed as it is listed', () => {
   const { box, slash } = twoSessions();
   slash('a', '--project - - nested');
-  box.write(join(box.json('memory').dir, 'pins.md'), '- - nested\n  * - by hand\n- kept\n');
+  box.write(join(memoryFolder(box), 'pins.md'), '- - nested\n  * - by hand\n- kept\n');
   for (const { text } of box.json('pin').pins.slice(0, 2)) box.cli(['pin', '--remove', '--', text]);
   expect(box.json('pin').pins).toEqual([{ text: 'kept', sessionId: null }]);
 });
@@ -54,10 +56,7 @@ test('a pin that looks like a list can be removed as it is listed', () => {
 test('PINS.md is found, and one bad byte in it costs no pin', () => {
   const { box, slash } = twoSessions();
   slash('a', 'Only for a');
-  box.write(
-    join(box.json('memory').dir, 'PINS.md'),
-    Buffer.from('- Say caf\xe9\r\n- Never push to main\r\n', 'latin1'),
-  );
+  box.write(join(memoryFolder(box), 'PINS.md'), Buffer.from('- Say caf\xe9\r\n- Never push to main\r\n', 'latin1'));
   for (const { stdout } of [box.hook('PreCompact', 'a'), box.hook('SessionStart', 'a', { source: 'compact' })])
     expect(stdout).toContain('- Say caf\uFFFD\n- Never push to main\n- Only for a');
   expect(box.cli(['pin', 'Another'])).toMatchObject({
@@ -74,6 +73,6 @@ test('a subagent is given its own session’s pins, or their path if they are ov
   expect(given('a', 'fork')).toContain('Only for a');
   box.hook('UserPromptSubmit', 'a', { prompt: 'Go on' });
   expect([given('b'), given('a', 'fork')]).toEqual(['', '']);
-  const path = box.write(join(box.json('memory').dir, 'pins.md'), '- A long rule\n'.repeat(2000));
+  const path = box.write(join(memoryFolder(box), 'pins.md'), '- A long rule\n'.repeat(2000));
   expect(JSON.parse(given('b')).hookSpecificOutput.additionalContext.split('\n').slice(1)).toEqual([path]);
 });

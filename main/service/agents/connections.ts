@@ -2,9 +2,9 @@ import type { Agent, Installation } from '../../../core/agents/common/agent';
 import { PROFILES } from '../../../core/agents/profiles';
 import { failureOf } from '../../../core/rules/failures/failed';
 import type { ReportFailure } from '../../../core/rules/failures/failure';
-import type { Runtime } from '../../../core/store/connections/connection';
 import {
   hasConnectionFile,
+  type Runtime,
   readConnection,
   recoverConnection,
   writeConnection,

@@ -1,9 +1,9 @@
 // What the real ntfy server cannot be made to do. The rest is in the end-to-end tests.
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
-import { becomes, eventually } from '../../../testing/surface';
-import { sandbox, startService } from '../../../testing/unit';
+import { onLoopback } from '../../../testing/servers';
+import { running, sandbox, startService } from '../../../testing/unit';
+import { becomes, eventually } from '../../../testing/waiting';
 import { POLICY } from './net/retry';
 
 /** It leaves each stream to the test, and answers whatever is published with `status`. */
@@ -14,10 +14,9 @@ async function subscribed(answer = (_stream) => {}) {
     own.streams.push(response);
     answer(response);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
+  await running(onLoopback(server, own));
   const box = sandbox();
-  box.configure({ ntfy: { url: `http://127.0.0.1:${server.address().port}/topic` } });
+  box.configure({ ntfy: { url: `${own.url}/topic` } });
   own.say = (event) => own.streams.at(-1).write(`${JSON.stringify(event)}\n`);
   return Object.assign(own, { box }, await startService(box));
 }

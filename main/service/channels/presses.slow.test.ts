@@ -2,18 +2,17 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { DAY, HOUR } from '../../../core/rules/time';
 import { LARK_SECRET, startLarkMock } from '../../../testing/lark-mock';
-import { reachableSession } from '../../../testing/reachable';
-import { becomes, eventually } from '../../../testing/surface';
-import { sandbox, startService } from '../../../testing/unit';
+import { reachableSession } from '../../../testing/sessions';
+import { running, sandbox, startService } from '../../../testing/unit';
+import { becomes, eventually } from '../../../testing/waiting';
 
 const TEST = { channel: 'lark', hasButton: true };
 
 async function machine({ lark: shared = undefined, env = {}, config = {}, isProven = true } = {}) {
-  const lark = shared ?? (await startLarkMock());
-  onTestFinished(lark.close);
+  const lark = shared ?? (await running(startLarkMock()));
   const box = sandbox();
   const settings = { lark: { base_url: lark.url, buttons: true }, nudge: { idle_ms: 1, enabled: false }, ...config };
   box.configure(settings);
@@ -312,8 +311,7 @@ test('another program’s events are left for it, and turning buttons off closes
 });
 
 test('a refused secret is shown, and neither it nor the connection’s ticket is logged', async () => {
-  const lark = await startLarkMock();
-  onTestFinished(lark.close);
+  const lark = await running(startLarkMock());
   const box = sandbox();
   box.configure({ lark: { base_url: lark.url, buttons: true } });
   const { call, problems, service } = await startService(box, { env: { ...lark.env, LARK_APP_SECRET: '' } });

@@ -9,8 +9,15 @@ import { hashOf } from '../../../core/rules/hash';
 import { type Poster, posterOf } from '../../../core/rules/messages/poster';
 import { failedPress, judge, type Press, pressed } from '../../../core/rules/messages/press';
 import type { Scene, Subject } from '../../../core/rules/messages/subject';
-import type { Ticket, TicketButton } from '../../../core/rules/messages/ticket';
-import { buttonsFor, compactedByPress, reviewed, TICKETS_LAST, withFate } from '../../../core/rules/messages/ticket';
+import {
+  buttonsFor,
+  compactedByPress,
+  reviewed,
+  TICKETS_LAST,
+  type Ticket,
+  type TicketButton,
+  withFate,
+} from '../../../core/rules/messages/ticket';
 import { MINUTE, SECOND } from '../../../core/rules/time';
 import { readTickets, type TicketBook, writeTickets } from '../../../core/store/sessions/tickets';
 import type { Context } from '../runtime/context';

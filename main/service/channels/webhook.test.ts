@@ -4,18 +4,13 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { HOUR } from '../../../core/rules/time';
 import { startLarkMock } from '../../../testing/lark-mock';
 import { startProxy, startSocksProxy, startWebhook } from '../../../testing/servers';
-import { becomes } from '../../../testing/surface';
-import { sandbox, startService } from '../../../testing/unit';
+import { idleSession } from '../../../testing/sessions';
+import { running, sandbox, startService } from '../../../testing/unit';
+import { becomes } from '../../../testing/waiting';
 import { request } from './net/http';
 
 const PATH = '/services/T0/B0/hidden-part';
 const TEST = { channel: 'webhook' };
-
-async function running(starting) {
-  const server = await starting;
-  onTestFinished(server.close);
-  return server;
-}
 
 function setEnv(variables) {
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
@@ -25,7 +20,7 @@ function setEnv(variables) {
 async function heavySession({ title = 'Checkout', host = {} } = {}) {
   const [webhook, box] = [await running(startWebhook()), sandbox()];
   box.configure({ webhook: { url: webhook.url + PATH } });
-  box.finishTurn('a', 300_000, { title });
+  idleSession(box, 'a', 300_000, { title });
   return { webhook, box, ...(await startService(box, { host })) };
 }
 

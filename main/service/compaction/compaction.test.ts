@@ -3,36 +3,19 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { answerRequest } from '../../../core/rules/live/protocol';
 import { sessionPath } from '../../../core/rules/sessions/folder';
 import { HOUR, MINUTE, SECOND } from '../../../core/rules/time';
 import { explainSession } from '../../../core/rules/wording/session';
-import { liveFiles, ownMailbox } from '../../../core/store/sessions/live';
 import { requestCompaction } from '../../../core/store/sessions/request';
+import { idleSession, moduleIn } from '../../../testing/sessions';
 import { sandbox, startService } from '../../../testing/unit';
-
-const SOON = { timeout: 10_000 };
 
 /** A heavy session, with the agent's end of the protocol answering for it. */
 async function liveSession({ config = {}, report = {}, isAnswering = true, host = {} } = {}) {
   const box = sandbox();
   box.configure(config);
-  box.finishTurn('a', 300_000);
-  box.write(sessionPath(box.home, 'a', 'report.json'), report);
-  const agent = {
-    compactions: 0,
-    busy: false,
-    now: Date.now,
-    tokens: 300_000,
-    isBusy: () => agent.busy,
-    size: () => agent.tokens,
-    restate() {},
-    compact: async () => agent.compactions++,
-  };
-  const answer = () => answerRequest(ownMailbox(box.home, 'a'), liveFiles, agent);
-  const timer = isAnswering && setInterval(answer, 20);
-  onTestFinished(() => clearInterval(timer));
-  return { box, agent, answer, ...(await startService(box, { host })) };
+  idleSession(box, 'a', 300_000);
+  return { box, ...moduleIn(box, 'a', report, { isAnswering }), ...(await startService(box, { host })) };
 }
 
 test('the agent’s own auto-compact point replaces the estimate', async () => {
@@ -49,18 +32,18 @@ test('a request runs once, however many ask or listen', async () => {
   await expect(call('compact.now', { sessionId: 'a' })).rejects.toThrow('already');
   await Promise.all([answer(), answer(), first]);
   await answer();
-  expect(agent.compactions).toBe(1);
+  expect(agent.asked).toEqual(['summary']);
 });
 
 test('a request is refused during a turn, by whichever end knows of it', async () => {
   const { box, call, agent, session } = await liveSession();
-  agent.busy = true;
+  agent.isBusy = () => true;
   await expect(call('compact.now', { sessionId: 'a' })).rejects.toThrow('middle of a turn');
   expect(session('a').compacting.phase).toBe('failed');
-  agent.busy = false;
+  agent.isBusy = () => false;
   box.hook('UserPromptSubmit', 'a');
   expect(box.cli(['compact', 'a'])).toMatchObject({ status: 1, stderr: expect.stringContaining('middle of a turn') });
-  expect(agent.compactions).toBe(0);
+  expect(agent.asked).toEqual([]);
 });
 
 test('an unanswered request is withdrawn, and one left behind expires', async () => {
@@ -72,7 +55,7 @@ test('an unanswered request is withdrawn, and one left behind expires', async ()
   expect(existsSync(path)).toBe(false);
   box.write(path, { id: 'old', expiresAt: Date.now() - 1 });
   await answer();
-  expect(agent.compactions).toBe(0);
+  expect(agent.asked).toEqual([]);
 });
 
 test('a session on another machine has not quit when a process here with its number does', async () => {
@@ -85,7 +68,7 @@ test('a session on another machine has not quit when a process here with its num
   const compacting = call('compact.now', { sessionId: 'a' });
   namesake.kill();
   await Promise.all([compacting, once(namesake, 'exit').then(() => sleep(300).then(answer))]);
-  expect(agent.compactions).toBe(1);
+  expect(agent.asked).toEqual(['summary']);
 });
 
 test('the notification offers Compact now only where it would work', async () => {
@@ -99,7 +82,7 @@ test('the notification offers Compact now only where it would work', async () =>
   const { after, notices, agent } = await liveSession();
   await after(HOUR);
   await notices[0].actions[0].run();
-  expect(agent.compactions).toBe(1);
+  expect(agent.asked).toEqual(['summary']);
 });
 
 test('a notification is withdrawn once untrue, and its button then only says why', async () => {
@@ -107,14 +90,14 @@ test('a notification is withdrawn once untrue, and its button then only says why
   await after(HOUR);
   await after(MINUTE);
   expect(notices[0].withdrawal.aborted).toBe(false);
-  box.finishTurn('a', 26_000);
+  idleSession(box, 'a', 26_000);
   await after(0);
   expect(notices[0].withdrawal.aborted).toBe(true);
   await notices[0].actions[0].run();
   expect(notices[1]).toMatchObject({ title: 'Nothing was done', body: expect.stringContaining('has been used since') });
   // This agent agrees with the old size, as one that checks nothing would.
   await expect(call('compact.now', { sessionId: 'a', tokens: 300_000 })).rejects.toThrow('now holds 26,000 tokens');
-  expect(agent.compactions).toBe(0);
+  expect(agent.asked).toEqual([]);
 });
 
 const AUTOMATIC = { config: { compact: { auto_projects: ['~/shop-api'] } } };
@@ -125,14 +108,14 @@ test('in an opted-in project a due reminder is a countdown, and then a compactio
   expect(notices).toMatchObject([{ title: 'Compacting in shop-api in 1 min' }]);
   await after(30 * SECOND);
   expect(explainSession(session('a'), Date.now() + time.ahead)).toMatch(/compacting in \d+ s/);
-  expect(agent.compactions).toBe(0);
+  expect(agent.asked).toEqual([]);
   await after(30 * SECOND);
-  await expect.poll(() => agent.compactions, SOON).toBe(1);
+  await expect.poll(() => agent.asked).toEqual(['summary']);
 });
 
 test.each([
   ['a click', ({ notices }) => notices[0].onClick()],
-  ['a turn', ({ box }) => box.finishTurn('a', 301_000)],
+  ['a turn', ({ box }) => idleSession(box, 'a', 301_000)],
   ['a snooze', ({ call }) => call('nudge.snooze', { ms: HOUR })],
   ['sleeping through it', ({ time }) => Object.assign(time, { ahead: time.ahead + 10 * MINUTE })],
 ])('%s cancels the countdown', async (_, disturb) => {
@@ -149,12 +132,12 @@ test.each([
 test('a countdown does not compact a session whose size only the agent knows to have changed', async () => {
   const { after, agent, session } = await liveSession(AUTOMATIC);
   await after(HOUR);
-  agent.tokens = 60_000;
+  agent.size = () => 60_000;
   await after(MINUTE);
   await expect
-    .poll(() => session('a').compacting.failure?.cause, SOON)
+    .poll(() => session('a').compacting.failure?.cause)
     .toEqual({ code: 'size-changed', shown: 300_000, tokens: 60_000 });
-  expect(agent.compactions).toBe(0);
+  expect(agent.asked).toEqual([]);
 });
 
 test('Cancel holds even while the announcement is still being delivered', async () => {

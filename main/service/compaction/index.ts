@@ -102,7 +102,7 @@ export class Compactions implements Feature {
       await requestCompaction(this.context.home, session, by, { shown, method, focus, ask });
       this.states.delete(id);
     } catch (error) {
-      const latest = this.sessions.list.find((candidate) => candidate.id === id) ?? session;
+      const latest = this.sessions.find(id) ?? session;
       this.states.set(id, { phase: 'failed', failure: failureOf(error), activeAt: latest.activeAt });
       throw error;
     } finally {

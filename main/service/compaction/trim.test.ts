@@ -5,12 +5,11 @@ import { sessionPath } from '../../../core/rules/sessions/folder';
 import { HOUR, MINUTE } from '../../../core/rules/time';
 import { firstOffer } from '../../../core/rules/trim/offer';
 import { explainSession, sizeLabel } from '../../../core/rules/wording/session';
-import { reachableSession } from '../../../testing/reachable';
+import { reachableSession } from '../../../testing/sessions';
 import { sandbox, startService } from '../../../testing/unit';
 import { trayModel } from '../../desktop/tray-model';
 import { Thread } from '../runtime/thread';
 
-const SOON = { timeout: 10_000 };
 const A = { sessionId: 'a' };
 
 async function trimmable({ config = {}, ...session } = {}) {
@@ -62,7 +61,7 @@ test.each([
   expect(explainSession(session('a'), Date.now() + time.ahead)).toContain(title.split(' ')[0].toLowerCase());
   await call('settings.set', { key: 'compact.automatic_method', value: setting === 'trim' ? 'summary' : 'trim' });
   await after(MINUTE);
-  await expect.poll(() => agent.asked, SOON).toEqual([method]);
+  await expect.poll(() => agent.asked).toEqual([method]);
 });
 
 test.each([

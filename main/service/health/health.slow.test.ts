@@ -8,7 +8,6 @@ import { BIN, IS_WINDOWS } from '../../../testing/sandbox';
 import { startServer } from '../../../testing/server';
 import { sandbox, startService } from '../../../testing/unit';
 
-const SOON = { timeout: 15_000 };
 const row = (box, name) => box.json('doctor').checks.find((check) => check.name === name);
 const folderOf = (box) => join(box.home, 'agents', 'claude-code', 'marketplace');
 
@@ -118,7 +117,7 @@ test('a hook’s failure is shown until that hook works again, whatever the othe
   expect(problems()).toContain('no usable session_id');
   expect(row(box, 'Hooks')).toMatchObject({ result: 'note', detail: expect.stringContaining(problems()) });
   box.hook('Interrupt', 'a');
-  await expect.poll(problems, SOON).toBe('');
+  await expect.poll(problems).toBe('');
   expect(row(box, 'Hooks').result).toBe('ok');
 });
 
@@ -155,7 +154,7 @@ test('a folder that is taken off the list is disconnected and not missed, but no
 
   rmSync(join(box.user, 'third'), { recursive: true });
   box.configure({});
-  await expect.poll(() => box.read(second), SOON).toBe('{"model":"opus"}');
+  await expect.poll(() => box.read(second)).toBe('{"model":"opus"}');
   expect(service.snapshot().agents[0].failure).toBeUndefined();
   expect(row(box, 'Claude Code').result).toBe('ok');
   box.cli(['install']);
@@ -175,7 +174,7 @@ test.skipIf(IS_WINDOWS).each([
     const reply = await fetch(`${server.url}api/call`, { method: 'POST', body: '{"method":"snapshot"}' });
     return (await reply.json()).value.problems.map(({ message }) => message);
   };
-  await expect.poll(shown, SOON).toEqual([expect.stringMatching(/cannot save anything.*TIDEMARK_HOME/)]);
+  await expect.poll(shown).toEqual([expect.stringMatching(/cannot save anything.*TIDEMARK_HOME/)]);
   expect(box.cli(['doctor'], { env })).toMatchObject({
     status: 1,
     stdout: expect.stringContaining((await shown())[0]),

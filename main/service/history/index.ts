@@ -13,7 +13,7 @@ export class Histories implements Feature {
     context: Context,
     private readonly sessions: Sessions,
   ) {
-    this.thread = new Thread('history', 2 * MINUTE, { ...context, report: context.problems.report });
+    this.thread = new Thread('history', 2 * MINUTE, context);
   }
 
   readonly handlers: Handlers<'history.'> = {

@@ -11,8 +11,7 @@ import { type Paging, pageOfMessages } from '../../../core/rules/receipts/messag
 import { withStarters } from '../../../core/rules/receipts/starters';
 import { compactionsIn } from '../../../core/rules/sessions/events';
 import { readEvents } from '../../../core/store/sessions/log';
-import type { Tasks } from '../runtime/tasks';
-import { serveTasks } from '../runtime/tasks';
+import { serveTasks, type Tasks } from '../runtime/tasks';
 
 const KEPT_READERS = 4;
 const PATIENCE_MS = 150;

@@ -8,8 +8,7 @@ import { memoryDir, memoryDirKey, memoryPaths } from '../../../core/store/memory
 import { listPins } from '../../../core/store/memory/pins';
 import { recentStarts } from '../../../core/store/memory/starts';
 import { viewWorktrees } from '../../../core/store/memory/worktree-views';
-import type { Place } from '../../../core/store/projects/projects';
-import { placeOf, withSettings } from '../../../core/store/projects/projects';
+import { type Place, placeOf, withSettings } from '../../../core/store/projects/projects';
 import type { Projects } from '../projects';
 import type { Context } from '../runtime/context';
 import type { MemoryTasks, Stored } from './tasks';

@@ -36,10 +36,10 @@ export class Reminders implements Feature {
 
   readonly handlers: Handlers<'nudge.'> = {
     'nudge.snooze': ({ sessionId, sessionIds = [], ms }) => {
-      const change = { snoozedUntil: ms > 0 ? this.context.clock() + ms : 0 };
+      const until = ms > 0 ? this.context.clock() + ms : 0;
       const ids = sessionId ? [sessionId, ...sessionIds] : sessionIds;
-      for (const id of ids) this.state.updateSession(id, change);
-      if (ids.length === 0) this.state.update(change);
+      for (const id of ids) this.state.snooze({ sessionId: id, until });
+      if (ids.length === 0) this.state.snooze({ until });
     },
     'nudge.mute': ({ sessionId, isMuted }) => this.state.updateSession(sessionId, { isMuted }),
     'nudge.dismiss': () => this.state.update({ dismissedUntil: this.sent().at(-1)?.at ?? 0 }),
@@ -122,7 +122,7 @@ export class Reminders implements Feature {
   }
 
   private viewOf(id: string): SessionView | undefined {
-    const session = this.sessions.list.find((candidate) => candidate.id === id);
+    const session = this.sessions.find(id);
     return session && this.view(session);
   }
 

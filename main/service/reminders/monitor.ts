@@ -3,8 +3,7 @@ import type { SessionView } from '../../../core/rules/api/snapshot';
 import { type CacheWarning, cacheWarningOf } from '../../../core/rules/nudge/cache';
 import { decide, type NudgeStatus, type Reason } from '../../../core/rules/nudge/decide';
 import { climb, type Episode } from '../../../core/rules/nudge/episode';
-import type { Due } from '../../../core/rules/nudge/reminder';
-import { cacheReminder, rungReminder } from '../../../core/rules/nudge/reminder';
+import { cacheReminder, type Due, rungReminder } from '../../../core/rules/nudge/reminder';
 import type { GaugedSession } from '../../../core/rules/sessions/session';
 import type { Settings } from '../../../core/rules/settings/schema';
 import { type Clock, MINUTE } from '../../../core/rules/time';
@@ -13,7 +12,7 @@ import type { NudgeState } from './state';
 export type TickOutcome = Reason | 'nudged' | 'send-failed';
 
 /** Resolves to whether any channel took the one message that holds them all. */
-export type Deliver = (reminders: Due[]) => Promise<boolean>;
+type Deliver = (reminders: Due[]) => Promise<boolean>;
 
 /** A session's part in a message, and what delivering it uses up. */
 interface Part {

@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
 import { HOUR, MINUTE } from '../../../core/rules/time';
 import { explainSession } from '../../../core/rules/wording/session';
+import { idleSession } from '../../../testing/sessions';
 import { releasedModule } from '../../../testing/surface';
 import { sandbox, startService } from '../../../testing/unit';
 
 async function heavySession(options = {}) {
   const box = sandbox();
-  box.finishTurn('a', 300_000);
+  idleSession(box, 'a', 300_000);
   return { box, ...(await startService(box, options)) };
 }
 

@@ -1,12 +1,12 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { answerRequest } from '../../../core/rules/live/protocol';
 import { sessionPath } from '../../../core/rules/sessions/folder';
 import { HOUR, MINUTE, SECOND } from '../../../core/rules/time';
 import { explainReminder } from '../../../core/rules/wording/history';
 import { liveFiles, ownMailbox } from '../../../core/store/sessions/live';
-import { recordObservation } from '../../../core/store/sessions/records';
 import { startLarkMock } from '../../../testing/lark-mock';
-import { sandbox, startService } from '../../../testing/unit';
+import { announce } from '../../../testing/sessions';
+import { running, sandbox, startService } from '../../../testing/unit';
 import { Problems } from '../runtime/problems';
 import { NudgeState } from './state';
 
@@ -20,17 +20,16 @@ const press = ({ actions }, label) => actions.find((action) => action.label === 
 async function heavy(sessions, { config = {}, ...options } = {}) {
   const box = sandbox();
   box.configure(config);
-  const observe = (id, facts) => recordObservation(box.home, id, () => ({ at: Date.now(), ...facts }), console.error);
   for (const [index, [id, given]] of Object.entries(sessions).entries()) {
     const { title = `Task ${id}`, project = 'shop-api', report = {} } = given;
     const cwd = `${box.user}/${project}`;
     box.write(`${cwd}/README`, '');
-    const transcript = box
+    box
       .transcript(id, { cwd })
       .title(title)
       .prompt('Secret words.')
       .reply(330_000 - index * 1000);
-    observe(id, { activity: 'idle', agent: 'claude-code', transcriptPath: transcript.path, cwd, window: 1_000_000 });
+    announce(box, id, { cwd });
     box.write(sessionPath(box.home, id, 'report.json'), report);
   }
   return { box, ...(await startService(box, options)) };
@@ -139,8 +138,7 @@ test('of the corrections that come while a notification is appearing, only the l
 });
 
 test('a long list is cut in the notification and whole in Lark, and namesakes are told apart', async () => {
-  const lark = await startLarkMock();
-  onTestFinished(lark.close);
+  const lark = await running(startLarkMock());
   const sessions = Object.fromEntries([...'abcdefghijkl'].map((id) => [id, id < 'c' ? { title: '<b>Same' } : {}]));
   const { after, notices, service } = await heavy(sessions, {
     config: { lark: { base_url: lark.url } },

@@ -1,15 +1,16 @@
 import type { SentReminder } from '../../../core/rules/api/snapshot';
 import type { ReportFailure } from '../../../core/rules/failures/failure';
 import { FRESH_EPISODE } from '../../../core/rules/nudge/episode';
-import type { Reminder } from '../../../core/rules/sessions/events';
-import { remindersIn } from '../../../core/rules/sessions/events';
+import { type Reminder, remindersIn } from '../../../core/rules/sessions/events';
 import { appendEvent, readEvents } from '../../../core/store/sessions/log';
-import type { CommonNudges, Nudges, SessionNudges } from '../../../core/store/sessions/nudges';
 import {
+  type CommonNudges,
   moveOldNudges,
+  type Nudges,
   nudgesFrom,
   readNudges,
   readSessionNudges,
+  type SessionNudges,
   writeNudges,
   writeSessionNudges,
 } from '../../../core/store/sessions/nudges';

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { HOUR, localTime, MINUTE } from '../../../core/rules/time';
+import { idleSession } from '../../../testing/sessions';
 import { sandbox, startService } from '../../../testing/unit';
 
 const ASKS = { notification_type: 'permission_prompt', message: 'May I run rm -rf secrets?' };
@@ -8,7 +9,7 @@ const ASKS = { notification_type: 'permission_prompt', message: 'May I run rm -r
 async function waiting({ nudge = { when_waiting: true }, host = {} } = {}) {
   const box = sandbox();
   box.configure({ nudge });
-  const transcript = box.finishTurn('a', 30_000);
+  const transcript = idleSession(box, 'a', 30_000);
   box.hook('Notification', 'a', ASKS);
   const list = (entry) =>
     box.write(join(box.claudeDir, 'sessions', '1.json'), {
@@ -80,7 +81,7 @@ test('snooze, mute and quiet hours put it off', async () => {
 
 test('waits share a notification, and neither hold a reminder nor wait for one', async () => {
   const { box, after, notices } = await waiting({ nudge: { when_waiting: true, idle_ms: 6 * MINUTE } });
-  box.finishTurn('heavy', 300_000);
+  idleSession(box, 'heavy', 300_000);
   box.hook('Notification', 'b', ASKS);
   await after(5 * MINUTE);
   expect(await after(MINUTE)).toBe('nudged');

@@ -8,12 +8,10 @@ import { HOUR } from '../../../core/rules/time';
 import { acquireLock } from '../../../core/store/files/lock';
 import { pidSpace, stillRuns } from '../../../core/store/files/process';
 import { releasedBuild } from '../../../testing/released-build';
-import { BIN } from '../../../testing/sandbox';
+import { BIN, IS_LINUX } from '../../../testing/sandbox';
 import { startServer } from '../../../testing/server';
 import { sandbox, startService } from '../../../testing/unit';
 
-const SOON = { timeout: 15_000 };
-const IS_LINUX = process.platform === 'linux';
 const CONTAINER = [...(process.getuid?.() === 0 ? [] : ['--map-root-user']), '--pid', '--fork', '--kill-child'];
 const WITH_PROC = [...CONTAINER, '--mount-proc'];
 const hasContainers = IS_LINUX && spawnSync('unshare', [...WITH_PROC, 'true']).status === 0;
@@ -64,7 +62,7 @@ describe.runIf(hasContainers)('with containers', () => {
     await once(container.stdout, 'data');
     expect(activity(box)).toBe('idle');
     container.kill('SIGKILL');
-    await expect.poll(() => activity(box), SOON).toBe(seesAll ? 'ended' : 'idle');
+    await expect.poll(() => activity(box)).toBe(seesAll ? 'ended' : 'idle');
   });
 
   test('one service runs, whichever side it is on, and sees the other side’s sessions', async () => {

@@ -1,6 +1,12 @@
 import * as v from 'valibot';
-import type { Handlers, Query, Reply } from '../../../core/rules/api/contract';
-import { COMMANDS, type Command, QUERIES } from '../../../core/rules/api/contract';
+import {
+  COMMANDS,
+  type Command,
+  type Handlers,
+  QUERIES,
+  type Query,
+  type Reply,
+} from '../../../core/rules/api/contract';
 import { failureOf, stackOf } from '../../../core/rules/failures/failed';
 import type { Log } from '../../../core/store/files/log';
 

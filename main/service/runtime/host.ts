@@ -1,6 +1,6 @@
 import type { Snapshot } from '../../../core/rules/api/snapshot';
 
-export interface Action {
+interface Action {
   label: string;
   run(): void;
 }

@@ -7,7 +7,9 @@ import { COMMANDS, QUERIES } from '../../../core/rules/api/contract';
 import { refOf } from '../../../core/rules/recall/pieces';
 import { HOUR } from '../../../core/rules/time';
 import { acquireLock } from '../../../core/store/files/lock';
+import { memoryFolder } from '../../../testing/memory';
 import { filesUnder } from '../../../testing/released-home';
+import { idleSession } from '../../../testing/sessions';
 import { sandbox, startService } from '../../../testing/unit';
 import { Scheduler } from './scheduler';
 
@@ -15,8 +17,8 @@ const NOTE = 'notes/shop-api/a.md';
 
 async function furnished(options = undefined) {
   const box = sandbox();
-  box.finishTurn('a', 300_000);
-  box.cli(['remember'], { input: 'A handoff' });
+  idleSession(box, 'a', 300_000);
+  box.write(join(memoryFolder(box), 'handoff.md'), 'A handoff');
   box.write(join(box.home, 'library', NOTE), '# A note');
   const world = await startService(box, options);
   return { box, projectId: world.session('a').project.id, ...world };

@@ -6,8 +6,7 @@ import type { Failure, ReportFailure } from '../../../core/rules/failures/failur
 import type { Settings } from '../../../core/rules/settings/schema';
 import type { Environment } from '../../../core/rules/values';
 import type { Surroundings } from '../../../core/store/files/home';
-import type { Log } from '../../../core/store/files/log';
-import { openLog } from '../../../core/store/files/log';
+import { type Log, openLog } from '../../../core/store/files/log';
 import { loadSettings } from '../../../core/store/settings/load';
 
 export interface ThreadData {

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { Failed } from '../../../core/rules/failures/failed';
-import type { ReportFailure } from '../../../core/rules/failures/failure';
 import type { Clock } from '../../../core/rules/time';
+import type { Problems } from './problems';
 import type { Answer, Question, Tasks, ThreadData } from './tasks';
 
 /** Runs one of a feature's tasks by name. */
@@ -16,7 +16,7 @@ export type Runner<Table extends Tasks> = <Name extends keyof Table & string>(
 
 interface Options extends ThreadData {
   clock: Clock;
-  report: ReportFailure;
+  problems: Problems;
 }
 
 const POLL_MS = 10;
@@ -63,7 +63,7 @@ export class Thread {
   }
 
   private settle({ id, value, failure, stack, reported }: Answer): void {
-    reported.forEach(this.options.report);
+    reported.forEach(this.options.problems.report);
     if (failure) this.waiting.get(id)?.reject(new Failed(failure, stack));
     else this.waiting.get(id)?.resolve(value);
     this.waiting.delete(id);

@@ -22,7 +22,7 @@ export class Search implements Feature {
     private readonly sessions: Sessions,
     private readonly projects: Projects,
   ) {
-    this.thread = new Thread('search', MINUTE, { ...context, report: context.problems.report });
+    this.thread = new Thread('search', MINUTE, context);
     this.run = this.thread.runner();
     this.kept = { at: context.clock() };
   }

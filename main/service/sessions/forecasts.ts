@@ -21,7 +21,7 @@ export class Forecasts {
   private running?: Promise<unknown>;
 
   constructor(private readonly context: Context) {
-    this.thread = new Thread('tasks', THREAD_IDLE, { ...context, report: context.problems.report });
+    this.thread = new Thread('tasks', THREAD_IDLE, context);
   }
 
   /** Adds what is known, and forgets the sessions that can no longer be trimmed. */

@@ -1,10 +1,13 @@
 import { dirname, extname } from 'node:path';
-import type { SessionRecord, SessionRecords } from '../../../core/rules/sessions/record';
-import { isSessionId, latestRecord } from '../../../core/rules/sessions/record';
+import {
+  isSessionId,
+  latestRecord,
+  type SessionRecord,
+  type SessionRecords,
+} from '../../../core/rules/sessions/record';
 import type { Report } from '../../../core/rules/sessions/report';
 import type { Clock } from '../../../core/rules/time';
-import type { Surroundings } from '../../../core/store/files/home';
-import { expandPath, pathIn } from '../../../core/store/files/home';
+import { expandPath, pathIn, type Surroundings } from '../../../core/store/files/home';
 import { oldLiveFolder } from '../../../core/store/sessions/format-1';
 import { readReport } from '../../../core/store/sessions/live';
 import { hasDied, markedOpen, readRecord } from '../../../core/store/sessions/records';

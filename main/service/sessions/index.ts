@@ -48,8 +48,12 @@ export class Sessions implements Feature {
     this.tracker.forgetProjects();
   }
 
+  find(id: string): GaugedSession | undefined {
+    return this.list.find((session) => session.id === id);
+  }
+
   byId(id: string): GaugedSession {
-    const session = this.list.find((candidate) => candidate.id === id);
+    const session = this.find(id);
     if (!session) throw new Failed({ code: 'session-unlisted' });
     return session;
   }

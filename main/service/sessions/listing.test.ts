@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { TranscriptBuilder } from '../../../core/agents/claude-code/transcript-builder';
 import { DAY, MINUTE } from '../../../core/rules/time';
-import { recordObservation } from '../../../core/store/sessions/records';
+import { announce } from '../../../testing/sessions';
 import { sandbox, startService } from '../../../testing/unit';
 
 const age = (path, ms) => utimesSync(path, new Date(Date.now() - ms), new Date(Date.now() - ms));
@@ -14,11 +14,6 @@ function elsewhere(box, id) {
   return path;
 }
 
-function hookNames(box, id) {
-  const facts = { agent: 'claude-code', transcriptPath: box.transcriptPath(id), cwd: box.project, pid: process.pid };
-  recordObservation(box.home, id, () => ({ ...facts, at: Date.now() }), console.error);
-}
-
 test('a newer stray file under a session’s id does not hide the real one', async () => {
   const box = sandbox();
   for (const id of ['hooked', 'titled', 'replied']) {
@@ -27,7 +22,7 @@ test('a newer stray file under a session’s id does not hide the real one', asy
     if (id === 'titled') stray.title('Stray');
     else stray.reply(5);
   }
-  hookNames(box, 'hooked');
+  announce(box, 'hooked');
   const { service } = await startService(box);
   expect(service.snapshot().sessions.map(({ contextTokens }) => contextTokens)).toEqual([300_000, 300_000, 300_000]);
 });
@@ -37,7 +32,7 @@ test('a session is found at once when its hook names a path with nothing at it',
   const { service, session } = await startService(box);
   const path = elsewhere(box, 'a');
   renameSync(box.transcript('a').prompt('Go on.').reply(300_000).path, path);
-  hookNames(box, 'a');
+  announce(box, 'a');
   await service.tick();
   expect(session('a')).toMatchObject({ contextTokens: 300_000, transcriptPath: path });
   new TranscriptBuilder(path, { cwd: box.project }).reply(310_000);

@@ -2,10 +2,14 @@ import { isAbsolute, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Agent } from '../../../core/agents/common/agent';
 import type { SessionRecord } from '../../../core/rules/sessions/record';
-import type { GaugedSession, Sources, Workplace } from '../../../core/rules/sessions/session';
-import { isOpen, mergeSession } from '../../../core/rules/sessions/session';
-import type { Clock } from '../../../core/rules/time';
-import { DAY } from '../../../core/rules/time';
+import {
+  type GaugedSession,
+  isOpen,
+  mergeSession,
+  type Sources,
+  type Workplace,
+} from '../../../core/rules/sessions/session';
+import { type Clock, DAY } from '../../../core/rules/time';
 import type { Surroundings } from '../../../core/store/files/home';
 import { isFromHere, isThisMachine } from '../../../core/store/files/process';
 import { checkDoubtfulPids } from '../../../core/store/files/reused-pids';
@@ -13,11 +17,9 @@ import { workplaceOf } from '../../../core/store/projects/identify';
 import { hasDied } from '../../../core/store/sessions/records';
 import type { Problems } from '../runtime/problems';
 import { gauge } from './gauge';
-import type { Hooked } from './hooked';
-import { HookedSessions } from './hooked';
+import { type Hooked, HookedSessions } from './hooked';
 import { Names } from './names';
-import type { Located } from './transcripts';
-import { keyOf, Transcripts } from './transcripts';
+import { keyOf, type Located, Transcripts } from './transcripts';
 
 const RECENT = 7 * DAY;
 const PAGE = 200;

@@ -4,7 +4,7 @@ import type { Compaction, Overview, TranscriptFacts } from '../../../core/rules/
 import type { Measurement } from '../../../core/rules/sessions/size';
 
 export type Located = SessionRef & { agent: Agent };
-export type KnownTranscript = Located & TranscriptFacts & { overview: Overview };
+type KnownTranscript = Located & TranscriptFacts & { overview: Overview };
 
 export const keyOf = ({ path, id }: SessionRef): string => `${path} ${id}`;
 

@@ -9,7 +9,7 @@ export class Weeks implements Feature {
   private readonly thread: Thread;
 
   constructor(context: Context) {
-    this.thread = new Thread('week', 2 * MINUTE, { ...context, report: context.problems.report });
+    this.thread = new Thread('week', 2 * MINUTE, context);
   }
 
   readonly handlers: Handlers<'week.'> = {

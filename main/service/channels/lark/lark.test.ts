@@ -6,13 +6,13 @@ import { HOUR, MINUTE } from '../../../../core/rules/time';
 import { LARK_SECRET, startLarkMock } from '../../../../testing/lark-mock';
 import { IS_WINDOWS } from '../../../../testing/sandbox';
 import { startProxy } from '../../../../testing/servers';
-import { sandbox, startService } from '../../../../testing/unit';
+import { idleSession } from '../../../../testing/sessions';
+import { running, sandbox, startService } from '../../../../testing/unit';
 import { retrying } from '../net/retry';
 import { LarkClient } from './client';
 
 async function mock() {
-  const lark = await startLarkMock();
-  onTestFinished(lark.close);
+  const lark = await running(startLarkMock());
   const time = { now: 0 };
   const client = new LarkClient(() => time.now);
   const account = { baseUrl: lark.url, appId: 'cli_test', appSecret: LARK_SECRET, owner: 'ou_owner' };
@@ -32,7 +32,7 @@ async function heavySession({ title = undefined, config = {}, env = {}, host = {
   const { lark } = await mock();
   const box = sandbox();
   box.configure({ lark: { base_url: lark.url, ...config } });
-  box.finishTurn('a', 300_000, { title });
+  idleSession(box, 'a', 300_000, { title });
   return { lark, box, ...(await startService(box, { env: { ...lark.env, ...env }, host })) };
 }
 
@@ -125,10 +125,9 @@ test.each([
   ['hidden by a repeated block', '{"lark": {"base_url": "https://open.larksuite.com"}, "lark": {}}'],
   ['in a file that was never readable', '{"lark": {"base_url": "https://open.larksuite.com"},}'],
 ])('the secret goes nowhere while the region is %s', async (_, config) => {
-  const proxy = await startProxy();
+  const proxy = await running(startProxy());
   vi.stubEnv('ALL_PROXY', proxy.url);
   onTestFinished(() => void vi.unstubAllEnvs());
-  onTestFinished(proxy.close);
   const box = sandbox();
   box.configure(config);
   const env = { LARK_APP_ID: 'cli_test', LARK_APP_SECRET: LARK_SECRET, LARK_OWNER_OPEN_ID: 'ou_owner' };
