@@ -8,6 +8,11 @@ files:
   - out/**
   - "!out/plugin/.claude-plugin/types/**"
 
+# Where they can be read without unpacking the archive.
+extraResources:
+  - { from: LICENSE, to: LICENSE.txt }
+  - { from: out/THIRD-PARTY-NOTICES.txt, to: THIRD-PARTY-NOTICES.txt }
+
 # Programs and native libraries cannot be run from inside an archive.
 asarUnpack:
   - node_modules/node-notifier/**
@@ -28,6 +33,9 @@ electronFuses:
 mac:
   target: [dmg, zip]
   category: public.app-category.developer-tools
+  extendInfo:
+    # A banner would hide its buttons, and slide away.
+    NSUserNotificationAlertStyle: alert
 
 win:
   target: nsis

@@ -2,6 +2,9 @@ import { resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 
+// For scripts/build-notices.ts.
+const license = { fileName: 'licenses.json' };
+
 // The targets are those of the oldest runtimes that Tidemark is tested on.
 export default defineConfig({
   main: {
@@ -9,6 +12,7 @@ export default defineConfig({
     resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
     build: {
       target: 'node20',
+      license,
       rolldownOptions: {
         input: {
           desktop: 'main/desktop/index.ts',
@@ -26,6 +30,7 @@ export default defineConfig({
   preload: {
     build: {
       target: 'node20',
+      license,
       // A sandboxed window cannot load an ES module as its preload.
       rolldownOptions: { input: 'preload/index.ts', output: { format: 'cjs', entryFileNames: 'index.cjs' } },
     },
@@ -35,6 +40,7 @@ export default defineConfig({
     plugins: [react()],
     build: {
       target: 'chrome130',
+      license,
       minify: true,
       chunkSizeWarningLimit: 1500,
       // Names are kept, so that a logged stack can be read.

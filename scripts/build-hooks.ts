@@ -23,6 +23,7 @@ async function bundle(file: string, entry: string, { define = {}, isQuick = fals
       target: 'node20',
       outDir: dirname(file),
       emptyOutDir: false,
+      license: { fileName: `${basename(file)}.licenses.json` },
       rolldownOptions: {
         output: {
           format: file.endsWith('.cjs') ? 'cjs' : 'es',
