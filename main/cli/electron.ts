@@ -1,5 +1,5 @@
 // Finding, fetching and starting Electron.
-import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
+import { type ChildProcess, execFile, type SpawnOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -27,11 +27,23 @@ export function findElectron(env: Environment): string | undefined {
   return statIfExists(path) && path;
 }
 
-/** Resolves when the download has ended, well or badly. */
-export function downloadElectron(env: Environment): Promise<unknown> {
-  const installer = spawn(process.execPath, [join(electronPackage(), 'install.js')], { env, stdio: 'ignore' });
-  process.on('exit', () => installer.kill());
-  return once(installer, 'exit');
+/** Electron's installer ignores proxies unless it is told otherwise, and never reads npm's setting. */
+function downloadEnvironment(env: Environment): Environment {
+  const proxy = env.https_proxy || env.HTTPS_PROXY || env.npm_config_https_proxy || env.http_proxy || env.HTTP_PROXY;
+  if (!proxy) return env;
+  const address = proxy.includes('://') ? proxy : `http://${proxy}`;
+  return { ...env, ELECTRON_GET_USE_PROXY: 'true', https_proxy: address, http_proxy: address };
+}
+
+/** Resolves when the download has ended, to what the installer said if it failed. */
+export function downloadElectron(env: Environment): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    const options = { env: { ...downloadEnvironment(env), ELECTRON_GET_NO_PROGRESS: 'true' } };
+    const installer = execFile(process.execPath, [join(electronPackage(), 'install.js')], options, (error, _, said) =>
+      resolve(error ? oneLine(/^\w*Error\b.*/m.exec(said)?.[0] ?? error.message, 300) : undefined),
+    );
+    process.on('exit', () => installer.kill());
+  });
 }
 
 export type Start =

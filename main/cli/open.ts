@@ -8,6 +8,9 @@ import { runServer } from './serve';
 
 const DOWNLOAD_PATIENCE = 4 * SECOND;
 
+const downloadAdvice = (error: string): string =>
+  `Electron’s download failed: ${error}\nBehind a proxy, set HTTPS_PROXY. If GitHub is out of reach, set ELECTRON_MIRROR to a mirror’s address.`;
+
 /** Opens the desktop app or, failing that, says why in one line and serves the dashboard until it is stopped. */
 export async function openApp(invocation: Invocation, { waits }: { waits: boolean }): Promise<Result | undefined> {
   const { env, home } = invocation;
@@ -20,7 +23,7 @@ export async function openApp(invocation: Invocation, { waits }: { waits: boolea
 
   if (!hasDisplay(env)) return void (await serveBecause('There is no display'));
   if (!findElectron(env)) {
-    const download = downloadElectron(env);
+    const download = downloadElectron(env).then((error) => error && console.error(downloadAdvice(error)));
     const isSlow = (await Promise.race([download, sleep(DOWNLOAD_PATIENCE, 'slow', { ref: false })])) === 'slow';
     const arrival = download.then(() => findElectron(env) ?? new Promise(() => {}));
     if (isSlow && (await serveBecause('Electron is still downloading (the window opens when it is here)', arrival)))
