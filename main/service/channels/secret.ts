@@ -3,6 +3,7 @@ import { Failed } from '../../../core/rules/failures/failed';
 import { SECOND } from '../../../core/rules/time';
 import { asText } from '../../../core/rules/values';
 import { pathIn } from '../../../core/store/files/home';
+import { statIfExists } from '../../../core/store/files/read';
 import { peekState, writeState } from '../../../core/store/files/state';
 import { removeFile } from '../../../core/store/files/write';
 import type { Context } from '../runtime/context';
@@ -33,12 +34,17 @@ export const systemKeyring: Keyring = {
   },
 };
 
+/** macOS asks before it gives a secret to a program that has changed, and the question would wait unanswered. */
+export const mayAskKeyring = (platform: NodeJS.Platform, isAway: boolean): boolean => platform !== 'darwin' || !isAway;
+
 /** Only its place ever leaves this class, except to the channel that uses it. */
 export class Secret {
   place: SecretPlace = 'none';
   /** Tells one secret from the next, without either. */
   saves = 0;
   private readonly path: string;
+  /** The keyring's answer, and when the file was written that it goes with. */
+  private fetched?: { writtenAt?: number; secret: Promise<string | undefined> };
 
   constructor(
     private readonly context: Context,
@@ -47,8 +53,19 @@ export class Secret {
     this.path = pathIn(context.home, id);
   }
 
+  /** The keyring is asked at the start and after a change, when the user is there, and not when a message is due. */
   read(): void {
     this.place = this.findPlace();
+    if (this.place === 'keyring') this.fetch().catch(() => {});
+    else this.fetched = undefined;
+  }
+
+  private fetch(): Promise<string | undefined> {
+    const { home, host } = this.context;
+    const writtenAt = statIfExists(this.path)?.mtimeMs;
+    if (!this.fetched || this.fetched.writtenAt !== writtenAt)
+      this.fetched = { writtenAt, secret: Promise.resolve(host.keyring?.get(SECRETS[this.id].name, home)) };
+    return this.fetched.secret;
   }
 
   private get fromEnvironment(): string | undefined {
@@ -63,9 +80,11 @@ export class Secret {
   }
 
   async reveal(): Promise<string | undefined> {
-    const { home, host } = this.context;
     if (this.findPlace() !== 'keyring') return this.fromEnvironment ?? asText(peekState(this.path)?.secret);
-    return host.keyring?.get(SECRETS[this.id].name, home).catch(() => {
+    const known = await this.fetch().catch(() => undefined);
+    if (known) return known;
+    if (mayAskKeyring(process.platform, this.context.host.isAway?.() ?? false)) this.fetched = undefined;
+    return this.fetch().catch(() => {
       throw new Failed({ code: 'keyring-locked' });
     });
   }
@@ -80,6 +99,7 @@ export class Secret {
     );
     if (secret) writeState(this.path, isInKeyring ? { inKeyring: true } : { secret }, { durable: true });
     else removeFile(this.path);
+    this.fetched = undefined;
     this.saves++;
   }
 }
