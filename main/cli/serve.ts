@@ -5,6 +5,7 @@ import { isFromHere } from '../../core/store/files/process';
 import { Dashboard } from '../server/dashboard';
 import { nodeNotifier } from '../service/channels/node-notifier';
 import { systemKeyring } from '../service/channels/secret';
+import { askToNotify } from '../service/channels/system/mac-permission';
 import type { Host } from '../service/runtime/host';
 import { alreadyRunning, runningInstance } from '../service/runtime/instance';
 import { Service } from '../service/service';
@@ -47,6 +48,7 @@ export async function runServer(
     if (invocation.flags['new-token']) dashboard.replaceToken();
     dashboard.serve(service, outDir);
     void service.start();
+    if (canNotify(env) && process.stdout.isTTY) void askToNotify(process.platform);
     const url = dashboard.url();
     console.log(invocation.flags.json ? JSON.stringify({ url }) : `Tidemark is serving at ${url}`);
     return (await Promise.race(until ? [signalled, until] : [signalled])) === true;

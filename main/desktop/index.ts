@@ -5,14 +5,16 @@ import { pathIn, resolveHome } from '../../core/store/files/home';
 import { attempt, openLog } from '../../core/store/files/log';
 import { writeAtomic } from '../../core/store/files/write';
 import { writeLaunchers } from '../service/agents/launcher';
-import { APP_ID } from '../service/channels/node-notifier';
 import { reportLaunch } from '../service/runtime/launch-report';
 import { Service } from '../service/service';
 import { desktopHost } from './host';
 import { connectIpc } from './ipc';
 import { isLoginLaunch, removeUnwantedLoginItem } from './login-item';
 import { installMenu } from './menu';
+import { nameApp, prepareNotifications } from './notifications';
+import { isTemporaryPlace, searchPath } from './platform';
 import { registerScheme, servePages } from './protocol';
+import { stopOnQuit } from './quitting';
 import { showTray } from './tray';
 import { MainWindow } from './window';
 
@@ -35,16 +37,14 @@ async function run(): Promise<void> {
   connectIpc(service, window);
   installMenu(window);
   showTray(service, window);
+  prepareNotifications(window);
+  stopOnQuit(service);
 
   const wake = (): void => void service.tick({ isPeriodic: true });
   powerMonitor.on('resume', wake).on('unlock-screen', wake);
   app.on('second-instance', () => window.show()).on('activate', () => window.show());
   // With a listener here, closing the window no longer quits.
   app.on('window-all-closed', () => app.dock?.hide());
-  app.once('will-quit', (event) => {
-    event.preventDefault();
-    void service.stop().finally(() => app.exit());
-  });
   if (isLoginLaunch()) app.dock?.hide();
   else window.show();
   void service.start();
@@ -74,10 +74,27 @@ function isOnlyInstance(): boolean {
   return app.requestSingleInstanceLock();
 }
 
-// Before anything is written, so that a home that was deleted stays so.
-const isUnwanted = attempt(log, () => removeUnwantedLoginItem(home)) && isLoginLaunch();
-if (!isUnwanted && isOnlyInstance()) {
-  if (process.platform === 'win32') app.setAppUserModelId(APP_ID);
+/** Hooks and the login item name the app's path, and this one will be gone. */
+async function offerToMove(): Promise<void> {
+  const { response } = await dialog.showMessageBox({
+    message: 'Move Tidemark to Applications',
+    detail:
+      'It is running from a temporary place, where your agents could not find it again. You can also drag it there.',
+    buttons: ['Move and open', 'Quit'],
+    cancelId: 1,
+  });
+  // After a move, the app starts again by itself.
+  if (response !== 0 || !app.moveToApplicationsFolder()) app.quit();
+}
+
+/** Asked before anything is written, so that a home that was deleted stays so. */
+const isUnwantedLaunch = (): boolean => Boolean(attempt(log, () => removeUnwantedLoginItem(home))) && isLoginLaunch();
+
+nameApp();
+if (isTemporaryPlace(process.platform, process.execPath)) {
+  app.whenReady().then(offerToMove).catch(explainAndQuit);
+} else if (!isUnwantedLaunch() && isOnlyInstance()) {
+  process.env.PATH = searchPath(process.platform, process.env.PATH ?? '');
   registerScheme();
   app.whenReady().then(run).catch(explainAndQuit);
 } else {

@@ -9,10 +9,8 @@ const HIDDEN = '--hidden';
 export const isLoginLaunch = (): boolean => process.argv.includes(HIDDEN);
 
 const loginArgs = (): string[] => [...(app.isPackaged ? [] : [app.getAppPath()]), HIDDEN];
-const windowsItem = (): { path: string; args: string[] } => ({
-  path: process.execPath,
-  args: loginArgs().map((arg) => `"${arg}"`),
-});
+// Electron quotes the path and each argument itself, though its documentation still asks for quotes.
+const windowsItem = (): { path: string; args: string[] } => ({ path: process.execPath, args: loginArgs() });
 
 /** Returns whether there was one. */
 function removeLoginItem(): boolean {

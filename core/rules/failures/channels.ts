@@ -33,6 +33,8 @@ export interface ChannelFacts {
   'no-buttons': Because & { channel: ChannelId };
   'press-refused': { refusal: Refusal; machine: string };
   'no-notifications': Nothing;
+  'notifications-off': Nothing;
+  'notifications-unasked': Nothing;
   'notify-send-missing': Nothing;
   'notification-unanswered': Nothing;
   'browser-unanswered': Nothing;
@@ -62,6 +64,10 @@ export const CHANNEL_WORDS: Words<ChannelFacts> = {
   'no-buttons': ({ channel, cause }, explain) => `${CHANNELS[channel]}s have no buttons for now. ${explain(cause)}`,
   'press-refused': ({ refusal, machine }) => `Nothing was done on ${machine}. ${REFUSALS[refusal]}`,
   'no-notifications': 'this machine has no notifications',
+  'notifications-off':
+    'the system’s notification settings forbid it. Allow Tidemark there, or terminal-notifier or SnoreToast if that is listed',
+  'notifications-unasked':
+    'macOS has not allowed notifications yet. Open Tidemark, or run "tidemark serve" in a terminal, and choose Allow',
   'notify-send-missing': 'notify-send is not installed (package libnotify-bin)',
   'notification-unanswered': 'no notification service answered',
   'browser-unanswered': 'the browser did not show it',

@@ -1,6 +1,6 @@
 import type { Reply } from '../../../core/rules/api/contract';
 import type { Jump } from '../../../core/rules/api/sessions';
-import { Failed } from '../../../core/rules/failures/failed';
+import { Failed, hasFailed } from '../../../core/rules/failures/failed';
 import { lapsedMessage, type Message, type Offer } from '../../../core/rules/messages/message';
 import type { Context } from '../runtime/context';
 import type { Notice } from '../runtime/host';
@@ -32,6 +32,8 @@ async function notify(context: Context, notice: Notice): Promise<void> {
     try {
       return await notifier(notice);
     } catch (error) {
+      // Another way would only go round the user's own choice.
+      if (hasFailed(error, 'notifications-off') || hasFailed(error, 'notifications-unasked')) throw error;
       failures.push(error);
     }
   }

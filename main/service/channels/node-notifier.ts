@@ -1,91 +1,88 @@
-import { execFile } from 'node:child_process';
+// Notifications through the helper program that node-notifier picks for this system.
 import { randomInt } from 'node:crypto';
 import { Failed } from '../../../core/rules/failures/failed';
-import type { Failure } from '../../../core/rules/failures/failure';
 import { ATTEMPT_SPACING } from '../../../core/rules/nudge/episode';
 import { SECOND } from '../../../core/rules/time';
-import type { Notifier } from '../runtime/host';
-import { escapeBody } from './notifier';
+import type { Notice, Notifier } from '../runtime/host';
+import { escapeBody, failureWindow } from './notifier';
+import { macPermission, type Permission } from './system/mac-permission';
+import { notifySend } from './system/notify-send';
+import { snoreToast } from './system/snore-toast';
+import { failureIn, type Show } from './system/toast';
 
-// With buttons, the helper program answers only once the user does. If it has not failed by now, it is showing.
-const FAILURE_WINDOW = 1.5 * SECOND;
+type Library = typeof import('node-notifier').default;
 
-export const APP_ID = 'app.tidemark.desktop';
-
-interface Toast {
-  title: string;
-  message: string;
-  actions?: string[];
-  sound?: false;
+export interface Helper {
+  show: Show;
+  /** With buttons, a helper answers only once the user does. If it has not failed by now, it is showing. */
+  patience: number;
+  escape?(body: string): string;
+  permission?(): Promise<Permission>;
 }
 
-/** `chosen` is a button's label, or `activate` for the notification itself. */
-type Answer = (error: unknown, chosen?: string) => void;
-
-/** node-notifier hides this process, and interrupting it is the only way to close what it shows. */
-function notifySend({ title, message, actions = [], sound }: Toast, answer: Answer): () => void {
-  const buttons = actions.map((label, index) => `--action=${index}=${label}`);
-  const hints = sound === false ? ['--hint=boolean:suppress-sound:true'] : [];
-  const args = ['--app-name=Tidemark', `--expire-time=${ATTEMPT_SPACING}`, ...hints, ...buttons, '--', title, message];
-  const child = execFile('notify-send', args, (error, stdout, stderr) =>
-    child.killed ? answer(undefined) : answer(error ?? stderr, actions[Number.parseInt(stdout, 10)]),
-  );
-  return () => child.kill('SIGINT');
+interface Options {
+  /** Without them there are no clicks either, but libnotify before 0.7.10 can show nothing else. */
+  hasButtons: boolean;
+  appId?: string;
 }
 
-/** Without buttons there are no clicks either, but libnotify before 0.7.10 can show nothing else. */
-export const nodeNotifier =
-  ({ hasButtons }: { hasButtons: boolean }): Notifier =>
-  async ({ title, body, onClick, onClose, isSilent, actions, withdrawal }) => {
-    const { default: notifier } = await import('node-notifier');
-    if (withdrawal?.aborted) return;
-    const usesNotifySend = notifier instanceof notifier.NotifySend;
-    const buttons = [{ label: 'Open', run: onClick }, ...actions];
-    const toast: Toast = {
+const throughLibrary =
+  (library: Library): Show =>
+  ({ id, title, message, buttons, isSilent }, onEnd) => {
+    const options = {
       title,
-      // notify-send also expands backslash escapes in the body.
-      message: usesNotifySend ? escapeBody(body).replaceAll('\\', '\\\\') : body,
-      actions: hasButtons ? buttons.map(({ label }) => label) : undefined,
+      message,
+      actions: buttons.length > 0 ? buttons : undefined,
+      group: `${id}`,
+      timeout: ATTEMPT_SPACING / SECOND,
+      'app-name': 'Tidemark',
       ...(isSilent && { sound: false }),
     };
-
-    /** Returns what takes it back. */
-    function show(answer: Answer): () => void {
-      if (usesNotifySend && hasButtons) return notifySend(toast, answer);
-      const id = randomInt(1, 2 ** 31);
-      const [name, removal] =
-        notifier instanceof notifier.NotificationCenter
-          ? [{ group: `${id}` }, { remove: `${id}` }]
-          : [{ id }, { remove: id }];
-      const options = { ...toast, ...name, timeout: ATTEMPT_SPACING / SECOND, 'app-name': 'Tidemark' };
-      notifier.notify(options, (error, response, metadata) =>
-        answer(error, String(metadata?.activationValue ?? response)),
-      );
-      return () => usesNotifySend || notifier.notify(removal as object);
-    }
-
-    await new Promise<void>((resolve, reject) => {
-      const shown = setTimeout(resolve, FAILURE_WINDOW);
-      const withdraw = show((error, chosen) => {
-        clearTimeout(shown);
-        // With buttons, notify-send reports a missing daemon on stderr and still exits 0.
-        if (error instanceof Error || /error|failed/i.test(String(error ?? ''))) {
-          return reject(new Failed(describeFailure(error)));
-        }
-        onClose?.();
-        const button = buttons.find(({ label }) => label.toLowerCase() === chosen?.toLowerCase());
-        if (button) button.run();
-        else if (chosen === 'activate') onClick();
-        resolve();
-      });
-      withdrawal?.addEventListener('abort', withdraw);
-    });
+    library.notify(options, (error, response, metadata) =>
+      onEnd({ failure: failureIn(error), button: metadata?.activationValue, isClicked: response === 'activate' }),
+    );
+    return () => library instanceof library.NotificationCenter && library.notify({ remove: `${id}` } as object);
   };
 
-// The error's own text repeats the whole command line, and with it the session's title.
-function describeFailure(error: unknown): Failure {
-  const text = String(error instanceof Error ? error.message : error).trim();
-  if (/not found: notify-send|must be installed|notify-send ENOENT/.test(text)) return { code: 'notify-send-missing' };
-  const detail = text.split('\n').at(-1) ?? '';
-  return detail.startsWith('Command failed') ? { code: 'notification-unanswered' } : { code: 'quoted', text: detail };
+async function systemHelper({ hasButtons, appId }: Options): Promise<Helper> {
+  const { default: library } = await import('node-notifier');
+  if (library instanceof library.WindowsToaster) return { show: snoreToast(appId), patience: failureWindow(true) };
+  const helper = { show: throughLibrary(library), patience: failureWindow(false) };
+  if (library instanceof library.NotificationCenter) return { ...helper, permission: macPermission };
+  return {
+    ...helper,
+    ...(hasButtons && { show: notifySend }),
+    // notify-send also expands backslash escapes in the body.
+    escape: (body) => escapeBody(body, 'linux').replaceAll('\\', '\\\\'),
+  };
 }
+
+export async function notifyThrough(helper: Helper, notice: Notice, hasButtons: boolean): Promise<void> {
+  const { title, body, onClick, onClose, isSilent = false, actions, withdrawal } = notice;
+  const permission = (await helper.permission?.()) ?? 'given';
+  if (permission === 'unknown') throw new Failed({ code: 'notification-unanswered' });
+  if (permission !== 'given')
+    throw new Failed({ code: permission === 'unasked' ? 'notifications-unasked' : 'notifications-off' });
+  if (withdrawal?.aborted) return;
+  const buttons = hasButtons ? [{ label: 'Open', run: onClick }, ...actions] : [];
+  const message = helper.escape?.(body) ?? body;
+  const toast = { id: randomInt(1, 2 ** 31), title, message, buttons: buttons.map(({ label }) => label), isSilent };
+  await new Promise<void>((resolve, reject) => {
+    const shown = setTimeout(resolve, helper.patience);
+    const withdraw = helper.show(toast, ({ failure, button, isClicked }) => {
+      clearTimeout(shown);
+      if (failure) return reject(new Failed(failure));
+      onClose?.();
+      const pressed = buttons.find(({ label }) => label === button);
+      if (pressed) pressed.run();
+      else if (isClicked) onClick();
+      resolve();
+    });
+    withdrawal?.addEventListener('abort', withdraw);
+  });
+}
+
+export const nodeNotifier =
+  (options: Options): Notifier =>
+  async (notice) =>
+    notifyThrough(await systemHelper(options), notice, options.hasButtons);

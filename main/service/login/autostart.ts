@@ -4,7 +4,7 @@ import type { Environment } from '../../../core/rules/values';
 import { resolveHome, userHome } from '../../../core/store/files/home';
 import { readText } from '../../../core/store/files/read';
 import { removeFile, writeAtomic } from '../../../core/store/files/write';
-import { APP_ID } from '../channels/node-notifier';
+import { APP_ID } from '../channels/notifier';
 
 interface Format {
   path(env: Environment): string;
