@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { renameSync, rmSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { chromium } from '@playwright/test';
+import { ROOT } from '../testing/sandbox';
 import { runTool, toolRequest } from '../testing/tools';
 import { desktopEnv, watchNotifications } from './rig/desktop';
 import { expect, test } from './rig/fixtures';
@@ -69,6 +70,18 @@ for (const form of ['pack', 'git']) {
     }
   });
 }
+
+test('the packaged app passes the smoke test that the workflow runs', () => {
+  const output = execFileSync(process.execPath, [join(ROOT, 'scripts', 'smoke.mjs'), installed('app')], {
+    encoding: 'utf8',
+  });
+  expect(output).toContain('ok: the first shows its window again');
+});
+
+test('the archive and the package carry the licence notices', ({ box }) => {
+  for (const folder of ['pack/lib/node_modules/tidemark/out', 'app/linux-unpacked/resources'])
+    expect(box.read(installed(folder), 'THIRD-PARTY-NOTICES.txt')).toMatch(/^react-dom /m);
+});
 
 async function startPackaged(box, folder) {
   const env = { ...box.env, ...desktopEnv(), PATH: box.bin };

@@ -2,8 +2,6 @@ name: CI
 
 on:
   push:
-    branches: [main]
-    tags: ["v*"]
   pull_request:
 
 permissions:
@@ -40,12 +38,12 @@ jobs:
       - run: bash .ci/run
 
   package:
-    if: startsWith(github.ref, 'refs/tags/v')
-    needs: [test, end-to-end]
     strategy:
+      fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, macos-15-intel, windows-latest]
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
@@ -53,7 +51,15 @@ jobs:
           node-version: "24"
       - run: npm run package -- -c.extraMetadata.homepage="${{ github.server_url }}/${{ github.repository }}"
         shell: bash
-      - uses: actions/upload-artifact@v4
+      - if: runner.os == 'Linux'
+        # Ubuntu denies Chromium's sandbox to a program with no AppArmor profile, which only the deb installs.
+        run: |
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+          xvfb-run --auto-servernum node scripts/smoke.mjs
+      - if: runner.os != 'Linux'
+        run: node scripts/smoke.mjs
+      - if: startsWith(github.ref, 'refs/tags/v')
+        uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}
           path: |
@@ -64,7 +70,8 @@ jobs:
             dist/*.tar.gz
 
   release:
-    needs: package
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: [test, end-to-end, package]
     runs-on: ubuntu-latest
     permissions:
       contents: write
