@@ -38,7 +38,7 @@ function checkHome({ home, clock }: Invocation): Check {
 function checkAgent(agent: AgentStatus, isAnyConnected: boolean, now: number): Check {
   const { label, isConnected, failure, lastHookAt } = agent;
   if (!isConnected)
-    return check(label, isAnyConnected ? 'note' : 'fail', 'Not connected. See "tidemark install --help".');
+    return check(label, isAnyConnected ? 'note' : 'fail', `Not connected. "${installCommand(agent.id)}" connects it.`);
   if (failure) {
     const repair = connectingHelps(failure) ? ` "${installCommand(agent.id)}" repairs the connection.` : '';
     return check(label, 'fail', explainFailure(failure) + repair);

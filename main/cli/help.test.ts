@@ -47,6 +47,7 @@ test.each([
   ['status --all=no', '--all takes no value.'],
   ['status --constructor', 'no flag --constructor'],
   ['doctor now', 'doctor does not take "now".'],
+  ['install codex', 'install does not take "codex". Did you mean --codex?'],
   ['help frobnicate', 'There is no command "frobnicate".'],
 ])('%s is refused', (typed, cause) => expect(() => parse(split(typed))).toThrow(cause));
 

@@ -112,7 +112,7 @@ async function readInput(): Promise<string> {
 export const remember: Command = {
   summary: 'Replace this worktree’s handoff with standard input',
   details:
-    'The next session here starts with it, and the last one is kept. In a session, /remember has the agent write it.',
+    'The next session here starts with it. The handoff that it replaces is kept. In a session, /remember has the agent write it.',
   flags: {
     title: { value: 'TEXT', help: 'What the work is. The default is a heading at the top of the text' },
     project: { help: 'Replace the main folder’s, which a worktree without its own is given too' },

@@ -31,7 +31,9 @@ export function checkCapture(invocation: Invocation): { result: 'ok' | 'note' | 
 
   const spend = `${formatExact(spentOn(home, clock()))} of ${formatExact(settings['notes.daily_token_limit'])} tokens used today`;
   const state = settings['notes.use_model'] ? `Drafting is on, ${spend}` : 'Drafting is off, so only records are kept';
-  const waiting = jobs.length > 0 ? `; ${plural(jobs.length, 'capture')} waiting` : '';
+  // With drafting off, a job whose record is saved is no backlog.
+  const count = jobs.filter(({ isRecorded, failure }) => !isRecorded || failure?.code !== 'drafting-off').length;
+  const waiting = count > 0 ? `; ${plural(count, 'capture')} waiting` : '';
   return {
     result: fault ? 'fail' : cause ? 'note' : 'ok',
     detail: `${state}${waiting}${cause ? `: ${explainFailure(cause)}` : ''}`,
@@ -51,7 +53,7 @@ const whereLooked = ({ project }: NoteQuestion): string =>
   project ? ` in ${project.name}. --all looks in every project.` : '.';
 
 function warnOfFault({ problems }: Invocation, { path, failure }: Note): void {
-  if (failure) problems.report({ code: 'about-file', path, cause: failure });
+  if (failure) problems.report('path' in failure ? failure : { code: 'about-file', path, cause: failure });
 }
 
 async function list(invocation: Invocation, question: NoteQuestion): Promise<Result> {

@@ -36,8 +36,12 @@ function parseCommand(name: string, args: string[]): Parsed {
     if (flag.value && (!value || (!inlineValue && value.startsWith('-'))))
       throw mistake(`${typed} needs a value: ${typed} ${flag.value}.`);
   }
-  if (!command.takes && positionals.length > 0)
-    throw mistake(`${name} does not take "${oneLine(positionals.join(' '))}".`);
+  if (!command.takes && positionals.length > 0) {
+    const flag = positionals.find((word) => known.has(word));
+    throw mistake(
+      `${name} does not take "${oneLine(positionals.join(' '))}".${flag ? ` Did you mean --${flag}?` : ''}`,
+    );
+  }
   return { command, words: positionals, flags: values };
 }
 

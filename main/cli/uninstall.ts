@@ -82,7 +82,7 @@ const STEPS: Step[] = [
 export const uninstall: Command = {
   summary: 'Disconnect every agent, and keep your data',
   details:
-    'It also removes all else that lies outside Tidemark’s home: the login item, secrets in the keyring and qmd’s collection.',
+    'It also removes all else that lies outside Tidemark’s home: the login item, secrets in the keyring and qmd’s collection. To disconnect only one agent, use Settings in the app.',
   examples: { uninstall: 'Put the agents’ settings back as they were' },
   async run(invocation) {
     const lines: string[] = [];
