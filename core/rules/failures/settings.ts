@@ -27,7 +27,7 @@ export const SETTING_WORDS: Words<SettingFacts> = {
   'setting-repeated': ({ key }) => `${key} is in config.json twice. Using the later one.`,
   'setting-unknown': ({ key }) => `${key} in config.json is not a setting.`,
   'settings-unreadable': ({ cause, hasLastGood }, explain) =>
-    `${explain(cause)} ${hasLastGood ? 'The last settings that could be read are in use, with drafting off.' : 'Default settings are in use.'}`,
+    `${explain(cause).replace(/\.?$/, '.')} ${hasLastGood ? 'The last settings that could be read are in use, with drafting off.' : 'Default settings are in use.'}`,
   'value-invalid': ({ expects }) => `Enter ${expects}.`,
   'setting-overridden': ({ variable }) => `${variable} sets this value. Unset it to change the value here.`,
   'sidecar-path-ignored': ({ variable }) => `${variable} is ignored: it must name a .json file.`,

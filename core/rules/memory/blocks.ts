@@ -1,8 +1,8 @@
 import { wholeLines } from '../format';
 
 const DATE = String.raw`(\d{4}-\d\d-\d\d)`;
-const DATED_ITEM = new RegExp(String.raw`^[-*+] +${DATE}(?: \d\d:\d\d \[([\w.-]{1,8})\] )?`);
-const DATED_HEADING = new RegExp(`^#{1,6} +${DATE}`);
+const DATED_ITEM = new RegExp(String.raw`^[-*+]\s+${DATE}(?:\s\d\d:\d\d\s\[([\w.-]{1,8})\]\s)?`);
+const DATED_HEADING = new RegExp(String.raw`^#{1,6}\s+${DATE}`);
 
 /** A piece of a memory file that stays together. Joined in order, a file's blocks are the file. */
 export interface Block {
@@ -13,7 +13,7 @@ export interface Block {
   session?: string;
 }
 
-const headingLevel = (line: string): number => /^#{1,6}(?= )/.exec(line)?.[0].length ?? Number.POSITIVE_INFINITY;
+const headingLevel = (line: string): number => /^#{1,6}(?=[^\S\n])/.exec(line)?.[0].length ?? Number.POSITIVE_INFINITY;
 
 const FENCE = '```';
 
