@@ -1,12 +1,24 @@
 import { execSync, spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { AGENTS } from '../../core/agents';
 import { hashOf } from '../../core/rules/hash';
+import { DEFAULTS } from '../../core/rules/settings/schema';
 import { releasedBuild } from '../../testing/released-build';
 import { filesUnder } from '../../testing/released-home';
-import { IS_WINDOWS } from '../../testing/sandbox';
+import { IS_WINDOWS, killAt } from '../../testing/sandbox';
 import { sandbox, startService } from '../../testing/unit';
+import { disconnect } from '../service/agents/connections';
 
 const contents = (...folders) =>
   folders.flatMap((folder) => readdirSync(folder, { recursive: true }).concat(textsIn(folder)));
@@ -151,3 +163,44 @@ test.skipIf(IS_WINDOWS)(
   },
   300_000,
 );
+
+test.skipIf(IS_WINDOWS).each([
+  ['.codex/hooks.json', ['install', '--codex']],
+  ['.codex/config.toml', ['install', '--codex']],
+  ['.claude/settings.json', ['install']],
+  ['.tidemark/config.json', ['config', 'set', 'nudge.enabled', 'off']],
+])('a link at %s that leads nowhere is named, and stays a link', (name, command) => {
+  const box = sandbox();
+  const [link, target] = [join(box.user, name), join(box.user, 'dotfiles', 'moved')];
+  mkdirSync(dirname(link), { recursive: true });
+  symlinkSync(target, link);
+  expect(box.cli(command)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(`${link} is a link to ${target}, which does not exist.`),
+  });
+  expect([box.cli(['uninstall']).stdout, readlinkSync(link)]).toEqual(['Nothing was connected.\n', target]);
+});
+
+test.skipIf(IS_WINDOWS)('wherever connecting Codex is killed, disconnecting leaves its folder as it was', () => {
+  const box = sandbox();
+  const folder = dirname(box.write(join(box.user, '.codex', 'config.toml'), 'model = "x"\n'));
+  const codex = AGENTS.find(({ profile }) => profile.id === 'codex');
+  // With Tidemark's own files in place, few steps are left.
+  for (const command of [['install', '--codex'], ['uninstall'], ['install', '--omp']]) box.cli(command);
+  const left = new Set();
+  const killed = (step) =>
+    box.cli(['install', '--codex'], { env: { ...box.env, ...killAt(step), KILL_ON: 'renameSync' } });
+  for (let step = 1; killed(step).signal; step++) {
+    for (const name of readdirSync(folder)) left.add(name.replace(/tidemark-.*\./, ''));
+    disconnect(codex, { ...box, settings: DEFAULTS, report: console.error });
+    expect(contents(folder), `killed at step ${step}`).toEqual(['config.toml', 'model = "x"\n']);
+  }
+  expect([...left].sort()).toEqual(['config.toml', 'config.toml.tmp', 'hooks.json', 'hooks.json.tmp']);
+});
+
+test('doctor names a mistake in Gemini CLI’s settings, with which it does not start', () => {
+  const box = sandbox();
+  box.cli(['install', '--gemini']);
+  box.write(join(box.user, '.gemini', 'settings.json'), '{\n  "hooksConfig": { "enabled": false },\n}\n');
+  expect(box.cli(['doctor']).stdout).toMatch(/fail +Gemini CLI .*settings\.json .*a trailing comma on line 2/);
+});

@@ -1,3 +1,4 @@
+import { lstatSync } from 'node:fs';
 import * as v from 'valibot';
 import type { Changes } from '../../store/files/changes';
 import type { Surroundings } from '../../store/files/home';
@@ -44,10 +45,16 @@ function register(where: Surroundings, installation: Installation, stored: unkno
   };
 }
 
+const SAYS_NOTHING = /^\s*(\{\s*"hooks":\s*\{\s*\}\s*\}\s*)?$/;
+
 /** A file that has nothing of Tidemark's need not even parse. */
 function takeBack(path: string, changes: Changes, undo: Restorable | undefined, cut: (text: string) => string): void {
-  const text = restore(path, changes, undo) ? undefined : readSource(path);
-  if (text && /agents[\\/]+codex[\\/]+(hook|mcp)\.cjs/.test(text)) changes.put(path, cut(text));
+  if (restore(path, changes, undo)) return;
+  const text = readSource(path);
+  const rest = text && /agents[\\/]+codex[\\/]+(hook|mcp)\.cjs/.test(text) ? cut(text) : text;
+  // A connection that was killed has no record of having made the file.
+  const wasAllOurs = rest !== text && SAYS_NOTHING.test(rest ?? '') && !undo?.backup && lstatSync(path).isFile();
+  changes.put(path, wasAllOurs ? undefined : rest);
 }
 
 export const installer: Installer = {

@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import own from '../../../package.json' with { type: 'json' };
 import { Failed } from '../../rules/failures/failed';
-import { asText } from '../../rules/values';
+import { asObject, asText } from '../../rules/values';
 import type { Changes } from '../../store/files/changes';
 import type { Surroundings } from '../../store/files/home';
 import { listFolder, readText, statIfExists } from '../../store/files/read';
@@ -12,7 +12,7 @@ import { commandHooks } from '../common/helpers';
 import { geminiFolder } from './folders';
 import { EDITING_TOOLS } from './format';
 import { GEMINI } from './profile';
-import { settingsIn, settingsPath } from './settings';
+import { readSettings, settingsPath } from './settings';
 
 const DESCRIPTION = 'Installed by Tidemark, which keeps it up to date.';
 const TIMEOUT_MS = 10_000;
@@ -81,7 +81,7 @@ export const installer: Installer = {
     const folder = folderOf(where, undo);
     if (!isOurs(folder) || !statIfExists(hooksPath(folder))) return { code: 'files-missing', path: folder };
     const own = dirname(dirname(folder));
-    if (settingsIn(own, 'hooksConfig').enabled === false)
+    if (asObject(readSettings(own).hooksConfig).enabled === false)
       return { code: 'hooks-off', key: 'hooksConfig.enabled', path: settingsPath(own) };
     return scripts.check(where.home);
   },

@@ -1,16 +1,20 @@
 import { join } from 'node:path';
 import { asObject, type Json } from '../../rules/values';
 import { parseUserJson } from '../../store/files/json-edit';
-import { textAt } from '../common/own-files';
+import { readText } from '../../store/files/read';
 
 export const USUAL_THRESHOLD = 0.5;
 
 export const settingsPath = (folder: string): string => join(folder, 'settings.json');
 
-/** One group of the settings in a `.gemini` folder. A file that does not parse is for Gemini CLI to complain of. */
+/** Those in a `.gemini` folder. Gemini CLI does not start with a file that this refuses. */
+export const readSettings = (folder: string): Json =>
+  parseUserJson(settingsPath(folder), readText(settingsPath(folder)) ?? '');
+
+/** One group of them, for a hook, which has nobody to tell of a mistake. */
 export function settingsIn(folder: string, group: string): Json {
   try {
-    return asObject(parseUserJson(settingsPath(folder), textAt(settingsPath(folder)))[group]);
+    return asObject(readSettings(folder)[group]);
   } catch {
     return {};
   }

@@ -43,6 +43,7 @@ export interface FileFacts {
   'state-damaged': At & { keptAs?: string };
   'edited-meanwhile': At;
   'read-only': At;
+  'link-broken': At & { target: string };
   'half-changed': { paths: string[] };
   'lock-held': { lock: string };
   'running-elsewhere': Nothing;
@@ -74,6 +75,8 @@ export const FILE_WORDS: Words<FileFacts> = {
       : `${path} is damaged, so what it held is forgotten.`,
   'edited-meanwhile': ({ path }) => `${path} has changed on disk meanwhile.`,
   'read-only': ({ path }) => `${path} is read-only. Nothing was changed. Make it writable, and try again.`,
+  'link-broken': ({ path, target }) =>
+    `${path} is a link to ${target}, which does not exist. Nothing was changed. Make that file, or remove the link.`,
   'half-changed': ({ paths }) => `It failed halfway, and these files could not be put back: ${paths.join(', ')}.`,
   'lock-held': 'Another Tidemark process is busy with the same files. Try again.',
   'running-elsewhere':

@@ -1,9 +1,11 @@
 // Edits to other programs' files, which happen together or not at all.
 
-import { accessSync, constants, existsSync, readFileSync, rmdirSync, type Stats } from 'node:fs';
-import { dirname } from 'node:path';
+import { accessSync, constants, existsSync, readFileSync, readlinkSync, rmdirSync, type Stats } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { Failed } from '../../rules/failures/failed';
-import { statIfExists } from './read';
+import { isTaken, realPath } from './paths';
+import { isAlive } from './process';
+import { listFolder, statIfExists } from './read';
 import { removeFile, writeAtomic } from './write';
 
 export interface Changes {
@@ -21,6 +23,20 @@ function isReadOnly(path: string, { mode }: Stats): boolean {
   }
 }
 
+/** Writing would put a file in the link's place, and its owner's real one would never be read again. */
+export function refuseBrokenLink(path: string): void {
+  if (isTaken(path) && !existsSync(path)) throw new Failed({ code: 'link-broken', path, target: readlinkSync(path) });
+}
+
+/** What a killed `writeAtomic` left beside the file. Upkeep never looks in another program's folder. */
+function removeUnfinished(path: string): void {
+  for (const name of listFolder(dirname(path))) {
+    const [, file, pid] = /^(.*)\.tidemark-(\d+)-\w+\.tmp$/.exec(name) ?? [];
+    const left = join(dirname(path), name);
+    if (file === basename(path) && !isAlive({ pid: Number(pid) }, statIfExists(left)?.mtimeMs ?? 0)) removeFile(left);
+  }
+}
+
 function missingFolders(path: string): string[] {
   const folder = dirname(path);
   return folder === path || existsSync(folder) ? [] : [folder, ...missingFolders(folder)];
@@ -28,9 +44,11 @@ function missingFolders(path: string): string[] {
 
 /** Makes one change, and returns how to take it back. */
 function change(path: string, text: string | undefined): (() => void) | undefined {
+  removeUnfinished(realPath(path));
   const stats = statIfExists(path);
   const before = stats && readFileSync(path);
   if (before?.toString() === text) return undefined;
+  refuseBrokenLink(path);
   if (stats && isReadOnly(path, stats)) throw new Failed({ code: 'read-only', path });
   const madeFolders = missingFolders(path);
   if (text === undefined) removeFile(path);

@@ -4,6 +4,7 @@ import type { ResolvedSettings } from '../../rules/settings/resolve';
 import { parseTyped, type SettingKey, settingOf } from '../../rules/settings/schema';
 import { dotted, storedValues, writtenNames } from '../../rules/settings/written';
 import { type Environment, isObject, type Json } from '../../rules/values';
+import { refuseBrokenLink } from '../files/changes';
 import { writeIfChanged } from '../files/copy';
 import { pathIn } from '../files/home';
 import { editJson, parseUserJson } from '../files/json-edit';
@@ -74,6 +75,7 @@ export function saveSetting(
   if ('failure' in parsed) throw new Failed(parsed.failure);
   const path = pathIn(home, 'config');
   withLock(home, 'config', () => {
+    refuseBrokenLink(path);
     const text = readText(path, { keepBom: true }) ?? '{\n  "version": 1\n}\n';
     const config = parseNamingLine(path, text);
     const stored = storedValues(config).findLast((entry) => entry.key === key);
