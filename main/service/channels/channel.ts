@@ -1,4 +1,7 @@
 // What a channel is. It lays out what it is given and talks to its service; all that is decided is decided elsewhere.
+// To add one, follow `webhook.ts` and list it in `channels.ts`. A `Message` is plain text, which it must escape. If it can
+// hear presses, give it `buttons`, as `ntfy.ts` does: the switchboard issues their values, judges each press and keeps
+// the message true.
 import { hostname } from 'node:os';
 import type { ChannelId, Refusal } from '../../../core/rules/failures/channels';
 import type { Message } from '../../../core/rules/messages/message';
