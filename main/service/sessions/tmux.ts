@@ -9,14 +9,8 @@ import type { Session } from '../../../core/rules/sessions/session';
 import { SECOND } from '../../../core/rules/time';
 import { asObject, type Environment, errorCode } from '../../../core/rules/values';
 
-const HOMEBREW = ['/opt/homebrew/bin', '/usr/local/bin'];
-
-/** An app that was started from the Finder has neither of Homebrew's folders on its PATH. */
-export const withHomebrew = (env: Environment, platform: NodeJS.Platform): Environment =>
-  platform === 'win32' ? env : { ...env, PATH: [env.PATH || '/usr/bin:/bin', ...HOMEBREW].join(':') };
-
 async function output(program: string, args: string[], env: Environment): Promise<string> {
-  const options = { env: withHomebrew(env, process.platform), timeout: 5 * SECOND, windowsHide: true };
+  const options = { env, timeout: 5 * SECOND, windowsHide: true };
   return (await promisify(execFile)(program, args, options)).stdout.trim();
 }
 

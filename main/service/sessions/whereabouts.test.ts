@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { placeLabel } from '../../../core/rules/wording/whereabouts';
 import { sandbox, startService } from '../../../testing/unit';
-import { withHomebrew } from './tmux';
 
 const IN_TMUX = { TMUX: '/run/a,b/default,812,0', TMUX_PANE: '%7' };
 
@@ -72,12 +71,4 @@ test('a closed session’s resume command names its account, if that is not the 
   const { session } = await startService(box);
   expect(session('usual').resumeCommand).toMatch(/shop-api'.{1,12} claude --resume usual/);
   expect(session('other').resumeCommand).toMatch(/CLAUDE_CONFIG_DIR.+work.{0,2} claude --resume other/);
-});
-
-test.each([
-  ['darwin', { PATH: '/bin' }, { PATH: '/bin:/opt/homebrew/bin:/usr/local/bin' }],
-  ['linux', {}, { PATH: '/usr/bin:/bin:/opt/homebrew/bin:/usr/local/bin' }],
-  ['win32', { Path: 'C:\\Tools' }, { Path: 'C:\\Tools' }],
-])('on %s, tmux is looked for beyond %j', (platform, env, wider) => {
-  expect(withHomebrew(env, platform)).toEqual(wider);
 });
