@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Installs what the end-to-end tests run: a desktop, a browser, an Electron runtime, the real agents, ntfy and Lark's SDK.
+# Installs the real programs that the checks run: a desktop, Electron, the agents, Wine and the rest.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 cache=${TIDEMARK_TEST_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/tidemark-tests}
 
 packages=(xvfb xauth x11-utils dbus openbox trayer dunst libnotify-bin xdotool imagemagick fonts-dejavu-core
   fonts-inter fonts-noto-cjk libgtk-3-0 libnss3 libasound2 libgbm1 unzip tmux iproute2 chromium git openssl time
-  gnome-keyring)
+  gnome-keyring wine wine64 binutils)
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
   as_root=()
   [[ $EUID -eq 0 ]] || as_root=(sudo)
@@ -31,8 +31,21 @@ install_into opencode opencode-ai@1.19.5
 install_into gemini @google/gemini-cli@0.72.0
 install_into lark-sdk @larksuiteoapi/node-sdk@1.74.0
 
-if [[ ! -x $cache/ntfy/bin/ntfy ]]; then
-  conda=$(command -v micromamba || command -v mamba || command -v conda) ||
-    { echo "The ntfy server comes from conda-forge. Install micromamba, and run this again." >&2 && exit 1; }
-  "$conda" create --yes --quiet --prefix "$cache/ntfy" --override-channels --channel conda-forge ntfy=2.21.0
-fi
+install_into windows/packages --os=win32 --cpu=x64 \
+  "$(node -p '`libsql@${require(process.argv[1]).dependencies.libsql}`' "$here/../../package.json")"
+
+from_conda() {
+  local folder=$cache/$1 conda
+  shift
+  [[ $(cat "$folder/.installed" 2>/dev/null) == "$*" ]] && return
+  conda=$(command -v micromamba || command -v mamba) ||
+    { echo "${*: -1} comes from conda-forge. Install micromamba, and run this again." >&2 && exit 1; }
+  rm -rf "$folder"
+  "$conda" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@"
+  echo "$*" >"$folder/.installed"
+}
+
+from_conda ntfy ntfy=2.21.0
+from_conda actionlint actionlint=1.7.12
+from_conda powershell powershell=7.5.4
+from_conda windows/node --platform win-64 --no-deps nodejs=22.22.2

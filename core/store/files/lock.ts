@@ -35,6 +35,8 @@ const KEPT_OPEN = 'open';
 /** libuv's flag for an open that shares the file with nobody. Node passes it on, and Bun may not. */
 const UNSHARED = 0x10000000;
 
+const ownStart = (): string => (IS_WINDOWS ? KEPT_OPEN : (processStart(process.pid) ?? ''));
+
 function isKeptOpen(claim: string): boolean {
   try {
     closeSync(openSync(claim, UNSHARED));
@@ -103,8 +105,7 @@ function renew(claim: string): boolean {
 export function acquireLock(home: string, name: string, options: LockOptions = {}): Lock | undefined {
   const { waitMs = 0, scope = '' } = options;
   const folder = pathIn(home, 'locks', name);
-  const mine = `${uniqueSuffix()}-${IS_WINDOWS ? KEPT_OPEN : (processStart(process.pid) ?? '')}-${pidSpace()}@${scope}`;
-  const hasRival = (): boolean =>
+  const hasRival = (mine?: string): boolean =>
     readdirSync(folder).some((claim) => {
       if (claim === mine) return false;
       if (!isAbandoned(folder, claim, options)) return claim.endsWith(`@${scope}`);
@@ -115,8 +116,10 @@ export function acquireLock(home: string, name: string, options: LockOptions = {
   makeFolder(folder);
   for (let waited = 0, attempt = 1; ; attempt++) {
     if (!hasRival()) {
+      // A new name each time: Windows may not have finished removing the last claim.
+      const mine = `${uniqueSuffix()}-${ownStart()}-${pidSpace()}@${scope}`;
       const release = stake(join(folder, mine));
-      if (!hasRival()) return Object.assign(release, { renew: () => renew(join(folder, mine)) });
+      if (!hasRival(mine)) return Object.assign(release, { renew: () => renew(join(folder, mine)) });
       release();
     }
     if (waited >= waitMs) return undefined;

@@ -1,0 +1,3 @@
+import './day';
+import './files';
+import './other-agents';
