@@ -1,4 +1,9 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { ROOT } from '../../testing/sandbox';
+import { APP_ID } from '../service/channels/notifier';
 import { isTemporaryPlace, prefersElectronNotifications, searchPath } from './platform';
 
 test.each([
@@ -24,4 +29,11 @@ test('on macOS the package managers’ folders follow the user’s own, once', (
 
 test('only Windows tries Electron’s notifications first', () => {
   expect(['linux', 'darwin', 'win32'].filter(prefersElectronNotifications)).toEqual(['win32']);
+});
+
+test('the package has the app’s own id, and asks macOS for alerts', () => {
+  expect(parse(readFileSync(join(ROOT, 'electron-builder.yml'), 'utf8'))).toMatchObject({
+    appId: APP_ID,
+    mac: { extendInfo: { NSUserNotificationAlertStyle: 'alert' } },
+  });
 });

@@ -8,12 +8,12 @@ import { pathIn } from '../../../core/store/files/home';
 const IS_WINDOWS = process.platform === 'win32';
 
 /** If the app has been moved or deleted, the script does nothing, so that no agent shows an error. */
-function script(args: readonly string[]): string {
-  if (!IS_WINDOWS) {
-    const command = [process.execPath, ...args].map(shellQuote);
+export function launcherScript(platform: NodeJS.Platform, words: readonly string[]): string {
+  if (platform !== 'win32') {
+    const command = words.map(shellQuote);
     return `#!/bin/sh\n[ -x ${command[0]} ] || exit 0\nELECTRON_RUN_AS_NODE=1 exec ${command.join(' ')} "$@"\n`;
   }
-  const command = [process.execPath, ...args].map((word) => `"${word.replaceAll('%', '%%')}"`);
+  const command = words.map((word) => `"${word.replaceAll('%', '%%')}"`);
   const lines = [
     '@echo off',
     'setlocal',
@@ -28,8 +28,10 @@ const scriptPath = (home: string, name: string): string => pathIn(home, 'bin', I
 
 /** Done at each start, so that moving or updating the app does not break its hooks. */
 export function writeLaunchers(home: string, outDir: string): void {
-  writeIfChanged(scriptPath(home, 'run-as-node'), script([]), 0o700);
-  writeIfChanged(scriptPath(home, 'tidemark'), script([join(outDir, 'bin', 'tidemark.cjs')]), 0o700);
+  const write = (name: string, ...args: string[]): void =>
+    writeIfChanged(scriptPath(home, name), launcherScript(process.platform, [process.execPath, ...args]), 0o700);
+  write('run-as-node');
+  write('tidemark', join(outDir, 'bin', 'tidemark.cjs'));
 }
 
 export function launcherRuntime(home: string, systemRoot = 'C:\\Windows'): Runtime {

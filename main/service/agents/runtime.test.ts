@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { IS_WINDOWS } from '../../../testing/sandbox';
 import { sandbox } from '../../../testing/unit';
+import { launcherScript } from './launcher';
 import { findNode } from './runtime';
 
 /** Answers the probe as Node does: with its own path, or with nothing if it is too old. */
@@ -27,4 +28,11 @@ test
   expect(findNode(env)).toBe(newest);
   const onPath = installNode(box, 'system/node');
   expect(findNode(env)).toBe(onPath);
+});
+
+test.each([
+  ['darwin', "/o'neil/app", `exec '/o'\\''neil/app' "$@"\n`],
+  ['win32', 'C:\\100% 用户\\app.exe', '\r\n"C:\\100%% 用户\\app.exe" %*\r\n'],
+])('without Node, the launcher on %s keeps the app’s path as text', (platform, path, expected) => {
+  expect(launcherScript(platform, [path])).toContain(expected);
 });
