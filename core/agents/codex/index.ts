@@ -6,6 +6,7 @@ import { firstWithWords, foldersInProject } from '../common/own-files';
 import { compact } from './daemon';
 import { codexHome, rootOf, USUAL_HOME } from './folders';
 import { installer } from './install';
+import { playSample } from './sample-session';
 import { autoCompactPoint, codexSource } from './source';
 
 // It has no `askModel`, because no flag takes every tool away.
@@ -25,4 +26,5 @@ export const codex: Agent = {
       firstWithWords([join(each, 'AGENTS.override.md'), join(each, 'AGENTS.md')]),
     ),
   relocate: (folder) => ({ CODEX_HOME: folder }),
+  playSample,
 };

@@ -1,22 +1,38 @@
-// What the demo asks of an agent.
-import type { Environment } from '../../rules/values';
+// What the demo asks of an agent, and the parts of playing a session that are the same for all.
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import type { Environment, Json } from '../../rules/values';
+import { appendText } from '../../store/files/write';
 
+export interface SampleTurn {
+  prompt: string;
+  reply: string;
+  /** How the output of its first tool begins. */
+  output?: string;
+}
+
+/** A run of work between two compactions. */
+export interface Stretch {
+  turns: SampleTurn[];
+  /** The size at its end. */
+  tokens: number;
+}
+
+/** An agent plays as much of it as it has a use for. */
 export interface SampleScript {
   title: string;
   branch: string;
-  /** The size at the end of each stretch of work. There is a compaction between stretches, and after a final 0. */
-  stretches: number[];
-  prompts: string[];
+  stretches: Stretch[];
   files: string[];
-  /** Without one, its compactions are trims. */
+  /** Without one, its past compactions are trims. */
   summary?: string;
-  /** Who began the compactions between stretches. Without it, they were typed. */
+  /** Who began them. Without it, they were typed. */
   compactedBy?: 'agent' | 'user' | 'countdown';
   /** It is left for a while in its first stretch, and its cache goes cold. */
   hasPause?: boolean;
   window?: number;
   costUsd?: number;
-  activity: 'idle' | 'working' | 'waiting' | 'compacted' | 'ended';
+  activity: 'idle' | 'working' | 'waiting' | 'ended';
 }
 
 export interface Stage {
@@ -24,10 +40,73 @@ export interface Stage {
   env: Environment;
   cwd: string;
   outDir: string;
+  /** The session that this one is a fork of. */
+  parentId?: string;
 }
 
 export interface PlayedSample {
   id: string;
   /** Answers a request to compact, if one is waiting. */
-  answer(): Promise<void>;
+  answer?(): Promise<void>;
+}
+
+/** The size of a context that holds no conversation. */
+export const BASE_TOKENS = 18_000;
+
+const STEPS_TO_A_TURN = 4;
+/** The share of a step that is not a tool's output. */
+const OTHER_GROWTH = 0.2;
+const TOKENS_TO_A_LINE = 12;
+
+/** One use of a tool. The first of a turn has its prompt, and the last its reply. */
+export interface Step {
+  prompt?: string;
+  file: string;
+  output: string;
+  reply: string;
+  /** The sizes when the tool is called, and once it has answered. */
+  before: number;
+  after: number;
+}
+
+/** Uneven but repeatable growth, with a few big reads. */
+const weightOf = (step: number): number => 1 + ((step * 7) % 5) + (step % 9 === 5 ? 14 - step / 3 : 0);
+
+export function stepsOf({ turns, tokens }: Stretch, files: readonly string[], from = BASE_TOKENS): Step[] {
+  const weights = Array.from({ length: turns.length * STEPS_TO_A_TURN }, (_, step) => weightOf(step));
+  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  const sizeAt = (progress: number): number => Math.round(from + ((tokens - from) * progress) / total);
+  let done = 0;
+  return weights.map((weight, step) => {
+    const [turn, nth] = [turns[Math.floor(step / STEPS_TO_A_TURN)] as SampleTurn, step % STEPS_TO_A_TURN];
+    const [before, after] = [sizeAt(done + weight * OTHER_GROWTH), sizeAt(done + weight)];
+    const filler = 'const sample = "a line of the file";\n'.repeat((after - before) / TOKENS_TO_A_LINE);
+    done += weight;
+    return {
+      prompt: nth === 0 ? turn.prompt : undefined,
+      file: files[step % files.length] ?? '',
+      output: nth === 0 && turn.output ? `${turn.output}\n\n${filler}` : filler,
+      reply: nth === STEPS_TO_A_TURN - 1 ? turn.reply : 'Let me look further.',
+      before,
+      after,
+    };
+  });
+}
+
+/** The steps of a script for an agent that plays no compactions. */
+export const firstSteps = ({ stretches: [first], files }: SampleScript): Step[] => (first ? stepsOf(first, files) : []);
+
+export const appendRow = (path: string, row: Json): void => appendText(path, `${JSON.stringify(row)}\n`);
+
+/** Runs a built hook as its agent would. The session then lasts as long as this process. */
+export function runHook(
+  { outDir, env, cwd }: Stage,
+  script: string,
+  { id, path }: { id: string; path: string },
+  payload: Json,
+): void {
+  execFileSync(process.execPath, [join(outDir, script)], {
+    env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
+    input: JSON.stringify({ session_id: id, transcript_path: path, cwd, ...payload }),
+  });
 }

@@ -4,6 +4,7 @@ import type { Agent } from '../common/agent';
 import { foldersInProject, withImports } from '../common/own-files';
 import { geminiFolder, rootOf } from './folders';
 import { installer } from './install';
+import { playSample } from './sample-session';
 import { USUAL_THRESHOLD } from './settings';
 import { geminiSource } from './source';
 
@@ -25,4 +26,5 @@ export const gemini: Agent = {
       env,
     ),
   relocate: (folder) => ({ GEMINI_CLI_HOME: folder }),
+  playSample,
 };

@@ -16,5 +16,6 @@ export const omp: Agent = {
   autoCompactPoint: (window) => window - Math.max(Math.floor(window * 0.15), 16_384),
   resume,
   ownFiles,
-  relocate: (folder) => ({ PI_CODING_AGENT_DIR: folder }),
+  // Its profiles can lie only in the user's home, so they are looked for where there are none.
+  relocate: (folder) => ({ PI_CODING_AGENT_DIR: folder, PI_CONFIG_DIR: '.tidemark-no-profiles', OMP_PROFILE: '' }),
 };

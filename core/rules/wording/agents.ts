@@ -14,6 +14,8 @@ export function explainEdit({ kind, path }: Edit, agent: string): string {
   return sentences[kind];
 }
 
+export const explainEdits = ({ edits, label }: AgentStatus): string[] => edits.map((edit) => explainEdit(edit, label));
+
 export const explainNoDrafts = (labels: readonly string[]): string =>
   `Notes are not drafted through ${listed(labels, 'or')}, where a call with no tools is not certain. Those sessions still get records.`;
 

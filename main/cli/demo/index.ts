@@ -3,7 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Command } from '../command';
 import { openApp } from '../open';
+import { WORD_TO_SEARCH } from './samples';
 import { seedDemo } from './seed';
+
+/** They would give the samples the user's own channels. */
+const CHANNEL_VARIABLE = /^(LARK|TIDEMARK_NTFY)_/;
 
 export const demo: Command = {
   summary: 'Open the app on sample sessions',
@@ -13,14 +17,15 @@ export const demo: Command = {
     const root = mkdtempSync(join(tmpdir(), 'tidemark-demo-'));
     try {
       const { home, env: sampleEnv, sessions } = seedDemo(root, invocation.outDir);
-      setInterval(() => Promise.allSettled(sessions.map((session) => session.answer())), 500).unref();
-      const withoutLark = Object.entries(invocation.env).filter(([name]) => !name.startsWith('LARK_'));
+      setInterval(() => Promise.allSettled(sessions.map(async (session) => session.answer?.())), 500).unref();
+      const inherited = Object.entries(invocation.env).filter(([name]) => !CHANNEL_VARIABLE.test(name));
       console.log(`These are sample sessions. They live in ${root}, which is removed when you quit or press Ctrl-C.`);
+      console.log(`Try a trim, read a session’s receipts, or search for “${WORD_TO_SEARCH}” under Notes.`);
       await openApp(
         {
           ...invocation,
           home,
-          env: { ...Object.fromEntries(withoutLark), ...sampleEnv },
+          env: { ...Object.fromEntries(inherited), ...sampleEnv },
         },
         { waits: true },
       );

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { AGENTS, DEFAULT_AGENT } from '../../../core/agents';
+import { AGENTS } from '../../../core/agents';
 import type { PlayedSample } from '../../../core/agents/common/sample';
 import { DEFAULTS } from '../../../core/rules/settings/schema';
 import { MINUTE } from '../../../core/rules/time';
@@ -7,13 +7,40 @@ import type { Environment } from '../../../core/rules/values';
 import { pathIn } from '../../../core/store/files/home';
 import { makeFolder, writeAtomic } from '../../../core/store/files/write';
 import { memoryDir } from '../../../core/store/memory/files';
+import { addPin } from '../../../core/store/memory/pins';
 import { fileDrafts } from '../../../core/store/notes/file-notes';
 import { updateNoteIndex } from '../../../core/store/notes/note-index';
 import { projectOf } from '../../../core/store/projects/identify';
-import { placeOf } from '../../../core/store/projects/projects';
+import { type Place, placeOf } from '../../../core/store/projects/projects';
 import { appendEvent } from '../../../core/store/sessions/log';
 import { saveSetting } from '../../../core/store/settings/save';
-import { DRAFTING, SAMPLES } from './samples';
+import { SAMPLES, type Sample } from './samples';
+import { DRAFTING, MEMORY, NOTES, PIN } from './writings';
+
+/** Makes as much of a repository as Tidemark reads, and returns the folder to work in. */
+function checkOut(root: string, { project, worktree, branch }: Sample): string {
+  const git = join(root, project, '.git');
+  makeFolder(git);
+  const [cwd, own] = worktree ? [join(root, worktree), join(git, 'worktrees', worktree)] : [join(root, project), git];
+  writeAtomic(join(own, 'HEAD'), `ref: refs/heads/${branch}\n`);
+  if (worktree) {
+    writeAtomic(join(own, 'commondir'), '../..\n');
+    writeAtomic(join(own, 'gitdir'), `${join(cwd, '.git')}\n`);
+    writeAtomic(join(cwd, '.git'), `gitdir: ${own}\n`);
+  }
+  return cwd;
+}
+
+function writeMemory(place: Place): void {
+  for (const [file, text] of Object.entries(MEMORY)) writeAtomic(join(memoryDir(place), `${file}.md`), text);
+  addPin(place, { text: PIN }, Date.now(), undefined);
+}
+
+function writeNotes(place: Place, sessionId: string): void {
+  fileDrafts(place, { key: sessionId, sessionId, at: Date.now() }, NOTES, []);
+  updateNoteIndex(place);
+  appendEvent(place.home, sessionId, { event: 'drafted', at: Date.now(), key: 'sample', ...DRAFTING });
+}
 
 /** Fills `root` with a home and sample sessions. `env` selects it all. */
 export function seedDemo(root: string, outDir: string): { home: string; env: Environment; sessions: PlayedSample[] } {
@@ -25,18 +52,17 @@ export function seedDemo(root: string, outDir: string): { home: string; env: Env
   writeAtomic(pathIn(home, 'sampleMarker'), 'This home holds sample data made by "tidemark demo".\n');
   saveSetting(home, 'nudge.idle_ms', 2 * MINUTE);
 
-  const sessions = SAMPLES.toReversed().flatMap((sample) => {
-    const cwd = join(root, sample.project);
-    makeFolder(join(cwd, '.git'));
+  const players = AGENTS.flatMap(({ playSample }) => playSample ?? []);
+  const sessions: PlayedSample[] = [];
+  for (const sample of SAMPLES) {
+    const cwd = checkOut(root, sample);
     const place = placeOf({ home, env, settings: DEFAULTS }, projectOf(home, cwd));
-    for (const [file, text] of Object.entries(sample.memory ?? {}))
-      writeAtomic(join(memoryDir(place), `${file}.md`), text);
-    const session = DEFAULT_AGENT.playSample?.(sample, { home, env, cwd, outDir });
-    if (!session) return [];
-    fileDrafts(place, { key: session.id, sessionId: session.id, at: Date.now() }, sample.notes ?? [], []);
-    updateNoteIndex(place);
-    if (sample.notes) appendEvent(home, session.id, { event: 'drafted', at: Date.now(), key: 'sample', ...DRAFTING });
-    return session;
-  });
+    if (sample.hasWritings) writeMemory(place);
+    const parentId = sample.isFork ? sessions.at(-1)?.id : undefined;
+    const session = players[sample.player ?? 0]?.(sample, { home, env, cwd, outDir, parentId });
+    if (!session) continue;
+    if (sample.hasWritings) writeNotes(place, session.id);
+    sessions.push(session);
+  }
   return { home, env, sessions };
 }
