@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
+import { SAMPLES } from '../main/cli/demo/samples';
 import { seedDemo } from '../main/cli/demo/seed';
 import { BIN, OUT } from '../testing/sandbox';
 import { expect, test } from './rig/fixtures';
@@ -44,6 +45,8 @@ test('axe finds nothing serious and nothing overflows, on full screens', async (
     await expect(page.getByText(landmark).first()).toBeVisible();
     await expectSound(page, screen);
   }
+  for (const summary of await page.locator('summary').all()) await summary.click();
+  await expectSound(page, 'Settings, all open');
 });
 
 test('and on empty ones', async ({ box, serve }) => {
@@ -55,7 +58,7 @@ test('and on empty ones', async ({ box, serve }) => {
   }
 });
 
-test('the keyboard alone filters, mutes, opens, pins and changes a setting', async ({ box, launch }) => {
+test('the keyboard alone filters, mutes, opens, pins, changes a setting and goes back', async ({ box, launch }) => {
   const { page } = await launch(seedDemo(join(box.root, 'demo'), OUT).env);
   const { keyboard } = page;
   const tabTo = async (target) => {
@@ -70,7 +73,7 @@ test('the keyboard alone filters, mutes, opens, pins and changes a setting', asy
   };
   const activate = (target, key = 'Enter') => tabTo(target).then(() => keyboard.press(key));
 
-  await expect(page.getByRole('article')).toHaveCount(5);
+  await expect(page.getByRole('article')).toHaveCount(SAMPLES.length);
   // A window that has only just opened may drop a key.
   await expect(async () => {
     await keyboard.press('Control+f');
@@ -92,4 +95,6 @@ test('the keyboard alone filters, mutes, opens, pins and changes a setting', asy
   await keyboard.press('Control+5');
   await activate(page.getByRole('switch', { name: 'Remind me to compact' }), 'Space');
   await expect(page.getByRole('switch', { name: 'Remind me to compact' })).not.toBeChecked();
+  await keyboard.press('Alt+ArrowLeft');
+  await expect(page.getByRole('heading', { name: 'By session' })).toBeVisible();
 });

@@ -36,16 +36,12 @@ test('the first run lists real sessions, connects with one button and confirms t
   await expect(page.getByRole('article')).toContainText('42,000');
   await expect(page.getByLabel('First run')).toContainText('settings.json');
   await expect(page.getByLabel('First run')).toContainText('your own messages again');
-  await expect(page.getByLabel('First run')).toContainText('has not been run against the real API');
-  await expect(page.getByLabel('Trim instead of summarising')).not.toBeChecked();
-  await page.getByLabel('Trim instead of summarising').check();
+  await expect(page.getByLabel('First run').getByRole('checkbox')).toHaveCount(1);
   await page.getByRole('button', { name: 'Connect Claude Code' }).click();
   await expect(page.getByText('Send any prompt')).toBeVisible();
   await claude.ask('A later one. [[ctx=50000 iterations]]');
   await expect(page.getByText('It works.')).toBeVisible();
   expect(Object.values(box.sidecar())).toMatchObject([{ context_tokens: 50_000, headless: true }]);
-  await page.getByRole('link', { name: 'Settings' }).click();
-  await expect(page.getByRole('radio', { name: 'Trim' })).toBeChecked();
 
   box.cli(['uninstall']);
   await claude.ask('After uninstalling.');

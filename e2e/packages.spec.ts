@@ -30,9 +30,12 @@ test('a fresh clone’s npm start serves without a display, and one DM arrives t
   const { page, output } = await serve('npm', ['start'], { cwd: installed('clone'), env });
   expect(output()).toContain('There is no display');
 
-  await page.getByRole('checkbox', { name: /status line/ }).check();
   await page.getByRole('button', { name: 'Connect Claude Code' }).click();
   await expect(page.getByText('Send any prompt')).toBeVisible();
+  await page.getByRole('link', { name: 'Settings' }).click();
+  await page.getByRole('button', { name: 'Add status line' }).click();
+  await expect(page.getByRole('button', { name: 'Add status line' })).toBeHidden();
+  await page.getByRole('link', { name: 'Sessions' }).click();
   await claude.start();
   await claude.turn('Begin.');
   await claude.turn('Private words. [[ctx=300000]]');

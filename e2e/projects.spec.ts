@@ -35,6 +35,7 @@ test('a project that moved to another disk is reattached on the Memory screen', 
   await page.getByRole('button', { name: 'Reattach' }).click();
   await expect(page.getByText('There is no folder at')).toBeVisible();
   await field.fill('~/store');
+  await expect(page.getByRole('button', { name: 'Reattach' })).toBeEnabled();
   await field.press('Enter');
   await expect(field).toBeHidden();
   expect(box.hook('SessionStart', 'b', { cwd: second }).stdout).toContain('Next: refunds');

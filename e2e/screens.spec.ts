@@ -242,6 +242,7 @@ test('a setting means what was typed, and a bad one is mended in its field', asy
   await patterns.blur();
   await expect(patterns).toHaveAccessibleDescription('Enter a regular expression in place of “(open”.');
   await patterns.fill('ACME-1\n(open)\nB');
+  await page.getByText('More reminder settings').click();
   await enter('Remind again after', '1,440m');
   await expect(field(page, 'Remind again after')).toHaveValue('1 d');
   await expect(page.getByRole('alert')).toHaveCount(0);
@@ -298,6 +299,54 @@ test('a typed setting is saved however the page is left, and a failure goes with
   await expect(causes).toHaveCount(2);
   box.configure({});
   await expect(causes).toHaveCount(0);
+});
+
+test('rare settings are folded away until they are asked for, linked to or set by a variable', async ({
+  box,
+  serve,
+}) => {
+  const { page, url } = await serve(...SERVE, { env: { ...box.env, LARK_SESSION_NUDGE_COOLDOWN_MS: '600000' } });
+  await page.setViewportSize({ width: 480, height: 420 });
+  await open(page, 'Notes');
+  await open(page, 'Turn on drafted notes');
+  const drafts = page.getByRole('switch', { name: 'Draft notes with a model' });
+  await expect(drafts).toBeFocused();
+  await expect(drafts).toBeInViewport();
+  await expect(field(page, 'Remind again after')).toBeVisible();
+  await expect(field(page, 'Countdown')).toBeHidden();
+
+  await page.goto(`${url}#/settings/compact.countdown_ms`);
+  await expect(field(page, 'Countdown')).toBeFocused();
+  await page.getByText('More memory settings').press('Enter');
+  await expect(field(page, 'Largest file, in bytes')).toBeVisible();
+  await page.reload();
+  await expect(field(page, 'Largest file, in bytes')).toBeVisible();
+  await expect(field(page, 'Time limit')).toBeHidden();
+});
+
+test('quick presses each turn a week, and a pin’s save keeps what was typed meanwhile', async ({ box, serve }) => {
+  box.cli(['remember'], { input: 'First' });
+  const { page } = await serve(...SERVE, { env: box.env });
+  await open(page, 'Week');
+  const days = page.getByRole('status').getByRole('strong');
+  for (const clickCount of [1, 2]) {
+    const shown = await days.textContent();
+    await button(page, 'Previous week').hover();
+    await page.mouse.down({ clickCount });
+    await page.mouse.up({ clickCount });
+    await expect(days).not.toHaveText(shown);
+  }
+
+  await open(page, 'Memory');
+  await field(page, 'New pin').fill('One');
+  await page.route('**/api/call', async (route) => {
+    if (route.request().postDataJSON().method === 'pins.add') await field(page, 'New pin').fill('Two');
+    await route.continue();
+  });
+  await button(page, 'Add pin').click();
+  await expect(button(page, 'Unpin')).toBeVisible();
+  await expect(button(page, 'Add pin')).toBeEnabled();
+  await expect(field(page, 'New pin')).toHaveValue('Two');
 });
 
 test('closing the window saves what was being typed', async ({ box, launch }) => {

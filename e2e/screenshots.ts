@@ -7,12 +7,15 @@ import { launchElectron } from './rig/desktop';
 
 const folder = process.argv[2] ?? 'docs/images';
 const box = createSandbox();
-// Debian's default sans is unlike any desktop's interface font.
+const { env } = seedDemo(join(box.root, 'demo'), OUT);
+// Debian's default sans is unlike any desktop's interface font. The demo has a config folder of its own.
+const toInter = (family) =>
+  `<match target="pattern"><test name="family" qual="first"><string>${family}</string></test><edit name="family" mode="prepend" binding="strong"><string>Inter</string></edit></match>`;
 box.write(
-  join(box.user, '.config/fontconfig/fonts.conf'),
-  '<fontconfig><match target="pattern"><test name="family" qual="all" compare="not_eq"><string>monospace</string></test><edit name="family" mode="prepend" binding="strong"><string>Inter</string></edit></match></fontconfig>',
+  join(env.XDG_CONFIG_HOME, 'fontconfig/fonts.conf'),
+  `<fontconfig>${['sans', 'sans-serif', 'system-ui', 'DejaVu Sans'].map(toInter).join('')}</fontconfig>`,
 );
-const app = await launchElectron({ ...box.env, ...seedDemo(join(box.root, 'demo'), OUT).env });
+const app = await launchElectron({ ...box.env, ...env });
 const page = await app.firstWindow();
 
 async function shoot(name, colorScheme) {
@@ -26,6 +29,7 @@ async function shoot(name, colorScheme) {
 }
 
 await page.getByRole('button', { name: 'Got it' }).click();
+await page.setViewportSize({ width: 1040, height: 840 });
 await shoot('sessions', 'light');
 await page.setViewportSize({ width: 1040, height: 1120 });
 await page.getByRole('link', { name: 'Fix the checkout flow' }).click();

@@ -6,7 +6,7 @@ import { localDate, localTime } from '../../core/rules/time';
 import { call } from '../bridge';
 import { useAnswer } from '../queries';
 import { Button } from '../ui/Button';
-import { ConfirmErase } from '../ui/ConfirmErase';
+import { Confirm } from '../ui/Confirm';
 import { Select } from '../ui/layout';
 import { copyText, showToast } from '../ui/toast';
 import type { Target } from './drafts';
@@ -58,7 +58,9 @@ function Version({ onRestored, ...version }: Props & { name: string; onRestored(
           Delete for good
         </Button>
       </div>
-      {isErasing && <ConfirmErase onErase={() => call('memory.erase', version)} onCancel={() => setErasing(false)} />}
+      {isErasing && (
+        <Confirm deed="Delete it" onConfirm={() => call('memory.erase', version)} onCancel={() => setErasing(false)} />
+      )}
     </>
   );
 }

@@ -17,7 +17,9 @@ export function Pins({ projectId, sessionId }: { projectId: string; sessionId?: 
     await call('pins.remove', { projectId, ...pin });
     showToast({ message: 'Unpinned.', undo: () => add(pin) });
   };
-  const addTyped = (): Promise<void> => add({ text, sessionId }).then(() => setText(''));
+  // Words that were typed during the save stay in the field.
+  const addTyped = (): Promise<void> =>
+    add({ text, sessionId }).then(() => setText((now) => (now === text ? '' : now)));
   const onSubmit = (event: FormEvent): void => {
     event.preventDefault();
     addTyped().catch(showError);

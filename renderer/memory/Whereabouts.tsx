@@ -4,7 +4,7 @@ import { useAnswer } from '../queries';
 import { navigate } from '../store';
 import { Button } from '../ui/Button';
 import { Notice } from '../ui/Notice';
-import { showError } from '../ui/toast';
+import { pressButton } from '../ui/pressButton';
 
 async function reattach(projectId: string, folder: string): Promise<void> {
   await call('projects.reattach', { projectId, folder });
@@ -33,19 +33,18 @@ export function Whereabouts({ projectId }: { projectId: string }): ReactNode {
             <strong>This project’s folder is gone.</strong> It was {data.root}. If it has moved, reattach it to keep its
             memory, pins and notes in use.
           </p>
-          <div className="actions">
+          <form className="actions" onSubmit={pressButton}>
             <input
               className="grow"
               aria-label="The project’s new folder"
               placeholder="The full path of its new folder"
               value={folder}
-              onKeyDown={({ key }) => key === 'Enter' && folder.trim() && reattach(projectId, folder).catch(showError)}
               onChange={(event) => setFolder(event.target.value)}
             />
             <Button isDisabled={!folder.trim()} onPress={() => reattach(projectId, folder)}>
               Reattach
             </Button>
-          </div>
+          </form>
         </div>
       </Notice>
     );

@@ -9,7 +9,7 @@ import { call } from '../bridge';
 import { useAnswer } from '../queries';
 import { navigate, useSnapshot } from '../store';
 import { Button } from '../ui/Button';
-import { ConfirmErase } from '../ui/ConfirmErase';
+import { Confirm } from '../ui/Confirm';
 import { Markdown } from '../ui/Markdown';
 import { Notice } from '../ui/Notice';
 import { copyText, showToast } from '../ui/toast';
@@ -60,7 +60,9 @@ export function NoteReader({ id }: { id: string }): ReactNode {
           </Button>
         </div>
       )}
-      {isErasing && <ConfirmErase onErase={() => call('notes.erase', { id })} onCancel={() => setErasing(false)} />}
+      {isErasing && (
+        <Confirm deed="Delete it" onConfirm={() => call('notes.erase', { id })} onCancel={() => setErasing(false)} />
+      )}
       <p className="actions small">
         <span className="badge accent">{KIND_LABELS[note.type]}</span>
         {[...new Set(note.tags)].map((tag) => (

@@ -34,12 +34,14 @@ export function Queue(): ReactNode {
         <li className="session-line">
           <p>
             <strong>{jobs.length > 0 ? `${plural(jobs.length, 'capture')} waiting` : 'Nothing is waiting'}</strong>
-            <span className="muted">
-              {' '}
-              · {formatExact(spentToday)} of {formatExact(limit)} tokens used today
-            </span>
+            {(usesModel || spentToday > 0) && (
+              <span className="muted">
+                {' '}
+                · {formatExact(spentToday)} of {formatExact(limit)} tokens used today
+              </span>
+            )}
           </p>
-          {!usesModel && <a href="#/settings">Turn on drafted notes</a>}
+          {!usesModel && <a href="#/settings/notes.use_model">Turn on drafted notes</a>}
           {canRetry && (
             <Button icon={RotateCw} onPress={retry}>
               Retry now

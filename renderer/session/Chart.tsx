@@ -159,7 +159,7 @@ export function Chart({
         </svg>
       </div>
       <figcaption className="spread small">
-        <span className="clip">{describePoint(point)}</span>
+        <span className="chart-point">{describePoint(point)}</span>
         <span className="chart-key">
           {receipts.length > 0 && <span>▼ Compaction</span>}
           {reminders.length > 0 && <span className="warning-text">■ Reminder</span>}

@@ -1,4 +1,4 @@
-import { type FormEvent, type ReactNode, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { SessionView } from '../../core/rules/api/snapshot';
 import { MAX_FOCUS_LENGTH } from '../../core/rules/live/protocol';
 import type { Method } from '../../core/rules/sessions/events';
@@ -6,16 +6,11 @@ import { firstOffer } from '../../core/rules/trim/offer';
 import { explainSummary, explainTrim, UNTRIED } from '../../core/rules/wording/trim';
 import { MethodButton } from '../sessions/CompactButton';
 import { useStore } from '../store';
+import { pressButton } from '../ui/pressButton';
 import styles from './choices.module.css';
 
 export const hasChoices = ({ blocker, contextTokens, compacting }: SessionView): boolean =>
   !blocker && contextTokens !== null && compacting?.phase !== 'countdown';
-
-/** Enter in the field is a press like any other, which the button ignores while it is busy or unavailable. */
-function pressButton(event: FormEvent<HTMLFormElement>): void {
-  event.preventDefault();
-  event.currentTarget.querySelector('button')?.click();
-}
 
 /** A trim beside a summary. They keep their places, so that neither slides under the pointer. */
 export function Choices({ session }: { session: SessionView }): ReactNode {

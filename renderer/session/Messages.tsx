@@ -1,10 +1,11 @@
-import { ChevronLeft, ChevronRight, type LucideIcon } from 'lucide-react';
+import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { SessionView } from '../../core/rules/api/snapshot';
 import { formatExact } from '../../core/rules/format';
 import { MESSAGES_PER_PAGE, type MessagePage } from '../../core/rules/receipts/receipt';
 import { MINUTE } from '../../core/rules/time';
 import { useAnswer } from '../queries';
+import { Arrow } from '../ui/Arrow';
 import { SearchBox, Section } from '../ui/layout';
 import { Message } from './Message';
 import styles from './receipts.module.css';
@@ -48,30 +49,23 @@ export function Fold(props: { heading: ReactNode; opensItself?: boolean; childre
 function Pager({ listing: { page, filter, ask }, count }: { listing: Listing; count: number }): ReactNode {
   const pages = Math.ceil(count / MESSAGES_PER_PAGE);
   if (pages <= 1 && page === 0) return null;
-  // Not a Button, which would ignore the second of two quick presses.
-  const arrow = (label: string, Icon: LucideIcon, to: number): ReactNode => {
-    const isEnd = to < 0 || (to > page && to >= pages);
-    return (
-      <button
-        type="button"
-        className="button icon"
-        aria-label={label}
-        title={label}
-        aria-disabled={isEnd}
-        data-unavailable={isEnd || undefined}
-        onClick={() => isEnd || ask({ filter, page: to })}
-      >
-        <Icon size={14} aria-hidden />
-      </button>
-    );
-  };
   return (
     <span className="actions">
-      {arrow('Newer messages', ChevronLeft, page - 1)}
+      <Arrow
+        label="Newer messages"
+        icon={ChevronLeft}
+        isEnd={page === 0}
+        onStep={() => ask({ filter, page: page - 1 })}
+      />
       <span className="small">
         {formatExact(page + 1)} of {formatExact(Math.max(pages, page + 1))}
       </span>
-      {arrow('Older messages', ChevronRight, page + 1)}
+      <Arrow
+        label="Older messages"
+        icon={ChevronRight}
+        isEnd={page + 1 >= pages}
+        onStep={() => ask({ filter, page: page + 1 })}
+      />
     </span>
   );
 }

@@ -88,7 +88,6 @@ function Details({ session }: { session: SessionView }): ReactNode {
         {history && <Jumps history={history} onShow={showInChart} />}
         <Breakdown session={session} />
       </div>
-      <Whereabouts session={session} />
       {project && <Pins projectId={project.id} sessionId={sessionId} />}
       {project && history?.progress === 1 && <AllMessages session={session} />}
       {project && (
@@ -105,6 +104,7 @@ function Details({ session }: { session: SessionView }): ReactNode {
           </Row>
         </div>
       )}
+      <Whereabouts session={session} />
       {log && (history?.progress === 1 || error) && <SessionLog log={log} receipts={history?.receipts ?? []} />}
     </>
   );

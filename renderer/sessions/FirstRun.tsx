@@ -3,11 +3,11 @@ import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import type { AgentStatus } from '../../core/rules/api/snapshot';
 import { formatTokens, listed, plural } from '../../core/rules/format';
-import { explainEdit } from '../../core/rules/wording/agents';
-import { UNTRIED, WHAT_A_TRIM_IS } from '../../core/rules/wording/trim';
+import { explainEdits } from '../../core/rules/wording/agents';
 import { call } from '../bridge';
 import { useSnapshot } from '../store';
 import { Button } from '../ui/Button';
+import { Disclosure } from '../ui/Disclosure';
 import { Notice } from '../ui/Notice';
 
 /** Stored, because the user leaves to send the prompt that is confirmed here. */
@@ -50,30 +50,22 @@ function Check(props: { isOn: boolean; onChange(isOn: boolean): void; help?: str
   );
 }
 
+/** It asks only for what needs consent: to change an agent's files, and to spend tokens. The rest is in Settings. */
 function Offer({ offered }: { offered: AgentStatus[] }): ReactNode {
   const settings = useSnapshot((snapshot) => snapshot.settings.values);
   const [declined, setDeclined] = useState<string[]>([]);
-  const [addsStatusLine, setAddsStatusLine] = useState(false);
   // Undefined until the user chooses here, so that a choice made elsewhere stands.
   const [draftsNotes, setDraftsNotes] = useState<boolean>();
-  const [trims, setTrims] = useState<boolean>();
   const chosen = offered.filter(({ id }) => !declined.includes(id));
-  const [drafting, trimming] = [chosen.filter((agent) => agent.draftsNotes), chosen.filter((agent) => agent.trims)];
-  const withStatusLine = chosen.find(({ statusLine }) => statusLine === 'nobody');
-  const editsOf = ({ edits, label }: AgentStatus): string[] => edits.map((edit) => explainEdit(edit, label));
-  const only = (some: AgentStatus[]): string =>
-    some.length < chosen.length ? ` It applies to ${labelsOf(some)}.` : '';
+  const drafting = chosen.filter((agent) => agent.draftsNotes);
+  const only = drafting.length < chosen.length ? ` It applies to ${labelsOf(drafting)}.` : '';
 
-  // One that fails must not cost the user the others, or their choices.
+  // One that fails must not cost the user the others, or their choice about notes.
   const connect = async (): Promise<void> => {
-    const results = await Promise.allSettled(
-      chosen.map(({ id }) => call('agents.connect', { agent: id, addsStatusLine })),
-    );
+    const results = await Promise.allSettled(chosen.map(({ id }) => call('agents.connect', { agent: id })));
     if (results.some(({ status }) => status === 'fulfilled')) {
       setFollowing(true);
       if (draftsNotes !== undefined) await call('settings.set', { key: 'notes.use_model', value: draftsNotes });
-      if (trims !== undefined)
-        await call('settings.set', { key: 'compact.automatic_method', value: trims ? 'trim' : 'summary' });
     }
     for (const result of results) if (result.status === 'rejected') throw result.reason;
   };
@@ -84,9 +76,9 @@ function Offer({ offered }: { offered: AgentStatus[] }): ReactNode {
         Once connected, Tidemark knows each session’s limits and when it is idle.{' '}
         {settings['compact.words_max_bytes'] > 0 &&
           'After every summary it gives the session your own messages again, and the agent can recall the rest. '}
-        {offered.length > 1 ? 'It has found these agents, which can share one memory:' : 'Connecting does this:'}
+        {offered.length > 1 && 'It has found these agents, which can share one memory:'}
       </p>
-      {offered.length > 1 ? (
+      {offered.length > 1 && (
         <fieldset aria-label="Agents to connect">
           {offered.map((agent) => (
             <Check
@@ -95,18 +87,11 @@ function Offer({ offered }: { offered: AgentStatus[] }): ReactNode {
               onChange={(isOn) =>
                 setDeclined(isOn ? declined.filter((id) => id !== agent.id) : [...declined, agent.id])
               }
-              help={`${editsOf(agent).join('. ')}.`}
             >
               <strong>{agent.label}</strong>
             </Check>
           ))}
         </fieldset>
-      ) : (
-        <ul className="muted">
-          {offered.flatMap(editsOf).map((edit) => (
-            <li key={edit}>{edit}</li>
-          ))}
-        </ul>
       )}
       {drafting.length > 0 && (
         <Check
@@ -115,23 +100,9 @@ function Offer({ offered }: { offered: AgentStatus[] }): ReactNode {
           help={`This uses your ${listed(
             drafting.map(({ accountName }) => accountName),
             'or',
-          )} account, for up to ${formatTokens(settings['notes.daily_token_limit'])} tokens a day.${only(drafting)}`}
+          )} account, for up to ${formatTokens(settings['notes.daily_token_limit'])} tokens a day.${only}`}
         >
           Draft notes from what sessions learn <span className="badge accent">Recommended</span>
-        </Check>
-      )}
-      {trimming.length > 0 && (
-        <Check
-          isOn={trims ?? settings['compact.automatic_method'] === 'trim'}
-          onChange={setTrims}
-          help={`${WHAT_A_TRIM_IS} ${UNTRIED}${only(trimming)}`}
-        >
-          Trim instead of summarising automatically, when that makes enough room
-        </Check>
-      )}
-      {withStatusLine && (
-        <Check isOn={addsStatusLine} onChange={setAddsStatusLine}>
-          Also show a gauge in {chosen.length > 1 ? `${withStatusLine.label}’s` : 'its'} status line
         </Check>
       )}
       <div className="actions">
@@ -140,6 +111,7 @@ function Offer({ offered }: { offered: AgentStatus[] }): ReactNode {
         </Button>
         <span className="small">You can undo it in Settings.</span>
       </div>
+      {chosen.length > 0 && <Disclosure label="What connecting changes" lines={chosen.flatMap(explainEdits)} />}
     </section>
   );
 }

@@ -46,7 +46,7 @@ export function SessionCard({ session, isListed, children }: Props): ReactNode {
             <a href={`#/${sessionRoute(session.id)}`}>{label}</a>
           </h3>
         ) : (
-          <h1 className="clip" title={label}>
+          <h1 className="session-title" title={label}>
             {label}
           </h1>
         )}

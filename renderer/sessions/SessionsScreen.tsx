@@ -55,9 +55,13 @@ function SessionList(): ReactNode {
   return (
     <>
       <ScreenHeader title="Sessions">
-        <SearchBox label="Filter sessions" value={query} onChange={setQuery} />
-        <Segmented label="Show" value={scope} options={SCOPES} onChange={setScope} />
-        <Select label="Sort" value={order} options={ORDERS} onChange={setOrder} />
+        {sessions.length > 0 && (
+          <>
+            <SearchBox label="Filter sessions" value={query} onChange={setQuery} />
+            <Segmented label="Show" value={scope} options={SCOPES} onChange={setScope} />
+            <Select label="Sort" value={order} options={ORDERS} onChange={setOrder} />
+          </>
+        )}
       </ScreenHeader>
       <FirstRun />
       <LatestReminder />
@@ -85,7 +89,10 @@ function SessionList(): ReactNode {
       )}
       {sessions.length > 0 && shown.length === 0 && (
         <Empty icon={SearchX} title="No session matches">
-          Try other words, or show all sessions.
+          Try other words, or show all sessions.{' '}
+          {query.trim() && (
+            <a href={`#/notes?${new URLSearchParams({ search: query })}`}>Search inside conversations</a>
+          )}
         </Empty>
       )}
     </>

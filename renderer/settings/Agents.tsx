@@ -1,29 +1,36 @@
 import type { ReactNode } from 'react';
 import type { AgentStatus } from '../../core/rules/api/snapshot';
 import { formatAgo } from '../../core/rules/format';
-import { explainEdit, explainLimits } from '../../core/rules/wording/agents';
+import { explainEdits, explainLimits } from '../../core/rules/wording/agents';
 import { call } from '../bridge';
 import { useNow, useSnapshot } from '../store';
 import { Button } from '../ui/Button';
+import { Disclosure } from '../ui/Disclosure';
 import { Section } from '../ui/layout';
 import { Row, TextSetting } from './fields';
+import { More } from './More';
 
 function describe(agent: AgentStatus, now: number): string {
-  const { isConnected, isFound, lastHookAt, failure, edits, label } = agent;
-  const changes = edits.map((edit) => `${explainEdit(edit, label)}.`);
-  if (!isConnected) return [isFound ? 'Not connected.' : 'Not found on this machine.', ...changes].join(' ');
+  const { isConnected, isFound, lastHookAt, failure } = agent;
+  if (!isConnected) return isFound ? 'Not connected.' : 'Not found on this machine.';
   const report = lastHookAt ? `Last report ${formatAgo(lastHookAt, now)}.` : 'Waiting for a report.';
   return ['Connected.', failure ? 'It is not reporting.' : report, explainLimits(agent)].filter(Boolean).join(' ');
 }
 
 export function Agents(): ReactNode {
   const agents = useSnapshot((snapshot) => snapshot.agents);
+  const settings = agents.flatMap((agent) => agent.settings);
   const now = useNow();
   return (
     <Section title="Agents">
       <div className="card rows">
         {agents.map((agent) => (
-          <Row key={agent.id} label={agent.label} help={describe(agent, now)}>
+          <Row
+            key={agent.id}
+            label={agent.label}
+            help={describe(agent, now)}
+            detail={!agent.isConnected && <Disclosure label="What connecting changes" lines={explainEdits(agent)} />}
+          >
             {agent.isConnected && agent.statusLine === 'nobody' && (
               <Button onPress={() => call('agents.connect', { agent: agent.id, addsStatusLine: true })}>
                 Add status line
@@ -36,11 +43,11 @@ export function Agents(): ReactNode {
             </Button>
           </Row>
         ))}
-        {agents
-          .flatMap(({ settings }) => settings)
-          .map((key) => (
+        <More label="More agent settings" settings={settings}>
+          {settings.map((key) => (
             <TextSetting key={key} setting={key} size="lines" placeholder="One to a line" />
           ))}
+        </More>
       </div>
     </Section>
   );

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Section, Segmented } from '../ui/layout';
 import { SettingRow, saveSetting, TextSetting, useSetting } from './fields';
+import { More } from './More';
 
 const METHOD = 'compact.automatic_method';
 
@@ -16,9 +17,14 @@ export function Compacting(): ReactNode {
             onChange={(method) => saveSetting(METHOD, method)}
           />
         </SettingRow>
-        <TextSetting setting="compact.words_max_bytes" />
-        <TextSetting setting="compact.auto_projects" size="lines" placeholder="One folder to a line" />
-        <TextSetting setting="compact.countdown_ms" />
+        <More
+          label="More compacting settings"
+          settings={['compact.auto_projects', 'compact.countdown_ms', 'compact.words_max_bytes']}
+        >
+          <TextSetting setting="compact.auto_projects" size="lines" placeholder="One folder to a line" />
+          <TextSetting setting="compact.countdown_ms" />
+          <TextSetting setting="compact.words_max_bytes" />
+        </More>
       </div>
     </Section>
   );

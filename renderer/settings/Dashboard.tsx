@@ -1,9 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import { call } from '../bridge';
 import { Button } from '../ui/Button';
+import { Confirm } from '../ui/Confirm';
 import { Section } from '../ui/layout';
-import { Notice } from '../ui/Notice';
-import { reveal } from '../ui/reveal';
 import { Row } from './fields';
 
 /** The page keeps its own host and port, which may be a tunnel's. */
@@ -22,19 +21,9 @@ export function Dashboard(): ReactNode {
         </Row>
       </div>
       {isAsking && (
-        <div ref={reveal}>
-          <Notice
-            tone="warning"
-            actions={
-              <>
-                <Button onPress={replaceToken}>Replace it</Button>
-                <Button onPress={() => setAsking(false)}>Keep it</Button>
-              </>
-            }
-          >
-            Bookmarks and other tabs will stop working. This tab moves to the new address.
-          </Notice>
-        </div>
+        <Confirm deed="Replace it" onConfirm={replaceToken} onCancel={() => setAsking(false)}>
+          Bookmarks and other tabs will stop working. This tab moves to the new address.
+        </Confirm>
       )}
     </Section>
   );

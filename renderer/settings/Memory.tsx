@@ -3,6 +3,7 @@ import { DEFAULTS } from '../../core/rules/settings/schema';
 import { SECTION_TITLES } from '../../core/rules/wording/memory';
 import { Section } from '../ui/layout';
 import { SettingRow, SwitchSetting, saveSetting, TextSetting, useSetting } from './fields';
+import { More } from './More';
 
 const FILES = 'session_start.inject_files';
 
@@ -17,17 +18,27 @@ export function Memory(): ReactNode {
     <Section title="Memory">
       <div className="card rows">
         <TextSetting setting="thresholds.session_start_max_bytes" />
-        <SettingRow setting={FILES}>
-          {DEFAULTS[FILES].map((name) => (
-            <label key={name} className="check">
-              <input type="checkbox" checked={chosen.includes(name)} onChange={() => toggle(name)} />
-              {SECTION_TITLES[name]}
-            </label>
-          ))}
-        </SettingRow>
-        <TextSetting setting="thresholds.handoff_max_redeliveries" />
-        <TextSetting setting="thresholds.memory_inject_max_bytes" />
-        <SwitchSetting setting="session_start.suggest_subagents" />
+        <More
+          label="More memory settings"
+          settings={[
+            FILES,
+            'thresholds.handoff_max_redeliveries',
+            'thresholds.memory_inject_max_bytes',
+            'session_start.suggest_subagents',
+          ]}
+        >
+          <SettingRow setting={FILES}>
+            {DEFAULTS[FILES].map((name) => (
+              <label key={name} className="check">
+                <input type="checkbox" checked={chosen.includes(name)} onChange={() => toggle(name)} />
+                {SECTION_TITLES[name]}
+              </label>
+            ))}
+          </SettingRow>
+          <TextSetting setting="thresholds.handoff_max_redeliveries" />
+          <TextSetting setting="thresholds.memory_inject_max_bytes" />
+          <SwitchSetting setting="session_start.suggest_subagents" />
+        </More>
       </div>
     </Section>
   );

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Section } from '../ui/layout';
 import { SwitchSetting, TextSetting, useSetting } from './fields';
+import { More } from './More';
 
 export function Notes(): ReactNode {
   const usesModel = useSetting('notes.use_model');
@@ -8,14 +9,12 @@ export function Notes(): ReactNode {
     <Section title="Notes">
       <div className="card rows">
         <SwitchSetting setting="notes.use_model" />
-        {usesModel && (
-          <>
-            <TextSetting setting="notes.daily_token_limit" />
-            <TextSetting setting="notes.model" placeholder="Default" />
-            <TextSetting setting="notes.timeout_ms" />
-          </>
-        )}
-        <TextSetting setting="notes.redact_patterns" size="lines" placeholder="One pattern to a line" />
+        {usesModel && <TextSetting setting="notes.daily_token_limit" />}
+        <More label="More note settings" settings={['notes.redact_patterns', 'notes.model', 'notes.timeout_ms']}>
+          <TextSetting setting="notes.redact_patterns" size="lines" placeholder="One pattern to a line" />
+          <TextSetting setting="notes.model" placeholder="Default" />
+          <TextSetting setting="notes.timeout_ms" />
+        </More>
       </div>
     </Section>
   );

@@ -18,6 +18,7 @@ import {
   useOverride,
   useSetting,
 } from './fields';
+import { More } from './More';
 
 const THRESHOLD = 'nudge.token_threshold';
 
@@ -68,18 +69,23 @@ export function Reminders(): ReactNode {
           />
           {!isAutomatic && <SettingInput setting={THRESHOLD} />}
         </SettingRow>
-        {isAutomatic && <TextSetting setting="nudge.percent_of_auto_compact" />}
         <TextSetting setting="nudge.idle_ms" />
-        <TextSetting setting="nudge.cooldown_ms" />
-        <Schedule />
         <TextSetting setting="nudge.quiet_hours" placeholder="None" />
-        <SwitchSetting setting="nudge.before_cache_expiry" />
         <SwitchSetting setting="nudge.when_waiting" />
         {tellsOfWaits && <TextSetting setting="nudge.waiting_ms" />}
         {isServed && <BrowserNotices />}
         <Row label="Notifications" help="See whether your system lets them through.">
           <Button onPress={sendTest}>Send a test notification</Button>
         </Row>
+        <More
+          label="More reminder settings"
+          settings={['nudge.percent_of_auto_compact', 'nudge.cooldown_ms', 'nudge.before_cache_expiry']}
+        >
+          {isAutomatic && <TextSetting setting="nudge.percent_of_auto_compact" />}
+          <TextSetting setting="nudge.cooldown_ms" />
+          <Schedule />
+          <SwitchSetting setting="nudge.before_cache_expiry" />
+        </More>
       </div>
     </Section>
   );

@@ -1,6 +1,7 @@
-import { type ChangeEvent, type KeyboardEvent, type ReactNode, useId } from 'react';
+import { type ChangeEvent, type KeyboardEvent, type ReactNode, type Ref, useEffect, useId, useRef } from 'react';
 import { explainFailure } from '../../core/rules/failures/explain';
 import { parseTyped, type SettingKey, type Settings, settingOf } from '../../core/rules/settings/schema';
+import { useAddress } from '../address';
 import { call } from '../bridge';
 import { useSnapshot } from '../store';
 import { Button } from '../ui/Button';
@@ -26,18 +27,22 @@ interface RowProps {
   help?: ReactNode;
   /** The environment variable that sets the value. */
   variable?: string;
+  /** Below the help. */
+  detail?: ReactNode;
+  ref?: Ref<HTMLDivElement>;
   children: ReactNode;
 }
 
-export function Row({ label, help, variable, children }: RowProps): ReactNode {
+export function Row({ label, help, variable, detail, ref, children }: RowProps): ReactNode {
   return (
-    <div className="field">
+    <div className="field" ref={ref}>
       <div>
         <p className="actions">
           <strong>{label}</strong>
           {variable && <span className="badge warning">Set by {variable}</span>}
         </p>
         <p className="small">{help}</p>
+        {detail}
       </div>
       <div className="field-control">{children}</div>
     </div>
@@ -67,10 +72,26 @@ interface SettingRowProps {
   isTyped?: boolean;
 }
 
+/** A link to `settings/KEY` brings that setting into view, with the keyboard on its control. */
+function useLinkedRow(setting: SettingKey): Ref<HTMLDivElement> {
+  const row = useRef<HTMLDivElement>(null);
+  const isLinked = useAddress(({ route, isRevisit }) => route[1] === setting && !isRevisit);
+  useEffect(() => {
+    if (!isLinked) return undefined;
+    // By the next frame, a disclosure around it has opened.
+    const frame = requestAnimationFrame(() => {
+      row.current?.scrollIntoView({ block: 'center' });
+      row.current?.querySelector<HTMLElement>('input, select, textarea')?.focus({ preventScroll: true });
+    });
+    return () => cancelAnimationFrame(frame);
+  }, [isLinked]);
+  return row;
+}
+
 export function SettingRow({ setting, children, isTyped }: SettingRowProps): ReactNode {
   const { label, help } = settingOf(setting);
   return (
-    <Row label={label} help={help} variable={useOverride(setting)}>
+    <Row label={label} help={help} variable={useOverride(setting)} ref={useLinkedRow(setting)}>
       {children}
       {!isTyped && <Repair setting={setting} />}
     </Row>

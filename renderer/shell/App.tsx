@@ -2,6 +2,7 @@ import { CalendarRange, Gauge, Layers, type LucideIcon, NotebookText, Server, Se
 import { type ComponentType, type ReactNode, useEffect, useRef } from 'react';
 import { explainFailure } from '../../core/rules/failures/explain';
 import { useAddress } from '../address';
+import { isServed } from '../bridge';
 import logo from '../logo.svg';
 import { MemoryScreen } from '../memory/MemoryScreen';
 import { NotesScreen } from '../notes/NotesScreen';
@@ -13,6 +14,7 @@ import { Empty } from '../ui/layout';
 import { closeToast, useToast } from '../ui/toast';
 import { WeekScreen } from '../week/WeekScreen';
 import { Boundary } from './Boundary';
+import { historyStep } from './history-keys';
 import { Notices } from './Notices';
 import { useKeptFocus } from './useKeptFocus';
 import { usePlace } from './usePlace';
@@ -35,6 +37,9 @@ const SCREENS: Screen[] = [
 ];
 
 function onShortcut(event: KeyboardEvent): void {
+  // A browser has these keys already.
+  const step = isServed ? undefined : historyStep(event, navigator.platform);
+  if (step) history.go(step);
   if (!event.ctrlKey && !event.metaKey) return;
   const screen = SCREENS[Number(event.key) - 1];
   const search = event.key === 'f' ? document.querySelector<HTMLElement>('input[type=search]') : null;

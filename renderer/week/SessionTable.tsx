@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { sessionRoute } from '../../core/rules/api/routes';
 import { formatExact } from '../../core/rules/format';
 import { sessionLabel } from '../../core/rules/sessions/session';
 import type { WeekSession } from '../../core/rules/week/view';
@@ -14,7 +15,7 @@ function Row({ session }: { session: WeekSession }): ReactNode {
   return (
     <tr>
       <th scope="row" className="clip" title={label}>
-        {session.isStored ? <a href={`#/sessions/${encodeURIComponent(session.id)}`}>{label}</a> : label}{' '}
+        {session.isStored ? <a href={`#/${sessionRoute(session.id)}`}>{label}</a> : label}{' '}
         <span className="small">{session.project}</span>
       </th>
       {sessionCells(session.figures).map((cell, column) => (

@@ -6,6 +6,7 @@ import type { Week } from '../../core/rules/week/view';
 import { explainDays, explainUnseen, topicsOf } from '../../core/rules/wording/week';
 import { useAnswer } from '../queries';
 import { navigate } from '../store';
+import { Arrow } from '../ui/Arrow';
 import { Button } from '../ui/Button';
 import { Empty, ScreenHeader, Section } from '../ui/layout';
 import { SessionTable } from './SessionTable';
@@ -57,12 +58,8 @@ export function WeekScreen({ item: day }: { item?: string }): ReactNode {
     <>
       <ScreenHeader title="Week">
         {(error || week?.next) && day && <Button onPress={() => show()}>This week</Button>}
-        <Button look="icon" icon={ChevronLeft} isDisabled={!week} onPress={() => show(week?.previous)}>
-          Previous week
-        </Button>
-        <Button look="icon" icon={ChevronRight} isDisabled={!week?.next} onPress={() => show(week?.next)}>
-          Next week
-        </Button>
+        <Arrow label="Previous week" icon={ChevronLeft} isEnd={!week} onStep={() => show(week?.previous)} />
+        <Arrow label="Next week" icon={ChevronRight} isEnd={!week?.next} onStep={() => show(week?.next)} />
       </ScreenHeader>
       {error && (
         <Empty icon={CalendarX} title="This week cannot be shown">

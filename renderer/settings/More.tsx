@@ -1,0 +1,43 @@
+import { type ReactNode, useLayoutEffect } from 'react';
+import { create } from 'zustand';
+import { createJSONStorage, persist } from 'zustand/middleware';
+import type { SettingKey } from '../../core/rules/settings/schema';
+import { useAddress } from '../address';
+import { useSnapshot } from '../store';
+import { useDrafts } from './drafts';
+
+/** By label, so that Back and a reload find the screen as it was left. */
+const useOpened = create<Record<string, boolean | undefined>>()(
+  persist(() => ({}), { name: 'opened-settings', storage: createJSONStorage(() => sessionStorage) }),
+);
+
+interface Props {
+  label: string;
+  /** Those that it holds. It opens itself for one that a link leads to, that is wrong or that a variable sets. */
+  settings: readonly SettingKey[];
+  children: ReactNode;
+}
+
+/** The last row of a card, for the settings that few people change. */
+export function More({ label, settings, children }: Props): ReactNode {
+  const linked = useAddress(({ route }) => route[1]);
+  const isFlagged = useSnapshot(({ settings: { malformed, overrides } }) =>
+    settings.some((key) => key in malformed || overrides[key]),
+  );
+  const isRefused = useDrafts((drafts) => settings.some((key) => drafts[key]?.error));
+  const isWanted = isFlagged || isRefused || settings.some((key) => key === linked);
+  const isOpen = useOpened((opened) => opened[label] ?? false);
+  useLayoutEffect(() => {
+    if (isWanted) useOpened.setState({ [label]: true });
+  }, [isWanted, label]);
+  return (
+    <details
+      className="more"
+      open={isOpen}
+      onToggle={({ currentTarget }) => useOpened.setState({ [label]: currentTarget.open })}
+    >
+      <summary>{label}</summary>
+      <div className="rows">{children}</div>
+    </details>
+  );
+}

@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+import { settingOf } from '../../core/rules/settings/schema';
+import { useSnapshot } from '../store';
+import { Section } from '../ui/layout';
+import { Row, Switch, SwitchSetting } from './fields';
+
+const KEY = 'app.start_at_login';
+
+export function StartAtLogin(): ReactNode {
+  const isSample = useSnapshot((snapshot) => snapshot.isSample);
+  const { label } = settingOf(KEY);
+  return (
+    <Section title="App">
+      <div className="card rows">
+        {isSample ? (
+          <Row label={label} help="Not in the demo, which changes nothing outside its own home.">
+            <Switch label={label} isOn={false} isDisabled onChange={() => {}} />
+          </Row>
+        ) : (
+          <SwitchSetting setting={KEY} />
+        )}
+      </div>
+    </Section>
+  );
+}

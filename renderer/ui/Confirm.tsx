@@ -1,0 +1,31 @@
+import type { ReactNode } from 'react';
+import { Button } from './Button';
+import { Notice } from './Notice';
+import { reveal } from './reveal';
+
+interface Props {
+  /** The label of the button that goes ahead. */
+  deed: string;
+  onConfirm(): unknown;
+  onCancel(): void;
+  children?: ReactNode;
+}
+
+/** Asks before something that cannot be undone. */
+export function Confirm({ deed, onConfirm, onCancel, children = 'This cannot be undone.' }: Props): ReactNode {
+  return (
+    <div ref={reveal}>
+      <Notice
+        tone="warning"
+        actions={
+          <>
+            <Button onPress={onConfirm}>{deed}</Button>
+            <Button onPress={onCancel}>Keep it</Button>
+          </>
+        }
+      >
+        {children}
+      </Notice>
+    </div>
+  );
+}
