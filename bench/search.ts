@@ -15,6 +15,7 @@ const QUERIES = {
   'payment retry timeout': 'three usual words',
   the: 'the commonest word',
   cont: 'a common beginning',
+  conte: 'a longer one, which the index keeps no list for',
   数据库迁移: 'Chinese',
 };
 

@@ -8,10 +8,10 @@ import { fold, wordsOf } from '../../rules/search/terms';
 import type { Project } from '../../rules/sessions/session';
 import { findNoteFiles, notesDir, proseOf, readNote, wholeText } from '../../store/notes/library';
 import { projectOf } from '../../store/projects/identify';
-import { indexedSession, indexedSessions, matchPieces, type Scope } from '../../store/search/conversations';
+import { matchPieces } from '../../store/search/conversations';
 import type { SearchIndex } from '../../store/search/database';
 import { matchNotes } from '../../store/search/notes';
-import { type Asker, folderTest, isAskers, type Searcher, unlessUnreadable } from './sessions';
+import { type Asker, folderTest, type Searcher, unlessUnreadable } from './sessions';
 
 /** With several words, this many more than are wanted are read, to see which have the words side by side. */
 const SURPLUS = 24;
@@ -32,28 +32,19 @@ interface Candidate {
   show(): string;
 }
 
-function scopeOf({ home }: Searcher, index: SearchIndex, project: Project, asker?: Asker): Scope {
-  const sessions = indexedSessions(index);
-  return {
-    folders: [...new Set(sessions.flatMap(({ cwd }) => cwd ?? []))].filter(folderTest(home, project.id)),
-    sessions: sessions.filter((session) => isAskers(session, asker)).map(({ key }) => key),
-  };
-}
-
 function saidCandidates(given: Searcher, index: SearchIndex, words: string[], question: Question): Candidate[] {
   const { project, asker, limit } = question;
-  const scope = project && scopeOf(given, index, project, asker);
+  const scope = project && { hasFolder: folderTest(given.home, project.id), sessionId: asker?.sessionId };
   const matches = matchPieces(index, words, scope, limit + (words.length > 1 ? SURPLUS : 1));
-  return matches.flatMap(({ ref, session: key, place, kind, at, cost }) => {
-    const session = indexedSession(index, key);
-    const storage = given.agents.find(({ profile }) => profile.id === session?.agent)?.storage;
-    const entries = session && unlessUnreadable(given, () => storage?.entriesAt(session, place));
+  return matches.flatMap(({ ref, place, kind, at, cost, agent, id, path, cwd, title }) => {
+    const storage = given.agents.find(({ profile }) => profile.id === agent)?.storage;
+    const entries = unlessUnreadable(given, () => storage?.entriesAt({ id, path }, place));
     const text = entries?.flatMap(findableIn).find((piece) => piece.ref === ref)?.text;
-    if (!session || text === undefined) return [];
+    if (text === undefined) return [];
     return {
-      origin: { ref, kind, at, title: session.title, sessionId: session.id, agent: session.agent },
+      origin: { ref, kind, at, title, sessionId: id, agent },
       cost: cost - (hasPhrase(text, words) ? BONUS : 0),
-      cwd: session.cwd,
+      cwd,
       show: () => index.redact(text),
     };
   });

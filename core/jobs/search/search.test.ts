@@ -207,3 +207,27 @@ test('with no time to spare, a long session is indexed a step at a time, and eac
   expect(steps.at(-1)).toBe(1);
   expect(await refs('walrus')).toHaveLength(5);
 });
+
+test('the asking session is searched wherever it began, and its neighbours there are not', async () => {
+  const box = sandbox();
+  const elsewhere = { cwd: join(box.user, 'other') };
+  box.transcript('a', elsewhere).prompt('My own walrus.');
+  box.transcript('b', elsewhere).prompt('A neighbour’s walrus.');
+  box.transcript('c').prompt('The project’s walrus.');
+  await withIndex(box.home, (index) => updateIndex(searcherIn(box), index));
+  const found = await toolsOf(box, 'a').refs('walr');
+  expect(found.sort()).toEqual([refOf('My own walrus.'), refOf('The project’s walrus.')].sort());
+});
+
+test('a first index is merged into one batch, which a little more does not cause again', async () => {
+  const box = sandbox();
+  const batches = () =>
+    withIndex(box.home, async (index) => {
+      await updateIndex(searcherIn(box), index);
+      return index.all('SELECT DISTINCT segid FROM pieces_terms_idx').length;
+    });
+  for (const id of ['a', 'b', 'c']) box.transcript(id).prompt(`Walrus ${id}`);
+  expect(await batches()).toBe(1);
+  box.transcript('d').prompt('Walrus d');
+  expect(await batches()).toBe(2);
+});

@@ -35,7 +35,7 @@ const NOTES_A_STEP = 200;
 const NOTE_BYTES_A_STEP = 1_000_000;
 const MUCH_BYTES = 10_000_000;
 /** Someone is waiting, and tidying can go on next time. */
-const HURRIED_PURGE_MS = 200;
+const HURRIED_MERGE_MS = 200;
 
 export interface Updating {
   /** Only this project's conversations and notes. What has been deleted goes, whoever's it was. */
@@ -153,14 +153,14 @@ async function perform(works: Work[], until: number, onProgress?: (progress: num
   return 1;
 }
 
-async function purge(index: SearchIndex, until: number): Promise<void> {
-  while (performance.now() < until && index.purgeSome()) await nextTurn();
+async function merge(index: SearchIndex, until: number): Promise<void> {
+  while (performance.now() < until && index.mergeSome()) await nextTurn();
 }
 
 /** `files` are all of a project's, or else all of the library's. */
 export async function updateNotes(index: SearchIndex, files: readonly NoteFile[], project?: Project): Promise<void> {
   await perform([noteWork(index, files, project)], Number.POSITIVE_INFINITY);
-  await purge(index, performance.now() + HURRIED_PURGE_MS);
+  await merge(index, performance.now() + HURRIED_MERGE_MS);
 }
 
 /** Returns how much of what was new has been indexed, which is exactly 1 if all has. */
@@ -175,7 +175,7 @@ export async function updateIndex(given: Searcher, index: SearchIndex, options: 
   const stored = listSessions(given, indexed, asker);
   const known = reconcile(index, indexed, stored, until);
   const [own, others]: [Work[], Work[]] = [[], []];
-  let isAllPlaced = true;
+  let [isAllPlaced, unread] = [true, 0];
   for (const session of stored) {
     let entry = known.get(keyOf(session));
     if (entry?.readAt === session.modifiedAt) continue;
@@ -188,14 +188,17 @@ export async function updateIndex(given: Searcher, index: SearchIndex, options: 
     if (!entry) await nextTurn();
     entry ??= addSession(index, { ...session, cwd });
     const bytes = statIfExists(session.path)?.size ?? 0;
-    if (isOwn || isWanted(cwd))
-      (isOwn ? own : others).push({ bytes, steps: sessionSteps(given, index, session, entry) });
+    if (!isOwn && !isWanted(cwd)) continue;
+    (isOwn ? own : others).push({ bytes, steps: sessionSteps(given, index, session, entry) });
+    if (!entry.mark) unread++;
   }
 
   const dir = notesDir(given);
   const files = unlessUnreadable(given, () => (project ? listProjectLibrary(dir, project) : listLibrary(dir)));
   const notes = files ? [noteWork(index, files, project)] : [];
   const progress = await perform([...own, ...notes, ...others], until, onProgress);
-  await purge(index, budgetMs === undefined ? until : performance.now() + HURRIED_PURGE_MS);
+  // Merging rewrites the whole index, which is little beside having just made most of it.
+  if (budgetMs === undefined && unread > stored.length / 2) index.write(() => index.mergeLater('pieces'));
+  await merge(index, budgetMs === undefined ? until : performance.now() + HURRIED_MERGE_MS);
   return isAllPlaced ? progress : 0;
 }

@@ -4,6 +4,8 @@ const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Han
 const RUNS = new RegExp(String.raw`[${UNSPACED}]+|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}_])+`, 'gu');
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u');
 const NAME_PARTS = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[^\p{Lu}_]+/gu;
+/** So many words begin with fewer letters that finding them all would be slow. */
+export const SHORTEST_PREFIX = 4;
 const LONGEST_TERM = 40;
 const MOST_WORDS = 32;
 const REMEMBERED_NAMES = 20_000;

@@ -2,12 +2,10 @@
 import { hashOf } from '../../rules/hash';
 import type { Sieve } from '../../rules/recall/searchable';
 import type { SaidKind } from '../../rules/search/hit';
-import { isUnspaced, matchAll, matchAny, matchForms } from '../../rules/search/terms';
+import { isUnspaced, matchAll, matchAny, matchForms, SHORTEST_PREFIX } from '../../rules/search/terms';
 import type { RowPlace } from '../../rules/sessions/entry';
 import type { SearchIndex } from './database';
 
-/** So many words begin with fewer letters that finding them all would be slow. */
-const SHORTEST_PREFIX = 4;
 /** Of more matches than this, the newest are ranked. */
 const RANKED = 2000;
 
@@ -37,10 +35,12 @@ export interface IndexedPiece {
   cost: number;
 }
 
-/** The working folders to look in, and sessions that count wherever they began. */
+export type MatchedPiece = IndexedPiece & Pick<IndexedSession, 'agent' | 'id' | 'path' | 'cwd' | 'title'>;
+
+/** The working folders to look in, and a session that counts wherever it began. */
 export interface Scope {
-  folders: string[];
-  sessions: number[];
+  hasFolder(cwd: string | undefined): boolean;
+  sessionId?: string;
 }
 
 // No word has this sign in it.
@@ -92,21 +92,33 @@ export function addStretch(
 export const placesOf = (index: SearchIndex, ref: string): { session: number; place: RowPlace }[] =>
   index.all('SELECT session, place FROM pieces WHERE ref = ?', ref);
 
-/** The pieces that have every word, each text once, the least costly first and then the newest. */
+function termsWithin(index: SearchIndex, { hasFolder, sessionId }: Scope): string[] {
+  const folders = index.all<{ cwd?: string }>('SELECT DISTINCT cwd FROM sessions');
+  const own = index.all<{ key: number; cwd?: string }>('SELECT key, cwd FROM sessions WHERE id = ?', sessionId);
+  return [
+    ...folders.flatMap(({ cwd }) => (hasFolder(cwd) ? folderTerm(cwd) : [])),
+    ...own.flatMap(({ key, cwd }) => (hasFolder(cwd) ? [] : sessionTerm(key))),
+  ];
+}
+
+/** The pieces that have every word, with their sessions: each text once, the least costly first and then the newest. */
 export function matchPieces(
   index: SearchIndex,
   words: readonly string[],
   scope: Scope | undefined,
   limit: number,
-): (IndexedPiece & { session: number })[] {
-  const within = scope && [...scope.folders.map(folderTerm), ...scope.sessions.map(sessionTerm)];
+): MatchedPiece[] {
+  const within = scope && termsWithin(index, scope);
   if (within?.length === 0) return [];
   const parts = words.map((word) =>
     !isUnspaced(word) && word.length < SHORTEST_PREFIX ? matchForms(word) : index.matchQuickly('pieces', word),
   );
-  // Of the rows in a group, SQLite takes the one with the minimum.
-  const sql = `SELECT ref, session, place, kind, at, cost, min(cost * 1e13 - at) AS rank FROM pieces WHERE key IN
-    (SELECT rowid FROM pieces_terms WHERE pieces_terms MATCH ? ORDER BY rowid DESC LIMIT ${RANKED})
-    GROUP BY ref ORDER BY rank LIMIT ?`;
+  // Of the rows in a group, SQLite takes the one with the minimum. Only the best are then read whole.
+  const sql = `WITH
+    newest AS (SELECT rowid FROM pieces_terms WHERE pieces_terms MATCH ? ORDER BY rowid DESC LIMIT ${RANKED}),
+    best AS (SELECT key, min(cost * 1e13 - at) AS rank FROM pieces WHERE key IN newest
+      GROUP BY ref ORDER BY rank, ref LIMIT ?)
+    SELECT ref, place, kind, at, cost, agent, id, path, cwd, title
+    FROM best CROSS JOIN pieces USING (key) CROSS JOIN sessions ON sessions.key = session ORDER BY rank, ref`;
   return index.all(sql, matchAll(within ? [...parts, matchAny(within.map((term) => `"${term}"`))] : parts), limit);
 }

@@ -6,7 +6,7 @@ import type Libsql from 'libsql';
 import { Failed } from '../../rules/failures/failed';
 import { hashOf } from '../../rules/hash';
 import { type Redact, redactor } from '../../rules/notes/redact';
-import { isUnspaced, matchForms, matchWord } from '../../rules/search/terms';
+import { isUnspaced, matchForms, matchWord, SHORTEST_PREFIX } from '../../rules/search/terms';
 import { DAY, SECOND } from '../../rules/time';
 import { errorCode } from '../../rules/values';
 import { pathIn } from '../files/home';
@@ -16,10 +16,12 @@ import { loadSettings } from '../settings/load';
 import { loadSqlite } from './sqlite';
 
 /** Raise it when the tables, the terms, the readers or the built-in redaction change: the index is then made anew. */
-const FORMAT = 2;
+const FORMAT = 3;
 const COMMON = 10_000;
 const IDS_A_DAY = 2 ** 24;
-const TERMS = `fts5(terms, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '_'")`;
+/** FTS5 gathers every match of a word's beginning before it gives one, unless it keeps a list for that length. */
+const TERMS = `fts5(terms, content='', contentless_delete=1, detail=none, prefix=${SHORTEST_PREFIX},
+  tokenize="ascii tokenchars '_'")`;
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS sessions (
@@ -35,7 +37,7 @@ const SCHEMA = `
   CREATE INDEX IF NOT EXISTS notes_by_ref ON notes (ref);
   CREATE INDEX IF NOT EXISTS notes_by_folder ON notes (folder);
   CREATE VIRTUAL TABLE IF NOT EXISTS notes_terms USING ${TERMS};
-  CREATE TABLE IF NOT EXISTS unpurged (name TEXT PRIMARY KEY);`;
+  CREATE TABLE IF NOT EXISTS unmerged (name TEXT PRIMARY KEY);`;
 
 export type Table = 'pieces' | 'notes';
 type Value = string | number | undefined;
@@ -68,7 +70,7 @@ export class SearchIndex {
     this.database = this.guard(() => new Database(path, { timeout: 3 * SECOND }));
     // A kill is rolled back from the journal. A power cut may damage it, and then it is made anew.
     this.execute('PRAGMA synchronous = OFF; PRAGMA secure_delete = ON; PRAGMA cache_size = -4000');
-    if (this.all("SELECT 1 FROM sqlite_schema WHERE name = 'unpurged'").length === 0)
+    if (this.all("SELECT 1 FROM sqlite_schema WHERE name = 'unmerged'").length === 0)
       this.write(() => this.execute(SCHEMA));
   }
 
@@ -129,19 +131,25 @@ export class SearchIndex {
 
   remove(table: Table, column: string, value: Value): void {
     this.run(`DELETE FROM ${table}_terms WHERE rowid IN (SELECT key FROM ${table} WHERE ${column} = ?)`, value);
-    if (this.run(`DELETE FROM ${table} WHERE ${column} = ?`, value) > 0)
-      this.run('INSERT OR IGNORE INTO unpurged VALUES (?)', table);
+    if (this.run(`DELETE FROM ${table} WHERE ${column} = ?`, value) > 0) this.mergeLater(table);
   }
 
-  /** What is removed stops being found at once, but its terms stay in the file until this. Returns whether more is left. */
-  purgeSome(): boolean {
-    const [{ name } = {}] = this.all<{ name?: Table }>('SELECT name FROM unpurged');
+  mergeLater(table: Table): void {
+    this.run('INSERT OR IGNORE INTO unmerged VALUES (?)', table);
+  }
+
+  /**
+   * Terms are written in batches, and a search looks through each. Joining them also drops the terms of what was removed,
+   * which stay in the file until then. Returns whether more is left.
+   */
+  mergeSome(): boolean {
+    const [{ name } = {}] = this.all<{ name?: Table }>('SELECT name FROM unmerged');
     if (!name) return false;
     const changes = (): number => this.all<{ count: number }>('SELECT total_changes() AS count')[0]?.count ?? 0;
     this.write(() => {
       const before = changes();
       this.run(`INSERT INTO ${name}_terms (${name}_terms, rank) VALUES ('merge', -200)`);
-      if (changes() - before < 2) this.run('DELETE FROM unpurged WHERE name = ?', name);
+      if (changes() - before < 2) this.run('DELETE FROM unmerged WHERE name = ?', name);
     });
     return true;
   }
