@@ -17,7 +17,7 @@ import { recordQueued } from '../jobs/capture/run-queue';
 import { HistoryReader } from '../jobs/history/reader';
 import { listSessions } from '../jobs/search/sessions';
 import { allOrNothing } from '../store/files/changes';
-import { notesDir } from '../store/notes/library';
+import { notesDir } from '../store/files/notes-folder';
 import { readJobs } from '../store/queue/jobs';
 import { recordObservation } from '../store/sessions/records';
 import { readWatermark, writeWatermark } from '../store/sessions/watermark';

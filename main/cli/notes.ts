@@ -8,7 +8,8 @@ import { formatExact, oneLine, plural } from '../../core/rules/format';
 import { NOTE_TYPES, type Note } from '../../core/rules/notes/note';
 import { findByName } from '../../core/rules/search/by-name';
 import { expandPath } from '../../core/store/files/home';
-import { listLibrary, type NoteFile, notesDir, readNote, wholeText } from '../../core/store/notes/library';
+import { notesDir } from '../../core/store/files/notes-folder';
+import { listLibrary, type NoteFile, readNote, wholeText } from '../../core/store/notes/library';
 import { spentOn } from '../../core/store/queue/spend';
 import { ambiguity, type Command, currentPlace, type Invocation, misuse, printable, type Result } from './command';
 

@@ -9,13 +9,13 @@ import type { Origin } from '../../rules/search/hit';
 import type { Entry, Image, Row, RowPlace } from '../../rules/sessions/entry';
 import type { Project } from '../../rules/sessions/session';
 import { errorCode } from '../../rules/values';
+import { notesDir } from '../../store/files/notes-folder';
 import {
   findNoteFiles,
   leadsOutside,
   listLibrary,
   listNoteFiles,
   listProjectLibrary,
-  notesDir,
   readNote,
   wholeText,
 } from '../../store/notes/library';

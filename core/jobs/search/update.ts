@@ -5,8 +5,9 @@ import { newSieve, sift } from '../../rules/recall/searchable';
 import { costOf } from '../../rules/search/hit';
 import { termsOf } from '../../rules/search/terms';
 import type { Project } from '../../rules/sessions/session';
+import { notesDir } from '../../store/files/notes-folder';
 import { statIfExists } from '../../store/files/read';
-import { listLibrary, listProjectLibrary, type NoteFile, newestFirst, notesDir } from '../../store/notes/library';
+import { listLibrary, listProjectLibrary, type NoteFile, newestFirst } from '../../store/notes/library';
 import {
   addSession,
   addStretch,

@@ -7,10 +7,11 @@ import { sessionPath } from '../../rules/sessions/folder';
 import type { Project } from '../../rules/sessions/session';
 import { DAY } from '../../rules/time';
 import { pathIn, type Surroundings } from '../../store/files/home';
+import { notesDir } from '../../store/files/notes-folder';
 import { listFolder, statIfExists } from '../../store/files/read';
 import { removeFile } from '../../store/files/write';
 import { memoryDirKey, memoryLock } from '../../store/memory/files';
-import { notesDir, SHELVES } from '../../store/notes/library';
+import { SHELVES } from '../../store/notes/library';
 import { markOf } from '../../store/projects/folders';
 import {
   knownProjects,

@@ -7,9 +7,10 @@ import { hashOf } from '../../rules/hash';
 import type { Note } from '../../rules/notes/note';
 import { localDate } from '../../rules/time';
 import { readDocument, saveDocument, withLines } from '../files/document';
+import { notesDir } from '../files/notes-folder';
 import type { Place } from '../projects/projects';
 import { frontMatter } from './front-matter';
-import { leadsOutside, listNoteFiles, notesDir } from './library';
+import { leadsOutside, listNoteFiles } from './library';
 
 const ADR_NUMBER = /^ADR-(\d+)-/i;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/;

@@ -18,8 +18,6 @@ import { splitFrontMatter } from './front-matter';
 export const SHELVES = ['notes', 'docs', 'records'] as const;
 const MAX_READ_BYTES = 1_000_000;
 
-export { notesDir };
-
 export interface NoteFile extends Pick<Note, 'id' | 'path' | 'modifiedAt'> {
   size: number;
   /** For a deleted note, the id that it had. */

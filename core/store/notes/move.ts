@@ -4,10 +4,11 @@ import { parseTyped } from '../../rules/settings/schema';
 import { normalizeText } from '../files/document';
 import { pathIn, type Surroundings } from '../files/home';
 import { assertFolder, type Move } from '../files/move';
+import { notesDir } from '../files/notes-folder';
 import { isWithin, realPath } from '../files/paths';
 import { readBytes } from '../files/read';
 import { saveSetting } from '../settings/save';
-import { isMarkdown, listLibrary, notesDir, SHELVES } from './library';
+import { isMarkdown, listLibrary, SHELVES } from './library';
 import { listTrash, trashDir } from './trash';
 
 /** Pictures and the like go along with the notes beside them. */

@@ -7,10 +7,11 @@ import { normalizeText } from '../files/document';
 import { pathIn, type Surroundings } from '../files/home';
 import { deleteText, describeKept } from '../files/kept';
 import { placeFile, removeUpTo } from '../files/move';
+import { notesDir } from '../files/notes-folder';
 import { firstName, isTaken } from '../files/paths';
 import { readBytes } from '../files/read';
 import { splitFrontMatter } from './front-matter';
-import { listNoteFiles, type NoteFile, newestFirst, notesDir } from './library';
+import { listNoteFiles, type NoteFile, newestFirst } from './library';
 
 export type DeletedNote = NoteFile & { filedAs: string };
 

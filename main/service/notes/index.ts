@@ -1,7 +1,8 @@
 import type { Handlers } from '../../../core/rules/api/contract';
 import { Failed } from '../../../core/rules/failures/failed';
 import { isInTrash } from '../../../core/rules/notes/note';
-import { findNoteFiles, type NoteFile, notesDir, readNote } from '../../../core/store/notes/library';
+import { notesDir } from '../../../core/store/files/notes-folder';
+import { findNoteFiles, type NoteFile, readNote } from '../../../core/store/notes/library';
 import { listTrash } from '../../../core/store/notes/trash';
 import type { Projects } from '../projects';
 import type { Context } from '../runtime/context';
