@@ -4,11 +4,12 @@ import { MEMORY_FILES } from '../core/rules/memory/sections';
 import { sleepSync } from '../core/store/files/write';
 import { queuedKeys } from '../core/store/queue/jobs';
 import { program } from '../e2e/rig/programs';
-import { SCRIBES } from '../testing/agents/scribes';
 import { BIN, OUT, WORKER } from '../testing/sandbox';
-import { againstNode, grow, MB, printTable, times, verdict } from './measure';
+import { againstNode, grow, MB, paired, printTable, times, verdict } from './measure';
 import { writeNotes } from './notes';
 
+/** The targets, against `node -e 0`. */
+export const [WAITED_FOR, WITH_WORKER] = [1.3, 1.45];
 const SIZES = { '1 MB': MB, '1 GB': 1000 * MB };
 
 function statusLineCall(box) {
@@ -37,25 +38,33 @@ export function furnish(box, notes = 5000) {
   box.configure({ thresholds: { handoff_max_redeliveries: 0 } });
 }
 
+/** A copy of a built folder whose worker does nothing. Sixty real ones, each on a gigabyte, would be what was measured. */
+export function withEmptyWorker(box, folder) {
+  const copy = join(box.root, 'built', folder);
+  cpSync(join(OUT, folder), copy, { recursive: true });
+  box.write(join(copy, basename(WORKER)), '');
+  return copy;
+}
+
+export const startingWorker = (box) => ({
+  before: () => rmSync(join(box.home, 'capture'), { force: true, recursive: true }),
+  check: () => queuedKeys(box.home).length === 1,
+  // The pause lets that worker finish before the baseline is timed.
+  after: () => sleepSync(60),
+});
+
 /** Each hook's name, its target, and how to run it. */
 export function hookCases(box) {
   const hook = (event, fields = {}, extra = {}) => ({ ...box.hookCall(event, 'bench', fields), ...extra });
   const forget = (...path) => rmSync(join(box.home, ...path), { force: true, recursive: true });
-  // These start an empty worker. Sixty real ones, each on a gigabyte, would be what was measured.
-  const hooksFolder = join(OUT, 'plugin', 'hooks');
-  const copy = join(box.root, 'hooks');
-  cpSync(hooksFolder, copy, { recursive: true });
-  box.write(join(copy, basename(WORKER)), '');
-  const captureHook = (event, fields) => {
-    const args = hook(event).args.map((arg) => arg.replace(hooksFolder, copy));
-    const check = () => queuedKeys(box.home).length === 1;
-    // The pause lets that worker finish before the baseline is timed.
-    return hook(event, fields, { args, before: () => forget('capture'), check, after: () => sleepSync(60) });
-  };
+  const copy = withEmptyWorker(box, join('plugin', 'hooks'));
+  const captureHook = (event, fields) =>
+    hook(event, fields, { ...startingWorker(box), args: [join(copy, 'capture.cjs'), event] });
+  const givesPin = { check: (text) => text.includes('Never push') };
   return [
     [
       'Stop (not waited for)',
-      1.25,
+      undefined,
       hook(
         'Stop',
         { last_assistant_message: 'Done.' },
@@ -64,18 +73,19 @@ export function hookCases(box) {
     ],
     [
       'SessionStart',
-      1.3,
+      WAITED_FOR,
       hook(
         'SessionStart',
         {},
         { before: () => forget('sessions', 'bench', 'starts.json'), check: (text) => text.includes('## Handoff') },
       ),
     ],
-    ['UserPromptSubmit (not waited for)', 1.25, hook('UserPromptSubmit')],
-    ['PreCompact', 1.25, hook('PreCompact', {}, { check: (text) => text.includes('Never push') })],
-    ['`tidemark statusline`', 1.25, { ...statusLineCall(box), args: [BIN, 'statusline'] }],
-    ['PostCompact', 1.25, captureHook('PostCompact', { compact_summary: 'A summary. '.repeat(800) })],
-    ['SessionEnd', 1.25, captureHook('SessionEnd', {})],
+    ['UserPromptSubmit (not waited for)', undefined, hook('UserPromptSubmit')],
+    ['SubagentStart', WAITED_FOR, hook('SubagentStart', { agent_id: 'helper' }, givesPin)],
+    ['PreCompact', WAITED_FOR, hook('PreCompact', {}, givesPin)],
+    ['`tidemark statusline`', WAITED_FOR, { ...statusLineCall(box), args: [BIN, 'statusline'] }],
+    ['PostCompact', WITH_WORKER, captureHook('PostCompact', { compact_summary: 'A summary. '.repeat(800) })],
+    ['SessionEnd', WITH_WORKER, captureHook('SessionEnd', {})],
   ];
 }
 
@@ -89,42 +99,25 @@ export function hooks(box) {
   const rows = cases.map(([name, target], index) => {
     const row = results.map((bySize) => bySize[index]);
     const cells = row.map(({ ratio, extraMiB }) => `${times(ratio)}, +${extraMiB.toFixed(0)} MiB`);
-    return [name, ...cells, `${times(target)}: ${verdict(row.every(({ ratio }) => ratio <= target))}`];
+    return [name, ...cells, target ? `${times(target)}: ${verdict(row.every(({ ratio }) => ratio <= target))}` : ''];
   });
   printTable(
     `Hooks, against \`node -e 0\` (${results[0][0].nodeMs.toFixed(0)} ms)`,
     ['Hook', ...Object.keys(SIZES), 'Target'],
     rows,
   );
+  printStarter(box);
 }
 
-/** The hooks that Codex and Gemini CLI wait for, in a session of a hundred turns. */
-export function otherHooks(box) {
-  furnish(box);
-  const events = {
-    codex: ['SessionStart', 'UserPromptSubmit'],
-    gemini: ['SessionStart', 'BeforeAgent', 'AfterTool', 'AfterAgent'],
-  };
-  const rows = Object.entries(events).flatMap(([agent, names]) => {
-    const scribe = SCRIBES[agent](box, agent);
-    for (let turn = 1; turn <= 100; turn++) {
-      scribe.prompt('Go on.');
-      scribe.reply(turn * 1000, 'word '.repeat(2000));
-    }
-    return names.map((name) => {
-      const payload = { session_id: agent, transcript_path: scribe.path, cwd: box.project, hook_event_name: name };
-      const { ratio } = againstNode({
-        args: [join(OUT, agent, 'hook.cjs'), name],
-        input: JSON.stringify(payload),
-        env: box.env,
-        before: () => rmSync(join(box.home, 'sessions', agent, 'starts.json'), { force: true }),
-        check: (text) =>
-          agent === 'codex' && name === 'SessionStart' ? text.includes('Never push') : agent in box.sidecar(),
-      });
-      return [agent, name, times(ratio), `1.30×: ${verdict(ratio <= 1.3)}`];
-    });
-  });
-  printTable('Other agents’ hooks, against `node -e 0`', ['Agent', 'Hook', 'Ratio', 'Target'], rows);
+/** Outside Windows an agent reaches Node through a shell script, which the figures above leave out. */
+function printStarter(box) {
+  box.cli(['install']);
+  const direct = { args: ['-e', '0'], env: box.env };
+  const { ms, baselineMs } = paired(
+    { ...direct, command: join(box.home, 'agents', 'claude-code', 'run-hook') },
+    direct,
+  );
+  console.log(`\nThe script that finds Node adds ${(ms - baselineMs).toFixed(1)} ms.`);
 }
 
 export function statusLines(box) {

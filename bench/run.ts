@@ -2,8 +2,10 @@
 import { cpus } from 'node:os';
 import { createSandbox } from '../testing/sandbox';
 import { aging, decade } from './decade';
-import { hooks, otherHooks, statusLines } from './hooks';
+import { hooks, statusLines } from './hooks';
+import { idleModule } from './module';
 import { capture } from './notes';
+import { otherHooks } from './other-hooks';
 import { trim, words } from './room';
 import { search, searchNotes } from './search';
 import { tray } from './tray';
@@ -20,6 +22,7 @@ const PARTS = {
   startUp,
   history,
   tray,
+  idleModule,
   trim,
   words,
   decade,

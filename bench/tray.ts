@@ -1,14 +1,18 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { hasConnectionFile } from '../core/store/connections/connection';
 import { listFolder } from '../core/store/files/read';
 import { recordObservation } from '../core/store/sessions/records';
 import { desktopEnv, xdotool } from '../e2e/rig/desktop';
 import { program } from '../e2e/rig/programs';
+import { SCRIBES } from '../testing/agents/scribes';
 import { ROOT } from '../testing/sandbox';
-import { printTable, times, verdict } from './measure';
+import { writeConversations } from './conversations';
+import { MB, printTable, times, verdict } from './measure';
+import { memoryMiB, shareOfCore, watches } from './processes';
 
 const BARE_APP = `const { app, BrowserWindow, Menu, Tray, nativeImage } = require('electron');
 app.on('window-all-closed', () => {}).whenReady().then(() => {
@@ -17,28 +21,6 @@ app.on('window-all-closed', () => {}).whenReady().then(() => {
   new BrowserWindow().loadURL('data:text/html,<title>Bare</title>');
 });`;
 const IDLE_SECONDS = 65;
-const TICKS_PER_SECOND = 100;
-
-const proc = (pid, file) => readFileSync(`/proc/${pid}/${file}`, 'utf8');
-const family = (pid) => [
-  pid,
-  ...readdirSync(`/proc/${pid}/task`)
-    .flatMap((task) => proc(pid, `task/${task}/children`).split(' ').filter(Boolean))
-    .flatMap(family),
-];
-const total = (pid, each) => family(pid).reduce((sum, member) => sum + each(member), 0);
-const memoryMiB = (pid) =>
-  total(pid, (member) => Number(/^Pss:\s+(\d+)/m.exec(proc(member, 'smaps_rollup'))[1]) / 1024);
-const cpuTicks = (pid) =>
-  total(pid, (member) =>
-    proc(member, 'stat')
-      .split(') ')[1]
-      .split(' ')
-      .slice(11, 13)
-      .reduce((sum, ticks) => sum + Number(ticks), 0),
-  );
-const watches = (pid) =>
-  readdirSync(`/proc/${pid}/fdinfo`).flatMap((file) => proc(pid, `fdinfo/${file}`).match(/^inotify/gm) ?? []).length;
 
 /** Starts an app without a debugger, closes its window as a user would, and leaves it alone for a while. */
 async function inTray(box, entry, title, work) {
@@ -78,18 +60,34 @@ async function playTurns(box, from, to) {
   await sleep(15_000);
 }
 
-export async function tray(box) {
-  const bare = await inTray(box, box.write(join(box.root, 'bare.cjs'), BARE_APP), 'Bare', memoryMiB);
-  for (let index = 0; index < 200; index++) box.transcript(`old-${index}`).title('Earlier').reply(1000);
+/** All five agents connected, 40 recent sessions of each, 8 open ones, and 50 MB of older ones, all in the index. */
+function settleIn(box) {
+  const agents = Object.keys(SCRIBES);
+  for (const agent of agents) {
+    for (let index = 0; index < 40; index++) {
+      const scribe = SCRIBES[agent](box, `${String(index).padStart(8, '0')}-${agent}`);
+      scribe.prompt(`Where does ${agent} keep the walrus?`);
+      scribe.reply(1000, 'word '.repeat(2000));
+    }
+  }
+  writeConversations(box, 50 * MB, 'The oldest.');
   for (let index = 0; index < 8; index++) box.finishTurn(`s${index}`, 100_000);
   box.cli(['install']);
+  box.cli(['install', ...agents.slice(1).map((agent) => `--${agent}`)]);
+  for (const agent of agents) {
+    const isIndexed = box.json('search', `${agent} walrus`).hits.length > 0;
+    if (!isIndexed || !hasConnectionFile(box.home, agent)) throw new Error(`${agent} is not set up.`);
+  }
+}
+
+export async function tray(box) {
+  const bare = await inTray(box, box.write(join(box.root, 'bare.cjs'), BARE_APP), 'Bare', memoryMiB);
+  settleIn(box);
   const logBytes = () =>
     listFolder(join(box.home, 'logs')).reduce((sum, name) => sum + statSync(join(box.home, 'logs', name)).size, 0);
 
   await inTray(box, ROOT, 'Tidemark', async (pid) => {
-    const before = cpuTicks(pid);
-    await sleep(IDLE_SECONDS * 1000);
-    const [cpu, memory] = [((cpuTicks(pid) - before) / TICKS_PER_SECOND / IDLE_SECONDS) * 100, memoryMiB(pid)];
+    const [cpu, memory] = [await shareOfCore(pid, IDLE_SECONDS), memoryMiB(pid)];
     printTable(
       'In the tray, with the window closed',
       ['Measure', 'Result', 'Target'],
