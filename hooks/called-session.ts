@@ -31,6 +31,10 @@ export class CalledSession extends HostedSession {
     super.record({ at: this.call.at, ...change });
   }
 
+  protected override startWorker(): void {
+    this.call.lastSteps.push(() => super.startWorker());
+  }
+
   /** `line` is for the user. */
   tell(additionalContext: string, line?: string): void {
     const hookSpecificOutput = { hookEventName: this.call.payload.hook_event_name, additionalContext };

@@ -29,7 +29,7 @@ function readCache(): Buffer | undefined {
 
 const filename = join(__dirname, BUNDLE.file);
 const cachedData = readCache();
-const script = new Script(`(function(require,__dirname){${readFileSync(filename, 'utf8')}\n})`, {
+const script = new Script(readFileSync(filename, 'utf8'), {
   filename,
   cachedData,
 });

@@ -18,6 +18,8 @@ export interface HookCall {
   /** The folder that the session belongs to, even after the agent has moved to another. */
   cwd?: string;
   isHeadless: boolean;
+  /** Steps to run after all the others. Starting a process goes here, because whatever follows a fork is slower. */
+  lastSteps: Step[];
 }
 
 export type Step = (call: HookCall) => void;
@@ -37,6 +39,7 @@ function readCall(home: string, log: Log, payload: Json | undefined, particulars
     sessionId,
     transcriptPath: asText(payload.transcript_path),
     ...particulars(payload),
+    lastSteps: [],
   };
 }
 
@@ -53,6 +56,6 @@ export function runSteps(particulars: Particulars, steps: readonly Step[]): void
     const isTyped = event === 'statusline' && !installedFor && !payload?.session_id;
     return isTyped ? undefined : readCall(home, log, payload, particulars);
   });
-  if (call) for (const step of steps) attempt(log, () => step(call));
+  if (call) for (const due of [steps, call.lastSteps]) for (const step of due) attempt(log, () => step(call));
   log.endRun();
 }

@@ -112,12 +112,17 @@ export abstract class HostedSession {
   }
 
   capture(trigger: Capture['trigger'], summary?: string, at = Date.now()): void {
-    const { home, worker, workerEnv } = this.host;
+    const { home } = this.host;
     const { cwd, model, isHeadless, isRecordOnly } = this.circumstances();
     // Not every agent's rows have the branch.
     const { root, worktreeName } = locate(cwd);
     const session = { sessionId: this.id, transcriptPath: this.path, cwd, branch: branchOf(root, worktreeName), model };
     if (queueCapture(home, this.source, { ...session, trigger, summary, at, isHeadless, isRecordOnly }, process.env))
-      startDetached([...worker, home], { ...process.env, ...workerEnv });
+      this.startWorker();
+  }
+
+  protected startWorker(): void {
+    const { home, worker, workerEnv } = this.host;
+    startDetached([...worker, home], { ...process.env, ...workerEnv });
   }
 }

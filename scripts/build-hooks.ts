@@ -1,8 +1,8 @@
 // Builds what must start fast or stand alone. Each entry becomes one file that needs only Node.
 
 import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
-import { build } from 'vite';
+import { basename, dirname, resolve } from 'node:path';
+import { type Alias, build } from 'vite';
 import { hookFiles, NEWER_HOOKS_FILE, REMEMBER_SKILL, withRememberHook } from '../core/agents/claude-code/manifest';
 import { builtHelper } from '../core/agents/common/helpers';
 import { hashOf } from '../core/rules/hash';
@@ -10,14 +10,22 @@ import manifest from '../package.json';
 
 const HOOKS = 'out/plugin/hooks';
 
+interface Manner {
+  define?: Record<string, string>;
+  alias?: Alias[];
+  isQuick?: boolean;
+}
+
+const EXPLAIN_LATER = { find: /^(\.|.*\/failures)\/explain$/, replacement: resolve('hooks/explain-later.ts') };
+
 // CommonJS, because Node's ES module loader adds about a quarter to a hook's run time.
-async function bundle(file: string, entry: string, { define = {}, isQuick = false } = {}): Promise<void> {
+async function bundle(file: string, entry: string, { define, alias = [], isQuick }: Manner = {}): Promise<void> {
   await build({
     configFile: false,
     logLevel: 'warn',
     define,
     ssr: { noExternal: true },
-    resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
+    resolve: { alias: [{ find: 'jsonc-parser', replacement: 'jsonc-parser/lib/esm/main.js' }, ...alias] },
     build: {
       ssr: entry,
       target: 'node20',
@@ -29,7 +37,8 @@ async function bundle(file: string, entry: string, { define = {}, isQuick = fals
           format: file.endsWith('.cjs') ? 'cjs' : 'es',
           entryFileNames: basename(file),
           codeSplitting: false,
-          minify: isQuick && { mangle: false },
+          // Functions keep their names, for the stacks in logs.
+          minify: isQuick && { mangle: { toplevel: false } },
         },
       },
     },
@@ -38,8 +47,8 @@ async function bundle(file: string, entry: string, { define = {}, isQuick = fals
 
 const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
-async function quickBundle(file: string, entry: string): Promise<string> {
-  await bundle(file, entry, { isQuick: true });
+async function quickBundle(file: string, entry: string, alias?: Alias[]): Promise<string> {
+  await bundle(file, entry, { alias, isQuick: true });
   // Pure ASCII is quicker to load, and takes half the memory.
   const source = readFileSync(file, 'utf8').replace(/[^\0-\x7f]/g, escapeUnit);
   writeFileSync(file, source);
@@ -49,8 +58,10 @@ async function quickBundle(file: string, entry: string): Promise<string> {
 /** A script that an agent waits for: its bundle, and a small file that starts it from the code cache. */
 async function quickHook(agent: string, name: string, folder = `out/${agent}`): Promise<void> {
   const file = `${name}.bundle.cjs`;
-  const source = await quickBundle(`${folder}/${file}`, `hooks/${agent}/${name}.ts`);
-  const hash = hashOf(source);
+  const source = await quickBundle(`${folder}/${file}`, `hooks/${agent}/${name}.ts`, [EXPLAIN_LATER]);
+  // Wrapped here, so that the hook need not copy its whole source to do so.
+  writeFileSync(`${folder}/${file}`, `(function(require,__dirname){${source}\n})`);
+  const hash = hashOf(readFileSync(`${folder}/${file}`, 'utf8'));
   await bundle(`${folder}/${name}.cjs`, 'hooks/quick-start.ts', {
     define: { BUNDLE: JSON.stringify({ file, hash }) },
     isQuick: true,
@@ -85,6 +96,8 @@ await bundle(`${HOOKS}/module.js`, 'hooks/claude-code/module/index.ts');
 await bundle('out/omp/extension.js', 'hooks/omp/extension.ts');
 await quickHook('codex', 'hook');
 await quickHook('gemini', 'hook');
+for (const folder of [HOOKS, 'out/codex', 'out/gemini'])
+  await bundle(`${folder}/explain.cjs`, 'core/rules/failures/explain.ts');
 await bundle('out/opencode/plugin.js', 'hooks/opencode/plugin.ts');
 await bundle(builtHelper('out', 'mcp'), 'main/server/mcp-alone.ts');
 await bundle('out/bin/tidemark.cjs', 'main/cli/bin.ts');

@@ -24,7 +24,7 @@ function runningClient(): string | undefined {
   }
 }
 
-function capture({ home, sessionId, transcriptPath, cwd, at, isHeadless, payload }: HookCall): void {
+function capture({ home, sessionId, transcriptPath, cwd, at, isHeadless, payload, lastSteps }: HookCall): void {
   // A trim erases nothing, and must cost nothing.
   if (!transcriptPath || !cwd || isTrim(payload)) return;
   const raw = asText(payload.compact_summary);
@@ -39,7 +39,7 @@ function capture({ home, sessionId, transcriptPath, cwd, at, isHeadless, payload
       { CLAUDE_CODE_EXECPATH: runningClient(), ...process.env },
     )
   ) {
-    startDetached([process.execPath, join(__dirname, 'worker.cjs'), home], process.env);
+    lastSteps.push(() => startDetached([process.execPath, join(__dirname, 'worker.cjs'), home], process.env));
   }
 }
 

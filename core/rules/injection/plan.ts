@@ -32,9 +32,13 @@ interface Choice {
   section: Section;
   reason: Reason;
   text: string;
+  /** Of that text. */
+  bytes: number;
 }
 
 const UNLISTED: readonly Reason[] = ['injected', 'empty', 'switched-off', 'already-given'];
+
+const isInjected = ({ reason }: Choice): boolean => reason === 'injected';
 
 const withoutBlankEnds = (text: string): string => text.replace(/^\s*\n/, '').trimEnd();
 
@@ -56,7 +60,7 @@ function isSwitchedOn({ name }: Section, settings: Settings): boolean {
 /** Everything but the budget. */
 function choose(section: Section, start: Start): Choice {
   const { source, settings, handoffDeliveries, given, resumedId, clearedEntry } = start;
-  const without = (reason: Reason): Choice => ({ section, reason, text: '' });
+  const without = (reason: Reason): Choice => ({ section, reason, text: '', bytes: 0 });
   const fileCap = settings['thresholds.memory_inject_max_bytes'];
   const deliveryCap = settings['thresholds.handoff_max_redeliveries'];
   const isFile = isMemoryFile(section.name);
@@ -77,7 +81,7 @@ function choose(section: Section, start: Start): Choice {
   if (!text) return without('already-given');
   if (section.name === 'handoff' && deliveryCap > 0 && handoffDeliveries >= deliveryCap)
     return without('redelivery-cap');
-  return { section, reason: 'injected', text };
+  return { section, reason: 'injected', text, bytes: byteLength(text) };
 }
 
 function fit(
@@ -116,13 +120,17 @@ export function planInjection(sections: readonly Section[], start: Start): Plan 
   const render = (choices: readonly Choice[], hasPaths: boolean): string => {
     const outputs = (isWanted: (choice: Choice) => boolean): string[] =>
       choices.filter(isWanted).map((choice) => outputOf(choice, hasPaths));
-    return assemble(
-      outputs(({ reason }) => reason === 'injected'),
-      outputs(isListed),
-      hasPaths,
-    );
+    return assemble(outputs(isInjected), outputs(isListed), hasPaths);
   };
-  const sizeWith = (hasPaths: boolean) => (choices: readonly Choice[]) => byteLength(render(choices, hasPaths));
+  // Many sets are tried, so each text is measured once, and only what surrounds the texts is made each time.
+  const sizeWith = (hasPaths: boolean) => (choices: readonly Choice[]) =>
+    choices.filter(isInjected).reduce((sum, { bytes }) => sum + bytes, 0) +
+    byteLength(
+      render(
+        choices.map((choice) => ({ ...choice, text: '' })),
+        hasPaths,
+      ),
+    );
 
   const wanted = sections
     .toSorted((a, b) => SECTIONS.indexOf(a.name) - SECTIONS.indexOf(b.name))
