@@ -155,9 +155,13 @@ test('a note index row, notices and the navigation keep to their places', async 
   await expect(row).toContainText('Injected');
   expect((await row.boundingBox()).height).toBeLessThan(60);
 
-  await page.setViewportSize({ width: 320, height: 640 });
-  for (const link of await page.getByRole('navigation').getByRole('link').all())
-    await expect(link).toBeInViewport({ ratio: 1 });
+  const links = await page.getByRole('navigation').getByRole('link').all();
+  for (const width of [560, 480, 320]) {
+    await page.setViewportSize({ width, height: 640 });
+    for (const link of links) await expect(link).toBeInViewport({ ratio: 1 });
+    const tops = await Promise.all(links.map(async (link) => (await link.boundingBox()).y));
+    expect(new Set(tops).size, `rows of links at ${width}`).toBe(1);
+  }
   await open(page, 'Settings');
   await page.getByRole('heading', { name: 'Agents' }).scrollIntoViewIfNeeded();
   await expect(page.getByRole('heading', { name: 'Settings' })).not.toBeInViewport();
