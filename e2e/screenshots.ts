@@ -29,7 +29,7 @@ async function shoot(name, colorScheme) {
 }
 
 await page.getByRole('button', { name: 'Got it' }).click();
-await page.setViewportSize({ width: 1040, height: 840 });
+await page.setViewportSize({ width: 1040, height: 816 });
 await shoot('sessions', 'light');
 await page.setViewportSize({ width: 1040, height: 1120 });
 await page.getByRole('link', { name: 'Fix the checkout flow' }).click();
@@ -39,8 +39,9 @@ await page.setViewportSize({ width: 1040, height: 720 });
 await page.getByRole('link', { name: 'Memory' }).click();
 await shoot('memory', 'dark');
 await page.getByRole('link', { name: 'Notes' }).click();
+await page.getByRole('link', { name: /^Charges carry/ }).click();
 await shoot('notes', 'light');
-await page.setViewportSize({ width: 1040, height: 900 });
+await page.setViewportSize({ width: 1040, height: 920 });
 await page.getByRole('link', { name: 'Week' }).click();
 await page.getByText('By session').waitFor();
 await shoot('week', 'light');
