@@ -147,6 +147,8 @@ export function createSandbox() {
       try {
         rmSync(root, { recursive: true, force: true });
       } catch (error) {
+        // libsql keeps its files open until this process ends, and Windows cannot delete those.
+        if (IS_WINDOWS) return;
         if (triesLeft === 0) throw error;
         await sleep(100);
         await box.remove(triesLeft - 1);

@@ -5,7 +5,6 @@ import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Problems } from '../../main/service/runtime/problems';
 import { SessionTracker } from '../../main/service/sessions/tracker';
-import { EVERY_AGENT } from '../../testing/agents';
 import { entriesIn, turn, wordsIn } from '../../testing/agents/reading';
 import { SCRIBES } from '../../testing/agents/scribes';
 import { IS_WINDOWS, OUT } from '../../testing/sandbox';
@@ -25,7 +24,7 @@ import { loadSettings } from '../store/settings/load';
 import { AGENTS } from '.';
 import { PROFILES } from './profiles';
 
-const REWRITING = EVERY_AGENT.filter(({ profile }) => ['opencode', 'gemini'].includes(profile.id));
+const REWRITING = AGENTS.filter(({ profile }) => ['opencode', 'gemini'].includes(profile.id));
 
 const named = (agents) => agents.map((agent) => [agent.profile.id, agent]);
 const viaJson = (value) => JSON.parse(JSON.stringify(value));
@@ -63,7 +62,7 @@ function stage() {
   };
 }
 
-function track(where, agents = EVERY_AGENT) {
+function track(where, agents = AGENTS) {
   const problems = new Problems(() => {});
   const tracker = new SessionTracker({ ...where, agents, clock: Date.now, problems });
   const sizes = () => Object.fromEntries(tracker.read().map(({ id, contextTokens }) => [id, contextTokens]));
@@ -99,7 +98,7 @@ function capturing({ box, where }, agent, { id, path }) {
       ),
     /** The words in each record so far. */
     record() {
-      recordQueued({ home: box.home, surroundings: () => where, agents: EVERY_AGENT, clock: Date.now, log });
+      recordQueued({ home: box.home, surroundings: () => where, agents: AGENTS, clock: Date.now, log });
       const records = Object.values(filesIn(join(notesDir(where), 'records')));
       return records.map((text) => text.match(/(?<=^> ).+/gm).join(' ')).sort();
     },
@@ -111,7 +110,7 @@ test('the agents and their profiles are the same list, and each has a scribe', (
   expect(Object.keys(SCRIBES)).toEqual(PROFILES.map(({ id }) => id));
 });
 
-describe.each(named(EVERY_AGENT))('%s', (_, agent) => {
+describe.each(named(AGENTS))('%s', (_, agent) => {
   const { storage, profile } = agent;
   const listed = (where) => storage.roots(where).flatMap((root) => [...storage.list(root)]);
 
@@ -428,7 +427,7 @@ test.each(['roots', 'rootOf', 'list', 'running', 'watched', 'touched', 'overview
   'an agent whose %s throws does not hide another’s sessions',
   async (method) => {
     const { box, where, start } = stage();
-    const [sound, ...others] = EVERY_AGENT.toReversed();
+    const [sound, ...others] = AGENTS.toReversed();
     const faulty = { ...sound, storage: { ...sound.storage, [method]: () => JSON.parse('{') } };
     const a = start(faulty, 'faulty');
     a.turn('One');

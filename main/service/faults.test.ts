@@ -1,4 +1,5 @@
-import { renameSync, rmSync, statSync, truncateSync, utimesSync } from 'node:fs';
+import { renameSync, statSync, truncateSync, utimesSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../core/rules/time';
@@ -16,7 +17,8 @@ test('a watched transcript that is cut short, replaced or deleted never shows a 
   await expect.poll(() => session('a').contextTokens).toBe(1000);
   renameSync(box.transcript('b').title('Other').reply(3000).path, transcript.path);
   await expect.poll(() => session('a')).toMatchObject({ title: 'Other', contextTokens: 3000 });
-  rmSync(join(box.claudeDir, 'projects'), { recursive: true });
+  // On Windows a folder goes only once its watcher has had a turn to let go.
+  await rm(join(box.claudeDir, 'projects'), { recursive: true, maxRetries: 10 });
   await expect.poll(() => session('a')).toBeUndefined();
   expect(problems()).toBe('');
 });

@@ -1,11 +1,11 @@
 import { copyFileSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { EVERY_AGENT } from '../../../testing/agents';
 import { SCRIBES } from '../../../testing/agents/scribes';
 import { IS_WINDOWS } from '../../../testing/sandbox';
 import { indexBytes, indexFiles, searcherIn, toolsOf } from '../../../testing/tools';
 import { sandbox } from '../../../testing/unit';
+import { AGENTS } from '../../agents';
 import { claudeCode } from '../../agents/claude-code';
 import { cutMark } from '../../rules/for-model/stubs';
 import { writeCarried } from '../../rules/for-model/words';
@@ -73,23 +73,20 @@ test('recall works where the index cannot be opened', async () => {
   expect(await recall(refOf('Feed the walrus.'))).toEqual({ text: 'Feed the walrus.' });
 });
 
-test.each(EVERY_AGENT.map(({ profile }) => profile.id))(
-  'a session of %s is followed as it grows and goes',
-  async (id) => {
-    const box = sandbox();
-    const [scribe, { refs, recall }] = [SCRIBES[id](box, 'b'), toolsOf(box, 'a', EVERY_AGENT)];
-    scribe.prompt('First walrus');
-    scribe.reply(1000);
-    expect(await refs('walrus')).toEqual([refOf('First walrus')]);
-    await new Promise((resolve) => setTimeout(resolve, 10));
-    scribe.prompt('Second walrus');
-    scribe.reply(1000);
-    expect(await recall(refOf('Second walrus'))).toEqual({ text: 'Second walrus' });
-    expect(await refs('walrus')).toHaveLength(2);
-    scribe.remove();
-    expect(await refs('walrus')).toEqual([]);
-  },
-);
+test.each(AGENTS.map(({ profile }) => profile.id))('a session of %s is followed as it grows and goes', async (id) => {
+  const box = sandbox();
+  const [scribe, { refs, recall }] = [SCRIBES[id](box, 'b'), toolsOf(box, 'a', AGENTS)];
+  scribe.prompt('First walrus');
+  scribe.reply(1000);
+  expect(await refs('walrus')).toEqual([refOf('First walrus')]);
+  await new Promise((resolve) => setTimeout(resolve, 10));
+  scribe.prompt('Second walrus');
+  scribe.reply(1000);
+  expect(await recall(refOf('Second walrus'))).toEqual({ text: 'Second walrus' });
+  expect(await refs('walrus')).toHaveLength(2);
+  scribe.remove();
+  expect(await refs('walrus')).toEqual([]);
+});
 
 test('words are found by their beginnings, inside names and without spaces, and no character is syntax', async () => {
   const { transcript, refs, call } = project();
@@ -180,7 +177,8 @@ test('what is deleted or rewritten leaves the index’s file, and what moves is 
 });
 
 test.each([
-  ['deleted', (path) => rmSync(dirname(path), { recursive: true })],
+  // Windows does not delete a file that is open.
+  ...(IS_WINDOWS ? [] : [['deleted', (path) => rmSync(dirname(path), { recursive: true })]]),
   ['emptied', (path) => writeFileSync(path, '')],
   ['overwritten', (path) => writeFileSync(path, 'junk'.repeat(9999))],
   ['damaged inside', (path) => writeFileSync(path, readFileSync(path).fill(7, 4096).fill(9, 24, 28))],

@@ -1,4 +1,4 @@
-import { appendFileSync, copyFileSync, mkdirSync, rmSync, utimesSync } from 'node:fs';
+import { appendFileSync, copyFileSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sandbox, startService } from '../../../testing/unit';
@@ -118,10 +118,9 @@ test('torn and foreign lines are passed over, and a session that cannot be read 
 
 test('a session that was last heard from long before is not opened', () => {
   const { box, week } = rig();
-  const log = join(box.home, 'sessions/old/log.jsonl');
-  mkdirSync(log, { recursive: true });
+  const record = box.write(join(box.home, 'sessions/old/record.json'), { version: 99 });
   expect(week().unseen).toEqual([{ code: 'unreadable', sessions: 1 }]);
-  for (const path of [log, join(log, '..')]) utimesSync(path, 1e9, 1e9);
+  for (const path of [record, join(record, '..')]) utimesSync(path, 1e9, 1e9);
   expect(week().unseen).toEqual([]);
 });
 

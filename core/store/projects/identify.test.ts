@@ -1,4 +1,5 @@
-import { cpSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { filesUnder } from '../../../testing/released-home';
@@ -64,12 +65,13 @@ test('folders that look alike are different projects', () => {
   expect(new Set(['a/api', 'b/api', '文档', '代码'].map((folder) => find(folder).id)).size).toBe(4);
 });
 
-test('a project follows its folder, and neither a copy nor a clone in its old place takes it', () => {
+test('a project follows its folder, and neither a copy nor a clone in its old place takes it', async () => {
   const { box, at, repository, find, use, move } = world();
   repository('a');
   const id = use('a');
   const waiting = { project: find('a'), cwd: at('a') };
-  cpSync(at('a'), at('copy'), { recursive: true, preserveTimestamps: true });
+  // On Windows, `cpSync` can abort Node over a path that is not ASCII.
+  await cp(at('a'), at('copy'), { recursive: true, preserveTimestamps: true });
   move('a', 'b');
   expect(use('copy')).not.toBe(id);
   expect(use('b')).toBe(id);
