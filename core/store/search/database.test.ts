@@ -1,23 +1,33 @@
 // The index where a file that is open cannot be deleted, as on Windows.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { expect, test, vi } from 'vitest';
+import fs, { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { indexBytes, indexFiles, toolsOf } from '../../../testing/tools';
 import { sandbox } from '../../../testing/unit';
 
-vi.mock('../files/write', async (original) => {
-  const real = await original();
-  function removeFile(path) {
-    if (path.endsWith('.sqlite') && existsSync(path)) throw Object.assign(new Error('In use'), { code: 'EBUSY' });
-    real.removeFile(path);
-  }
-  return { ...real, removeFile };
-});
+// A mocked module would not reach the importers that an earlier test file has loaded.
+function refuseDeleting() {
+  const { unlinkSync } = fs;
+  const refused = [];
+  const spy = vi.spyOn(fs, 'unlinkSync').mockImplementation((path) => {
+    if (!path.endsWith('.sqlite') || !existsSync(path)) return unlinkSync(path);
+    refused.push(path);
+    throw Object.assign(new Error('In use'), { code: 'EBUSY' });
+  });
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    spy.mockRestore();
+    syncBuiltinESMExports();
+    expect(refused).not.toEqual([]);
+  });
+}
 
 async function indexed() {
   const box = sandbox();
   const { refs } = toolsOf(box, 'a');
   box.transcript('a').prompt('Feed the walrus ACME-qwyjibo77.');
   expect(await refs('walrus')).toHaveLength(1);
+  refuseDeleting();
   return { box, refs };
 }
 
