@@ -1,25 +1,37 @@
+// Homes that released versions wrote, for a user in /home/user. Never edit one: add another beside it.
+// They lack what Tidemark can make again (scripts, caches, logs). From 0.2.0 they also lack the agent's transcripts.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { shellQuote } from '../core/rules/command-line';
+import { removeSetting } from '../core/store/settings/save';
 import { ROOT } from './sandbox';
 
-export const SAMPLE_SESSION = '0a1b2c3d-sample-session';
+/** In each, this one had 300,000 tokens and one reminder. */
+export const SAMPLE_SESSIONS = {
+  '0.1.0': '0a1b2c3d-sample-session',
+  '0.2.0': '0a1b2c3d-0000-4000-8000-000000000002',
+};
+
+export const SAMPLE_SESSION = SAMPLE_SESSIONS['0.1.0'];
 
 export const filesUnder = (folder) =>
   readdirSync(folder, { recursive: true }).filter((name) => statSync(join(folder, name)).isFile());
 
-/**
- * Puts a user's files from a released version into a sandbox, and returns a clock offset for the time they were made.
- * Never edit such a fixture: add another beside it.
- */
+export const releasedUser = (version) => join(ROOT, 'testing', 'fixtures', `user-${version}`);
+
+/** Puts that user's files into a sandbox, and returns a clock offset for the time they were made. */
 export function restoreUser(box, version) {
-  const fixture = join(ROOT, 'testing', 'fixtures', `user-${version}`);
+  const fixture = releasedUser(version);
   for (const name of filesUnder(fixture)) {
     const bytes = readFileSync(join(fixture, name));
-    const user = /\.jsonl?$/.test(name) ? JSON.stringify(box.user).slice(1, -1) : box.user;
-    box.write(
-      join(box.user, name),
-      name.endsWith('.ids') ? bytes : bytes.toString().replaceAll('/home/user/.', `${user}/.`),
-    );
+    const spell = (path) => (/\.(jsonl?|toml)$/.test(name) ? JSON.stringify(path).slice(1, -1) : path);
+    const text = bytes
+      .toString()
+      .replace(/(')?\/home\/user(?=\/\.)/g, (_, quote) => spell(quote ? shellQuote(box.user).slice(0, -1) : box.user));
+    box.write(join(box.user, name), name.endsWith('.ids') ? bytes : text);
   }
-  return { ahead: Date.parse(box.sidecar()[SAMPLE_SESSION].ts) + 5000 - Date.now() };
+  // Their servers are gone, and something else may have those ports.
+  for (const key of ['ntfy.url', 'webhook.url']) removeSetting(box.home, key);
+  const lastHeardAt = Math.max(...Object.values(box.sidecar()).map(({ ts }) => Date.parse(ts)));
+  return { ahead: lastHeardAt + 5000 - Date.now() };
 }

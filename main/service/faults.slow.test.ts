@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { MINUTE } from '../../core/rules/time';
-import { filesUnder, restoreUser, SAMPLE_SESSION } from '../../testing/released-home';
-import { IS_WINDOWS, killAt, ROOT } from '../../testing/sandbox';
+import { filesUnder, releasedUser, restoreUser, SAMPLE_SESSIONS } from '../../testing/released-home';
+import { IS_WINDOWS, killAt } from '../../testing/sandbox';
 import { sandbox, startService } from '../../testing/unit';
 
 describe.skipIf(IS_WINDOWS)('kill -9 at every step of a write', () => {
@@ -58,17 +58,26 @@ describe.skipIf(IS_WINDOWS)('kill -9 at every step of a write', () => {
   });
 });
 
-const STATE_FILES = filesUnder(join(ROOT, 'testing/fixtures/user-0.1.0/.tidemark')).filter(
-  (name) => /\.json$|watermark/.test(name) && !name.startsWith('backups'),
-);
+/** With its channels off and no dashboard, the service opens none of these. The index only speeds up finding a project. */
+const UNOPENED = /^(backups|tickets|dashboard|project-index)/;
+/** Taken at the start, and dropped if it cannot be read. */
+const SNOOZES = /^snoozes/;
+
+const kindOf = ([, name]) => name.replace(/(?<=^(agents|sessions).)[^\\/]+|(?<=^capture.queue).*/, '');
+
+/** One of each kind, from the first release that wrote it. */
+const STATE_FILES = Object.keys(SAMPLE_SESSIONS)
+  .flatMap((version) => filesUnder(join(releasedUser(version), '.tidemark')).map((name) => [version, name]))
+  .filter(([, name]) => /\.json$|watermark/.test(name) && !UNOPENED.test(name) && !SNOOZES.test(name))
+  .filter((file, index, all) => all.findIndex((other) => kindOf(other) === kindOf(file)) === index);
 
 describe.each([
   ['truncated', (text) => text.slice(0, text.length / 2), /damaged|not valid JSON/],
   ['of a newer version', (text) => JSON.stringify({ ...JSON.parse(text), version: 99 }), /newer Tidemark/],
 ])('a state file that is %s', (kind, spoil, explanation) => {
-  test.each(STATE_FILES)('%s is reported, loses no words and disturbs no agent', async (name) => {
-    const box = sandbox();
-    const time = restoreUser(box, '0.1.0');
+  test.each(STATE_FILES)('of %s, %s is reported, loses no words and disturbs no agent', async (version, name) => {
+    const [box, id] = [sandbox(), SAMPLE_SESSIONS[version]];
+    const time = restoreUser(box, version);
     const spoiled = spoil(box.read(box.home, name));
     box.write(join(box.home, name), spoiled);
     const words = () =>
@@ -81,9 +90,9 @@ describe.each([
 
     const { problems, session, after } = await startService(box, { time });
     expect(problems()).toMatch(explanation);
-    expect(session(SAMPLE_SESSION).contextTokens).toBe(300_000);
+    expect(session(id).contextTokens).toBe(300_000);
     for (const event of ['SessionStart', 'Interrupt']) {
-      expect(box.hook(event, SAMPLE_SESSION, { cwd: '/home/user/shop-api' })).toMatchObject({ status: 0, stderr: '' });
+      expect(box.hook(event, id, { cwd: '/home/user/shop-api' })).toMatchObject({ status: 0, stderr: '' });
     }
     await after(MINUTE);
     expect([...words()]).toEqual(expect.arrayContaining([...before]));
