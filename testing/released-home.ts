@@ -12,8 +12,6 @@ export const SAMPLE_SESSIONS = {
   '0.2.0': '0a1b2c3d-0000-4000-8000-000000000002',
 };
 
-export const SAMPLE_SESSION = SAMPLE_SESSIONS['0.1.0'];
-
 export const filesUnder = (folder) =>
   readdirSync(folder, { recursive: true }).filter((name) => statSync(join(folder, name)).isFile());
 

@@ -4,8 +4,7 @@ import { oneLine } from '../../core/rules/format';
 import type { Clock } from '../../core/rules/time';
 import type { Surroundings } from '../../core/store/files/home';
 import { locate } from '../../core/store/projects/folders';
-import type { Place } from '../../core/store/projects/projects';
-import { placeAt } from '../../core/store/projects/projects';
+import { type Place, placeAt } from '../../core/store/projects/projects';
 import type { Problems } from '../service/runtime/problems';
 
 export interface Invocation extends Surroundings {

@@ -1,4 +1,3 @@
-import { AGENTS } from '../../core/agents';
 import { formatExact } from '../../core/rules/format';
 import { sessionLabel } from '../../core/rules/sessions/session';
 import { requestCompaction } from '../../core/store/sessions/request';
@@ -15,7 +14,7 @@ export const compact: Command = {
   },
   async run(invocation) {
     const [session, focus] = await findSessionBeforeText(invocation);
-    const ask = AGENTS.find(({ profile }) => profile.id === session.agent)?.compact;
+    const ask = invocation.agents.find(({ profile }) => profile.id === session.agent)?.compact;
     await requestCompaction(invocation.home, session, 'user', { focus, ask });
     const tokensBefore = session.contextTokens ?? 0;
     return {

@@ -1,4 +1,3 @@
-import { AGENTS } from '../../core/agents';
 import { missingRecords } from '../../core/jobs/upkeep/missing-records';
 import type { AgentStatus } from '../../core/rules/api/snapshot';
 import { connectingHelps } from '../../core/rules/failures/agents';
@@ -16,9 +15,9 @@ import { previewStart } from '../../core/store/memory/start';
 import { agentStatus } from '../service/agents/status';
 import { CHECKS } from '../service/health/checks';
 import { type Instance, runningInstance } from '../service/runtime/instance';
+import { checkCapture, partsOf } from './capture-check';
 import { type Command, currentPlace, type Invocation, table } from './command';
 import { installCommand } from './install';
-import { checkCapture } from './notes';
 import { projectDoubts } from './reattach';
 import { readSessions } from './sessions';
 
@@ -90,14 +89,12 @@ function checkService(instance: Instance | undefined): Check {
 
 const isPast = ({ code }: Cause): boolean => code === 'window-crashed' || code === 'state-damaged';
 
-const causesIn = (failure: Cause & { failures?: Cause[] }): Cause[] => failure.failures?.flatMap(causesIn) ?? [failure];
-
 /** What this run has met, and all else that the app is showing. */
 function checkProblems({ problems }: Invocation, instance: Instance | undefined): Check[] {
   const own = problems.list().map(({ failure }) => check('Files', 'fail', explainFailure(failure)));
   const shown = (instance?.problems ?? [])
     .filter(({ id }) => !(id in CHECKS))
-    .flatMap(({ failure }) => causesIn(failure))
+    .flatMap(({ failure }) => partsOf(failure))
     .map((cause) => check('App', isPast(cause) ? 'note' : 'fail', explainFailure(cause)));
   return [...own, ...shown.filter(({ detail }) => !own.some((other) => other.detail === detail))];
 }
@@ -119,7 +116,7 @@ export const doctor: Command = {
   async run(invocation) {
     const { home, clock } = invocation;
     const sessions = await readSessions(invocation);
-    const agents = AGENTS.map((agent) => agentStatus(agent, invocation, sessions, clock()));
+    const agents = invocation.agents.map((agent) => agentStatus(agent, invocation, sessions, clock()));
     const isAnyConnected = agents.some((agent) => agent.isConnected);
     const instance = runningInstance(home);
     const checks = [

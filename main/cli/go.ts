@@ -1,7 +1,7 @@
 import { Failed } from '../../core/rules/failures/failed';
 import { isOpen, sessionLabel } from '../../core/rules/sessions/session';
 import { selectPane } from '../service/sessions/tmux';
-import { type Command, misuse } from './command';
+import type { Command } from './command';
 import { findSession } from './naming';
 
 export const go: Command = {
@@ -9,9 +9,7 @@ export const go: Command = {
   summary: 'Go to a session’s tmux pane, or print how to resume it',
   examples: { 'go checkout': 'Select the pane of the session with that word in its title' },
   async run(invocation) {
-    const name = invocation.words.join(' ');
-    if (!name) throw misuse('Name a session. "tidemark status" lists them.');
-    const session = await findSession(invocation, name, { prefersOpen: true });
+    const session = await findSession(invocation, invocation.words.join(' '), { prefersOpen: true });
     const { id, resumeCommand } = session;
     if (resumeCommand) return { text: resumeCommand, json: { id, command: resumeCommand } };
     if (!isOpen(session)) throw new Failed({ code: 'session-closed' });

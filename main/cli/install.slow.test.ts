@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, lstatSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { captureSandbox } from '../../testing/capture';
 import { IS_WINDOWS } from '../../testing/sandbox';
 import { sandbox } from '../../testing/unit';
 
@@ -82,4 +83,14 @@ test('doctor fails until connected, and again when hooks are turned off', () => 
   expect(box.cli(['doctor']).stdout).toContain('added-later');
   box.write(settingsOf(box), { disableAllHooks: true });
   expect(box.cli(['doctor'])).toMatchObject({ status: 1, stdout: expect.stringContaining('disableAllHooks') });
+});
+
+test('with drafting off, doctor does not call a saved record a waiting capture', () => {
+  const { box, turn, queue, jobs } = captureSandbox({ use_model: false });
+  const notes = () => box.json('doctor').checks.find(({ name }) => name === 'Notes').detail;
+  turn('a', 'Round refunds down');
+  queue('a', 'end');
+  expect(notes()).toBe('Drafting is off, so only records are kept; 1 capture waiting');
+  box.worker();
+  expect([jobs().length, notes()]).toEqual([1, 'Drafting is off, so only records are kept']);
 });

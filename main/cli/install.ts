@@ -7,8 +7,7 @@ import { formatTokens, listed } from '../../core/rules/format';
 import { explainNoDrafts } from '../../core/rules/wording/agents';
 import { hasConnectionFile } from '../../core/store/connections/connection';
 import { saveSetting } from '../../core/store/settings/save';
-import type { Installing } from '../service/agents/connections';
-import { connect } from '../service/agents/connections';
+import { connect, type Installing } from '../service/agents/connections';
 import { agentStatus } from '../service/agents/status';
 import type { Command, Invocation } from './command';
 

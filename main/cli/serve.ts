@@ -9,8 +9,7 @@ import { askToNotify } from '../service/channels/system/mac-permission';
 import type { Host } from '../service/runtime/host';
 import { alreadyRunning, runningInstance } from '../service/runtime/instance';
 import { Service } from '../service/service';
-import type { Command, Invocation, Result } from './command';
-import { misuse } from './command';
+import { type Command, type Invocation, misuse, type Result } from './command';
 import { canNotify } from './display';
 
 export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

@@ -4,8 +4,7 @@ import { NudgeMonitor } from '../service/reminders/monitor';
 import { NudgeState } from '../service/reminders/state';
 import { runningInstance } from '../service/runtime/instance';
 import { SessionTracker } from '../service/sessions/tracker';
-import type { Invocation } from './command';
-import { misuse } from './command';
+import { type Invocation, misuse } from './command';
 import type { Stored } from './transcript';
 
 /** The sessions as the service sees them, read from the same files, whether or not it is running. */
