@@ -15,7 +15,9 @@ async function readInstall($: Engine): Promise<Json> {
 }
 
 /** The module is not told the system, but only on Windows can a full path start otherwise. */
-const platformOf = ($: Engine): string => ($.plugin.root.startsWith('/') ? 'linux' : 'win32');
+function platformOf($: Engine): string {
+  return $.plugin.root.startsWith('/') ? 'linux' : 'win32';
+}
 
 export async function findHome($: Engine): Promise<string> {
   const variables = { HOME: await $.env.get('HOME'), USERPROFILE: await $.env.get('USERPROFILE') };
