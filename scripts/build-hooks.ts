@@ -1,6 +1,8 @@
 // Builds what must start fast or stand alone. Each entry becomes one file that needs only Node.
 
-import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// Node 22's cpSync crashes on Windows in a path that is not ASCII.
+import { cp } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { type Alias, build } from 'vite';
 import { hookFiles, NEWER_HOOKS_FILE, REMEMBER_SKILL, withRememberHook } from '../core/agents/claude-code/manifest';
@@ -88,9 +90,9 @@ for (const name of [
   await quickHook('claude-code', name, HOOKS);
 await bundle(builtHelper('out', 'worker'), 'hooks/worker.ts');
 // The plugin needs nothing outside its own folder.
-cpSync(builtHelper('out', 'worker'), `${HOOKS}/worker.cjs`);
+await cp(builtHelper('out', 'worker'), `${HOOKS}/worker.cjs`);
 await quickBundle(builtHelper('out', 'tools'), 'hooks/tools.ts');
-cpSync(builtHelper('out', 'tools'), `${HOOKS}/tools.cjs`);
+await cp(builtHelper('out', 'tools'), `${HOOKS}/tools.cjs`);
 await bundle(`${HOOKS}/remember.cjs`, 'hooks/claude-code/remember.ts');
 await bundle(`${HOOKS}/module.js`, 'hooks/claude-code/module/index.ts');
 await bundle('out/omp/extension.js', 'hooks/omp/extension.ts');
@@ -113,9 +115,9 @@ writeJson('out/plugin/.claude-plugin/plugin.json', {
   hooks: `./${NEWER_HOOKS_FILE}`,
 });
 for (const [path, value] of Object.entries(hookFiles(['node']))) writeJson(`out/plugin/${path}`, value);
-cpSync('hooks/claude-code/skills', 'out/plugin/skills', { recursive: true });
+await cp('hooks/claude-code/skills', 'out/plugin/skills', { recursive: true });
 writeFileSync(
   `out/plugin/${REMEMBER_SKILL}`,
   withRememberHook(readFileSync(`out/plugin/${REMEMBER_SKILL}`, 'utf8'), ['node']),
 );
-cpSync('LICENSE', 'out/plugin/LICENSE');
+await cp('LICENSE', 'out/plugin/LICENSE');

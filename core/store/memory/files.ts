@@ -141,7 +141,8 @@ export function readSection(name: SectionName, { path, failure }: Located, cap: 
     bytes = stats?.size ?? 0;
     // CRLF can at most double a file, and the cap is on its text.
     if (bytes > cap * 2 + 4096) return { name, path, bytes };
-    return textSection(name, path, bytes === 0 ? '' : normalizeText(readText(path, { stats }) ?? ''));
+    const isEmpty = !stats || (bytes === 0 && !stats.isDirectory());
+    return textSection(name, path, isEmpty ? '' : normalizeText(readText(path, { stats }) ?? ''));
   } catch (error) {
     return { name, path, bytes, failure: failureOf(error) };
   }
