@@ -20,10 +20,11 @@ function casesOf(box, agent, scribe) {
       PostCompact: { ...worker, first: () => scribe.compact() },
     };
   }
+  const startAfresh = () => box.write(join(box.home, 'sessions', agent, 'seen.json'), { source: 'startup' });
   const edit = { tool_name: 'write_file', tool_input: { file_path: 'a.ts', content: 'const a = 1;\n'.repeat(200) } };
   return {
     SessionStart: becomes('idle'),
-    'BeforeAgent, with memory': { ...givesPin, before: forget('seen.json'), after: forget('starts.json') },
+    'BeforeAgent, with memory': { ...givesPin, before: startAfresh, after: forget('starts.json') },
     BeforeAgent: becomes('working'),
     BeforeTool: { fields: edit, check: (text) => text === '' },
     Notification: { ...becomes('waiting'), fields: { notification_type: 'ToolPermission' } },

@@ -10,6 +10,9 @@ import { type Circumstances, HostedSession } from './session';
 /** On Windows a shell stands between the two, and ends with the hook. */
 export const agentPid = (): number | undefined => (process.platform === 'win32' ? undefined : process.ppid);
 
+/** Any other event follows one of these. Its hook may outlive a killed agent, and then has a parent that never ends. */
+const OPENING_EVENTS = ['SessionStart', 'UserPromptSubmit', 'BeforeAgent', 'PreCompact'];
+
 export class CalledSession extends HostedSession {
   constructor(
     readonly call: HookCall,
@@ -22,9 +25,10 @@ export class CalledSession extends HostedSession {
   }
 
   protected circumstances(): Circumstances {
-    const { cwd, isHeadless } = this.call;
+    const { cwd, isHeadless, payload } = this.call;
     if (!cwd) throw new Failed({ code: 'hook-input', lacks: 'cwd' });
-    return { cwd, isHeadless, pid: agentPid(), ...this.facts };
+    const pid = OPENING_EVENTS.includes(String(payload.hook_event_name)) ? agentPid() : undefined;
+    return { cwd, isHeadless, pid: pid === 1 ? undefined : pid, ...this.facts };
   }
 
   override record(change: Partial<Observation>): void {

@@ -17,6 +17,8 @@ import { writeReport } from '../../core/store/sessions/live';
 import { agentPid, CalledSession } from '../called-session';
 import { type HookCall, runSteps } from '../run-hook';
 
+type Figures = ReturnType<typeof figuresOf>;
+
 function isInDaemon(root: string): boolean {
   const { pid } = parseObject(textAt(join(root, 'app-server-daemon', 'daemon.pid'))) ?? {};
   return pid !== undefined && pid === (agentPid() ?? pid);
@@ -33,29 +35,29 @@ function whyUnreachable(root: string, { isHeadless }: HookCall): Failure | undef
   return isInDaemon(root) ? undefined : { code: 'runs-apart', agent: CODEX.label };
 }
 
-function report(session: CalledSession): void {
-  const [{ window, rateLimits }, root = ''] = [figuresOf(session), rootOf(session.path)];
+function report(session: CalledSession, figures?: Figures): void {
+  const root = rootOf(session.path) ?? '';
   const limit = ownLimit(root);
+  const { window, rateLimits } = figures ?? (limit ? figuresOf(session) : {});
   const autoCompactTokens = limit && window && Math.min(limit, autoCompactPoint(window));
   const failure = whyUnreachable(root, session.call);
   writeReport(session.host.home, session.id, { takesFocus: true, failure, autoCompactTokens, rateLimits });
 }
 
-function measure(session: CalledSession, activity: Activity): void {
-  const { measurement, window } = figuresOf(session);
-  session.record({ activity, measurement, window });
+function measure(session: CalledSession, activity: Activity): Figures {
+  const figures = figuresOf(session);
+  session.record({ activity, measurement: figures.measurement, window: figures.window });
+  return figures;
 }
 
-function endTurn(session: CalledSession): void {
-  measure(session, 'idle');
-  report(session);
-}
+const endTurn = (session: CalledSession): void => report(session, measure(session, 'idle'));
 
 const EVENTS: Record<string, (session: CalledSession, payload: Json) => void> = {
   // It comes with the first prompt, and before the first request after a compaction.
   SessionStart(session, payload) {
     session.tell(session.start(START_SOURCES.find((source) => source === payload.source) ?? 'startup').text);
-    report(session);
+    // The agent is waiting, so the account's limits are left to the end of the turn.
+    if (payload.source !== 'compact') report(session);
   },
   UserPromptSubmit(session) {
     session.tell(session.takeNewPins());

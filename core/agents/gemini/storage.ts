@@ -3,7 +3,7 @@ import { rawName } from '../../rules/notes/redact';
 import type { Overview } from '../../rules/sessions/session';
 import { latestSizes } from '../../rules/sessions/usage';
 import { asCount, asObject, asText, parseObject } from '../../rules/values';
-import { listFolder, readStart, statIfExists } from '../../store/files/read';
+import { fileSize, listFolder, readStart, statIfExists } from '../../store/files/read';
 import { rowsBackward, rowsForward } from '../../store/files/rows';
 import { pastUnreadable } from '../common/listing';
 import { textAt } from '../common/own-files';
@@ -16,8 +16,6 @@ import { entriesAt, read } from './read';
 const HEADER_BYTES = 2048;
 const SEARCH_BYTES = 256 * 1024;
 const RECENT_BYTES = 4_000_000;
-
-const sizeOf = (path: string): number => statIfExists(path)?.size ?? 0;
 
 /** A file's name has only the start of the id. */
 function idIn(path: string): string | undefined {
@@ -94,15 +92,15 @@ export const storage: SessionStorage = {
   // On a resume, the first hook names a new file that does not last.
   find({ id, path: named }) {
     const paths = chatsIn(dirname(named)).filter((each) => basename(each).endsWith(`-${id.slice(0, 8)}.jsonl`));
-    const [path] = paths.filter((each) => sessionIn(each)?.id === id).sort((a, b) => sizeOf(b) - sizeOf(a));
+    const [path] = paths.filter((each) => sessionIn(each)?.id === id).sort((a, b) => fileSize(b) - fileSize(a));
     return path ? { id, path } : undefined;
   },
   sessionIn,
   measure: ({ path }) => sizeIn(path).measurement,
   overview,
-  recentSizes: ({ path }, count) => latestSizes(usageIn(path, sizeOf(path) - RECENT_BYTES), count),
+  recentSizes: ({ path }, count) => latestSizes(usageIn(path, fileSize(path) - RECENT_BYTES), count),
 
-  end: ({ path }) => sizeOf(path) || undefined,
+  end: ({ path }) => fileSize(path) || undefined,
   read: ({ path }, after, end) => read(path, after, asCount(end)),
   entriesAt: ({ path }, place) => entriesAt(path, place),
   newestFirst: ({ path }) => newestFirst(path),

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import type { Overview } from '../../rules/sessions/session';
 import { asCount } from '../../rules/values';
-import { listFolder, statIfExists } from '../../store/files/read';
+import { fileSize, listFolder, statIfExists } from '../../store/files/read';
 import { rowsBackward, rowsForward } from '../../store/files/rows';
 import { pastUnreadable } from '../common/listing';
 import type { SessionStorage } from '../common/storage';
@@ -24,8 +24,6 @@ interface Revision {
   inode: number;
   size: number;
 }
-
-const sizeOf = (path: string): number => statIfExists(path)?.size ?? 0;
 
 function overviewOf(path: string, format: TranscriptFormat, earlier: Overview | undefined): Overview | undefined {
   const stats = statIfExists(path);
@@ -71,7 +69,7 @@ export const jsonlStorage = ({ format, sessionIdOf, roots, rootOf }: Layout): Se
     if (statIfExists(named.path)?.size) return named;
     const root = rootOf(named.path);
     const paths = root ? listFolder(root).map((project) => join(root, project, basename(named.path))) : [];
-    const [path] = paths.filter(existsSync).sort((a, b) => sizeOf(b) - sizeOf(a));
+    const [path] = paths.filter(existsSync).sort((a, b) => fileSize(b) - fileSize(a));
     return path ? { id: named.id, path } : undefined;
   },
   sessionIn(path) {

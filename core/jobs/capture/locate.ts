@@ -2,9 +2,7 @@ import type { Source } from '../../agents/common/agent';
 import type { SessionStorage } from '../../agents/common/storage';
 import type { Job } from '../../rules/capture/job';
 import type { Surroundings } from '../../store/files/home';
-import { statIfExists } from '../../store/files/read';
-
-const sizeOf = (path: string): number => statIfExists(path)?.size ?? 0;
+import { fileSize } from '../../store/files/read';
 
 /** The largest file of that id. If there is none, it may be in a folder that cannot be read, so that is an error. */
 function lookUp(storage: SessionStorage, roots: readonly string[], id: string): string | undefined {
@@ -17,7 +15,7 @@ function lookUp(storage: SessionStorage, roots: readonly string[], id: string): 
     }
   }
   if (paths.length === 0 && errors.length > 0) throw errors[0];
-  return paths.sort((a, b) => sizeOf(b) - sizeOf(a))[0];
+  return paths.sort((a, b) => fileSize(b) - fileSize(a))[0];
 }
 
 /** A hook may name a file that is not there, as when a session has changed folders. Then the session is found by its id. */

@@ -112,7 +112,8 @@ export function isAlive({ pid, pidStart }: ProcessName, seenAt: number): boolean
     return false;
   }
   const start = processStart(pid);
-  if (start === 'exited' || (start && pidStart)) return start === pidStart;
+  if (start === 'exited') return false;
+  if (start && pidStart) return start === pidStart;
   // A process that started after this one was seen is another.
   if (isFromBeforeBoot(seenAt) || (unusedAt.get(pid) ?? 0) > seenAt + CLOCK_SLACK) return false;
   if (!IS_LINUX && Date.now() - seenAt > MINUTE) doubtfulPids.add(pid);

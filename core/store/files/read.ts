@@ -5,6 +5,9 @@ import { errorCode } from '../../rules/values';
 
 export const statIfExists = (path: string): Stats | undefined => statSync(path, { throwIfNoEntry: false });
 
+/** Zero if there is no file. */
+export const fileSize = (path: string): number => statIfExists(path)?.size ?? 0;
+
 /** `isPartial` bytes may stop in the middle of a character. */
 export function decodeText(bytes: Uint8Array, name: string, { keepBom = false, isPartial = false } = {}): string {
   try {
