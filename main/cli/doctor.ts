@@ -12,6 +12,7 @@ import { lastError, logPath } from '../../core/store/files/log';
 import { isFromHere } from '../../core/store/files/process';
 import { memoryDir } from '../../core/store/memory/files';
 import { previewStart } from '../../core/store/memory/start';
+import { needsRefresh } from '../service/agents/connections';
 import { agentStatus } from '../service/agents/status';
 import { CHECKS } from '../service/health/checks';
 import { type Instance, runningInstance } from '../service/runtime/instance';
@@ -34,7 +35,7 @@ function checkHome({ home, clock }: Invocation): Check {
   return failure ? check('Home', 'fail', explainFailure(failure)) : check('Home', 'ok', home);
 }
 
-function checkAgent(agent: AgentStatus, isAnyConnected: boolean, now: number): Check {
+function checkAgent({ home, clock }: Invocation, agent: AgentStatus, isAnyConnected: boolean): Check {
   const { label, isConnected, failure, lastHookAt } = agent;
   if (!isConnected)
     return check(label, isAnyConnected ? 'note' : 'fail', `Not connected. "${installCommand(agent.id)}" connects it.`);
@@ -42,10 +43,14 @@ function checkAgent(agent: AgentStatus, isAnyConnected: boolean, now: number): C
     const repair = connectingHelps(failure) ? ` "${installCommand(agent.id)}" repairs the connection.` : '';
     return check(label, 'fail', explainFailure(failure) + repair);
   }
+  if (needsRefresh(home, agent.id)) {
+    const remedy = `Starting Tidemark updates them, and so does "${installCommand(agent.id)}".`;
+    return check(label, 'note', `Connected, with the hooks of another version. ${remedy}`);
+  }
   return check(
     label,
     'ok',
-    lastHookAt ? `Connected; the last hook ran ${formatAgo(lastHookAt, now)}` : 'Connected; no hook has run lately',
+    lastHookAt ? `Connected; the last hook ran ${formatAgo(lastHookAt, clock())}` : 'Connected; no hook has run lately',
   );
 }
 
@@ -121,7 +126,7 @@ export const doctor: Command = {
     const instance = runningInstance(home);
     const checks = [
       checkHome(invocation),
-      ...agents.map((agent) => checkAgent(agent, isAnyConnected, clock())),
+      ...agents.map((agent) => checkAgent(invocation, agent, isAnyConnected)),
       checkHooks(invocation),
       checkService(instance),
       ...tried('Memory', () => checkMemory(invocation)),

@@ -94,3 +94,14 @@ test('with drafting off, doctor does not call a saved record a waiting capture',
   box.worker();
   expect([jobs().length, notes()]).toEqual([1, 'Drafting is off, so only records are kept']);
 });
+
+test('after an upgrade, doctor says that the hooks are old until they are updated', () => {
+  const box = sandbox();
+  const path = join(box.home, 'agents', 'claude-code', 'connection.json');
+  const finding = () => box.json('doctor').checks.find(({ name }) => name === 'Claude Code');
+  box.cli(['install']);
+  box.write(path, { ...JSON.parse(box.read(path)), release: undefined });
+  expect(finding()).toMatchObject({ result: 'note', detail: expect.stringContaining('hooks of another version') });
+  box.cli(['install']);
+  expect(finding().result).toBe('ok');
+});

@@ -18,14 +18,22 @@ export interface Connection {
   runtime: Runtime;
   /** The script that the agent is told to run, if it is not told the runtime itself. */
   starter?: string;
+  /** The Tidemark that last copied its files. 0.1.0 noted none. */
+  release?: string;
   undo: unknown;
 }
 
 const connectionPath = (home: string, agentId: string): string => pathIn(home, 'agents', agentId, 'connection.json');
 
-const parse = ({ connectedAt, runtime, starter, undo }: Json): Connection | undefined =>
+const parse = ({ connectedAt, runtime, starter, release, undo }: Json): Connection | undefined =>
   typeof connectedAt === 'number' && Array.isArray(runtime) && typeof runtime[0] === 'string'
-    ? { connectedAt, runtime: [runtime[0], ...runtime.slice(1)], starter: asText(starter), undo }
+    ? {
+        connectedAt,
+        runtime: [runtime[0], ...runtime.slice(1)],
+        starter: asText(starter),
+        release: asText(release),
+        undo,
+      }
     : undefined;
 
 export const hasConnectionFile = (home: string, agentId: string): boolean => existsSync(connectionPath(home, agentId));

@@ -14,6 +14,7 @@ import type { Surroundings } from '../../../core/store/files/home';
 import { withLock } from '../../../core/store/files/lock';
 import { statIfExists } from '../../../core/store/files/read';
 import { installSqlite, removeSqlite } from '../../../core/store/search/sqlite';
+import own from '../../../package.json' with { type: 'json' };
 import { findRuntime } from './runtime';
 import { withStandIns } from './stand-ins';
 
@@ -52,6 +53,7 @@ export function connect(agent: Agent, given: Installing, { addsStatusLine = fals
         connectedAt,
         runtime,
         starter: starterOf(installation, runtime),
+        release: own.version,
         undo,
       });
     });
@@ -73,6 +75,10 @@ export function disconnect(agent: Agent, given: Installing): string[] | undefine
   });
 }
 
+/** As after an upgrade, until the app is started. */
+export const needsRefresh = (home: string, agentId: string): boolean =>
+  readConnection(home, agentId)?.release !== own.version;
+
 /** Brings a connection up to this version and to the settings. It connects nothing anew. */
 export function refresh(agent: Agent, given: Installing): void {
   const { home } = given;
@@ -85,7 +91,7 @@ export function refresh(agent: Agent, given: Installing): void {
     tendSqlite(given, () => installSqlite(home, { repairs: false }));
     allOrNothing((changes) => {
       const undo = agent.installer.revise?.(given, installation, connection.undo, changes) ?? connection.undo;
-      const revised = { ...connection, runtime, starter: starterOf(installation, runtime), undo };
+      const revised = { ...connection, runtime, starter: starterOf(installation, runtime), release: own.version, undo };
       if (JSON.stringify(revised) !== JSON.stringify(connection)) writeConnection(home, agent.profile.id, revised);
     });
   });
