@@ -60,15 +60,13 @@ describe.skipIf(IS_WINDOWS)('kill -9 at every step of a write', () => {
 
 /** With its channels off and no dashboard, the service opens none of these. The index only speeds up finding a project. */
 const UNOPENED = /^(backups|tickets|dashboard|project-index)/;
-/** Taken at the start, and dropped if it cannot be read. */
-const SNOOZES = /^snoozes/;
 
 const kindOf = ([, name]) => name.replace(/(?<=^(agents|sessions).)[^\\/]+|(?<=^capture.queue).*/, '');
 
 /** One of each kind, from the first release that wrote it. */
 const STATE_FILES = Object.keys(SAMPLE_SESSIONS)
   .flatMap((version) => filesUnder(join(releasedUser(version), '.tidemark')).map((name) => [version, name]))
-  .filter(([, name]) => /\.json$|watermark/.test(name) && !UNOPENED.test(name) && !SNOOZES.test(name))
+  .filter(([, name]) => /\.json$|watermark/.test(name) && !UNOPENED.test(name))
   .filter((file, index, all) => all.findIndex((other) => kindOf(other) === kindOf(file)) === index);
 
 describe.each([

@@ -1,9 +1,10 @@
 // Snoozes from the command line. The service alone writes reminders' state, so they wait here until it takes them.
+import type { ReportFailure } from '../../rules/failures/failure';
 import { hashOf } from '../../rules/hash';
-import { asText, parseObject } from '../../rules/values';
+import { asText, type Json, parseObject } from '../../rules/values';
 import { pathIn } from '../files/home';
-import { listFolder, readText } from '../files/read';
-import { writeState } from '../files/state';
+import { listFolder } from '../files/read';
+import { peekState, recoverState, writeState } from '../files/state';
 import { takeFile } from '../files/write';
 
 export interface Snooze {
@@ -17,10 +18,14 @@ export interface Snooze {
 export const leaveSnooze = (home: string, snooze: Snooze): void =>
   writeState(pathIn(home, 'snoozes', `${snooze.sessionId ? hashOf(snooze.sessionId) : 'all'}.json`), snooze);
 
-export function waitingSnoozes(home: string, { takes }: { takes: boolean }): Snooze[] {
+const parse = ({ sessionId, until }: Json = {}): Snooze | undefined =>
+  typeof until === 'number' ? { sessionId: asText(sessionId), until } : undefined;
+
+/** Only the service has a `report`. It takes them, and sets a damaged one aside. */
+export function waitingSnoozes(home: string, report?: ReportFailure): Snooze[] {
   const names = listFolder(pathIn(home, 'snoozes')).filter((name) => name.endsWith('.json'));
-  return names.flatMap((name) => {
-    const { sessionId, until } = parseObject((takes ? takeFile : readText)(pathIn(home, 'snoozes', name)) ?? '') ?? {};
-    return typeof until === 'number' ? { sessionId: asText(sessionId), until } : [];
-  });
+  const paths = names.map((name) => pathIn(home, 'snoozes', name));
+  if (!report) return paths.flatMap((path) => parse(peekState(path)) ?? []);
+  const sound = paths.filter((path) => recoverState(path, report, parse));
+  return sound.flatMap((path) => parse(parseObject(takeFile(path) ?? '')) ?? []);
 }

@@ -45,7 +45,7 @@ export class NudgeState {
 
   /** Those that the command line has left. One that only reads leaves them for the service. */
   adoptSnoozes(): void {
-    const waiting = this.problems.guard('snoozes', () => waitingSnoozes(this.home, { takes: Boolean(this.report) }));
+    const waiting = this.problems.guard('snoozes', () => waitingSnoozes(this.home, this.report));
     for (const snooze of waiting ?? []) this.snooze(snooze);
   }
 
