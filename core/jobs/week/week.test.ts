@@ -151,3 +151,13 @@ test('the service follows a transcript as it grows, redacts titles, and refuses 
   await expect(read('soon')).rejects.toMatchObject({ failure: { code: 'not-a-day' } });
   await expect(read('2999-01-01')).rejects.toMatchObject({ failure: { code: 'week-to-come' } });
 });
+
+test('agents that were connected late share one line', () => {
+  const late = (agent, day) => ({ code: 'connected-late', agent, day });
+  const unseen = [late('Codex', '2026-12-23'), late('Claude Code', '2026-12-22'), late('OMP', '2026-12-23')];
+  expect(explainUnseen({ unseen })).toEqual([
+    expect.stringMatching(
+      /^Claude Code was connected on 22 \w+ ?\d*\. Codex and OMP were connected on 23 .* not connected\.$/,
+    ),
+  ]);
+});

@@ -1,5 +1,5 @@
 // The weekly view's words, which the window and the command share.
-import { formatExact, plural } from '../format';
+import { formatExact, listed, plural } from '../format';
 import { INJECTIONS, type Injection } from '../sessions/events';
 import { type Blind, chosenIn, compactedIn, type Figures, type Sent, type Week } from '../week/view';
 
@@ -157,10 +157,8 @@ export function sessionCells(figures: Figures): string[] {
 
 export const SESSION_COLUMNS = ['Mid-task', 'Chosen', 'Freed', 'Sent again', 'Drafting'];
 
-function explainBlind(blind: Blind): string {
+function explainBlind(blind: Exclude<Blind, { code: 'connected-late' }>): string {
   switch (blind.code) {
-    case 'connected-late':
-      return `${blind.agent} was connected on ${partsOf(blind.day).join(' ')}. Tidemark keeps no log of an agent while it is not connected.`;
     case 'logs-removed':
       return `A session’s log is removed ${blind.days} days after it closes, so this week may have had more.`;
     case 'no-transcript':
@@ -170,9 +168,20 @@ function explainBlind(blind: Blind): string {
   }
 }
 
+/** One line for all the agents. */
+function explainLate(unseen: readonly Blind[]): string[] {
+  const late = unseen.filter((blind) => blind.code === 'connected-late');
+  const byDay = [...new Set(late.map(({ day }) => day))].sort().map((day) => {
+    const agents = late.filter((blind) => blind.day === day).map(({ agent }) => agent);
+    return `${listed(agents)} ${agents.length > 1 ? 'were' : 'was'} connected on ${partsOf(day).join(' ')}.`;
+  });
+  return byDay.length > 0 ? [`${byDay.join(' ')} Tidemark keeps no log of an agent while it is not connected.`] : [];
+}
+
 const NEVER_COUNTED = 'Subagents’ own requests and compactions are not counted.';
 
 export const explainUnseen = ({ unseen, figures }: Week): string[] => [
-  ...unseen.map(explainBlind),
+  ...explainLate(unseen),
+  ...unseen.filter((blind) => blind.code !== 'connected-late').map(explainBlind),
   ...(figures ? [NEVER_COUNTED] : []),
 ];
