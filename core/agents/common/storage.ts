@@ -13,6 +13,8 @@ export interface SessionRef {
   path: string;
 }
 
+export const keyOf = ({ id, path }: SessionRef): string => `${path} ${id}`;
+
 /**
  * A place in a session, as a JSON object that only its agent understands. It is stored, so it must outlive the process,
  * and have no `version`: the file that holds it adds one of its own.

@@ -1,5 +1,6 @@
 // Finds the text behind a ref. The index only makes it quicker: without one, sessions and notes are read.
 
+import { keyOf } from '../../agents/common/storage';
 import { refOfRecord } from '../../rules/capture/entry-line';
 import { Failed } from '../../rules/failures/failed';
 import { belongsTo, type Note } from '../../rules/notes/note';
@@ -28,7 +29,6 @@ import {
   type Asker,
   folderTest,
   isAskers,
-  keyOf,
   listSessions,
   type Searcher,
   type Stored,

@@ -1,6 +1,6 @@
 // The sessions that search and recall look in.
 import type { Source } from '../../agents/common/agent';
-import type { SessionRef, SessionStorage } from '../../agents/common/storage';
+import { keyOf, type SessionRef, type SessionStorage } from '../../agents/common/storage';
 import { failureOf, stackOf } from '../../rules/failures/failed';
 import { errorCode } from '../../rules/values';
 import type { Surroundings } from '../../store/files/home';
@@ -30,8 +30,6 @@ export interface Stored extends SessionRef {
   storage: SessionStorage;
   modifiedAt: number;
 }
-
-export const keyOf = ({ id, path }: SessionRef): string => `${path} ${id}`;
 
 export const isAskers = ({ id }: SessionRef, asker: Asker | undefined): boolean => id === asker?.sessionId;
 

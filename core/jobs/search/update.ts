@@ -1,5 +1,7 @@
 // Brings the index up to date in small steps. Any number of processes may do so at once, and any may be killed.
+
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { keyOf } from '../../agents/common/storage';
 import { safeName } from '../../rules/notes/redact';
 import { newSieve, sift } from '../../rules/recall/searchable';
 import { costOf } from '../../rules/search/hit';
@@ -25,7 +27,6 @@ import {
   type Asker,
   folderTest,
   isAskers,
-  keyOf,
   listSessions,
   type Searcher,
   type Stored,

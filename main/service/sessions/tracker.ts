@@ -1,6 +1,7 @@
 import { isAbsolute, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Agent } from '../../../core/agents/common/agent';
+import { keyOf } from '../../../core/agents/common/storage';
 import type { SessionRecord } from '../../../core/rules/sessions/record';
 import {
   type GaugedSession,
@@ -19,7 +20,7 @@ import type { Problems } from '../runtime/problems';
 import { gauge } from './gauge';
 import { type Hooked, HookedSessions } from './hooked';
 import { Names } from './names';
-import { keyOf, type Located, Transcripts } from './transcripts';
+import { type Located, Transcripts } from './transcripts';
 
 const RECENT = 7 * DAY;
 const PAGE = 200;

@@ -1,12 +1,10 @@
 import type { Agent } from '../../../core/agents/common/agent';
-import type { SessionRef } from '../../../core/agents/common/storage';
+import { keyOf, type SessionRef } from '../../../core/agents/common/storage';
 import type { Compaction, Overview, TranscriptFacts } from '../../../core/rules/sessions/session';
 import type { Measurement } from '../../../core/rules/sessions/size';
 
 export type Located = SessionRef & { agent: Agent };
 type KnownTranscript = Located & TranscriptFacts & { overview: Overview };
-
-export const keyOf = ({ path, id }: SessionRef): string => `${path} ${id}`;
 
 function followCompaction(
   known: Compaction | undefined,
