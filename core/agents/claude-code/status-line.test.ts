@@ -13,12 +13,25 @@ test.each([
   (system, runtime, home, program) => {
     const command = statusLineCommand(runtime, `${home}/hooks`, home, system);
     expect(ownStatusLine(command, system)).toEqual({ program, suitsSystem: true });
-    for (const changed of [`${command} | head`, `tee log | ${command}`, `date;${command}`])
+    for (const changed of [
+      `${command} | head`,
+      `tee log | ${command}`,
+      `date;${command}`,
+      `wrap ${command}`,
+      `/bin/nice ${command}`,
+    ])
       expect(ownStatusLine(changed, system)).toBeUndefined();
   },
 );
 
-test('the line that 0.1.0 wrote on Windows is Tidemark’s own, and due to be mended', () => {
-  const command = `'${NODE}' 'C:\\h\\hooks\\statusline.cjs' 'statusline' 'C:\\h'`;
-  expect(ownStatusLine(command, 'win32')).toEqual({ program: NODE, suitsSystem: false });
+test('a line that names Node without its path is the user’s', () => {
+  expect(ownStatusLine('node C:/h/hooks/statusline.cjs statusline C:/h', 'win32')).toBeUndefined();
 });
+
+test.each([[[NODE]], [CMD]])(
+  'the line that 0.1.0 wrote on Windows is Tidemark’s own, and due to be mended: %j',
+  (runtime) => {
+    const command = `'${runtime.join("' '")}' 'C:\\h\\hooks\\statusline.cjs' 'statusline' 'C:\\h'`;
+    expect(ownStatusLine(command, 'win32')).toEqual({ program: runtime[0], suitsSystem: false });
+  },
+);

@@ -29,12 +29,15 @@ export interface OwnStatusLine {
   suitsSystem: boolean;
 }
 
-/** Undefined unless Tidemark wrote the whole command. A user's pipeline that includes its script is theirs. */
+/** Undefined unless Tidemark wrote the whole command. A user's pipeline or wrapper that includes its script is theirs. */
 export function ownStatusLine(command: string, platform: string): OwnStatusLine | undefined {
   const words = wordsOf(command);
   const [program = ''] = words;
-  const runsScript = words.at(-3)?.endsWith(SCRIPT) && words.at(-2) === 'statusline';
-  if (!runsScript && !(words.length === 1 && program.endsWith(BATCH_FILE))) return undefined;
+  // 0.1.0 spelled out cmd.exe's four arguments.
+  const [script, event, ...rest] = words.slice(isThroughCmd([program]) ? 5 : 1);
+  const runsScript = script?.endsWith(SCRIPT) && event === 'statusline' && rest.length === 1;
+  const isBatchFile = words.length === 1 && program.endsWith(BATCH_FILE);
+  if (!win32.isAbsolute(program) || !(runsScript || isBatchFile)) return undefined;
   const suitsSystem = commandForAnyShell(words, platform) === command;
   return suitsSystem || commandForAnyShell(words, 'linux') === command ? { program, suitsSystem } : undefined;
 }
