@@ -4,6 +4,7 @@ import { Failed } from '../../rules/failures/failed';
 import type { Failure } from '../../rules/failures/failure';
 import { SECOND } from '../../rules/time';
 import type { Json } from '../../rules/values';
+import { realPath } from '../../store/files/paths';
 import { statIfExists } from '../../store/files/read';
 
 const KEPT_OPEN = 5 * SECOND;
@@ -36,7 +37,9 @@ interface FileState {
 }
 
 function stateOf(path: string): FileState | undefined {
-  const isClosed = !existsSync(`${path}-wal`) && !existsSync(`${path}-journal`);
+  // SQLite keeps these beside the file that a link leads to.
+  const real = realPath(path);
+  const isClosed = !existsSync(`${real}-wal`) && !existsSync(`${real}-journal`);
   const stats = statIfExists(path);
   if (!stats?.isFile() || stats.size === 0) return undefined;
   return { isClosed, stamp: isClosed ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : String(stats.ino) };

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { entriesIn, turn, wordsIn } from '../../../testing/agents/reading';
@@ -55,6 +55,15 @@ describe.skipIf(IS_WINDOWS)('its database', () => {
     const writer = new (loadSqlite(dirname(path)))(path);
     writer.exec("UPDATE session SET id = 'only in the log'");
     expect(select(path, 'id FROM session')).toEqual([{ id: 'only in the log' }]);
+    writer.close();
+  });
+
+  test.skipIf(process.platform === 'win32')('that is reached by a link is read with its log', () => {
+    const [{ path }, link] = [closedDatabase(), join(sandbox().project, 'opencode.db')];
+    symlinkSync(path, link);
+    const writer = new (loadSqlite(dirname(path)))(path);
+    writer.exec("UPDATE session SET id = 'only in the log'");
+    expect(selector(openReadOnly)(link, 'id FROM session')).toEqual([{ id: 'only in the log' }]);
     writer.close();
   });
 
