@@ -90,6 +90,9 @@ const CLOCK_SLACK = 5 * SECOND;
 
 export const noteUnusedAt = (pid: number, at: number): void => void unusedAt.set(pid, at);
 
+/** For another thread, which has its own copy of this module and must come to the same answers. */
+export const knownUnused = (): [pid: number, at: number][] => [...unusedAt];
+
 /** The pids of long-silent processes that were taken to be alive because some process has them. */
 export function takeDoubtfulPids(): number[] {
   const pids = [...doubtfulPids];

@@ -1,4 +1,5 @@
 import { allOf } from '../../../core/rules/failures/failure';
+import { knownUnused } from '../../../core/store/files/process';
 import type { Context, Round } from '../runtime/context';
 import type { Sessions } from '../sessions';
 import type { UpkeepTasks } from './tasks';
@@ -20,9 +21,9 @@ export class Upkeep {
       const since = this.auditedAt;
       this.auditedAt = Date.now();
       await problems.follow('audit', () => run('audit', since));
-      problems.set('roll-over', allOf((await problems.follow('upkeep', () => run('tend'))) ?? []));
+      problems.set('roll-over', allOf((await problems.follow('upkeep', () => run('tend', knownUnused()))) ?? []));
     } else if (isPeriodic && this.sessions.needsAdopting) {
-      await problems.follow('upkeep', () => run('adopt'));
+      await problems.follow('upkeep', () => run('adopt', knownUnused()));
     }
   }
 }

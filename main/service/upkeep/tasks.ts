@@ -1,11 +1,24 @@
 import { auditState } from '../../../core/jobs/upkeep/audit';
 import { catchUp, tendHome } from '../../../core/jobs/upkeep/tend';
+import { type knownUnused, noteUnusedAt } from '../../../core/store/files/process';
 import type { Tasks } from '../runtime/tasks';
 
+type Unused = ReturnType<typeof knownUnused>;
+
+function learn(unused: Unused): void {
+  for (const [pid, at] of unused) noteUnusedAt(pid, at);
+}
+
 export const upkeepTasks = {
-  adopt: (given) => void catchUp(given, given.now, given.log),
+  adopt(given, unused: Unused) {
+    learn(unused);
+    catchUp(given, given.now, given.log);
+  },
   audit: ({ home, report }, since: number) => auditState(home, since).forEach(report),
-  tend: (given) => tendHome(given, given.now, given.log),
+  tend(given, unused: Unused) {
+    learn(unused);
+    return tendHome(given, given.now, given.log);
+  },
 } satisfies Tasks;
 
 export type UpkeepTasks = typeof upkeepTasks;
