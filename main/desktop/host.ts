@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { powerMonitor, shell } from 'electron';
+import { app, powerMonitor, shell } from 'electron';
 import { Failed } from '../../core/rules/failures/failed';
 import { SECOND } from '../../core/rules/time';
 import { pathIn } from '../../core/store/files/home';
@@ -10,16 +10,18 @@ import { systemKeyring } from '../service/channels/secret';
 import type { Host } from '../service/runtime/host';
 import { setStartAtLogin } from './login-item';
 import { electronNotifier } from './notifications';
-import { prefersElectronNotifications } from './platform';
+import { notifierOrder } from './platform';
 import type { MainWindow } from './window';
 
 const AWAY_AFTER_SECONDS = 300;
 
 export function desktopHost(window: MainWindow, home: string): Host {
-  const notifiers = [nodeNotifier({ hasButtons: true, appId: APP_ID }), electronNotifier()];
+  // Windows knows the app's id only once a package has registered it.
+  const appId = app.isPackaged ? APP_ID : undefined;
+  const notifiers = { system: nodeNotifier({ hasButtons: true, appId }), electron: electronNotifier() };
   return {
     kind: 'desktop',
-    notifiers: prefersElectronNotifications(process.platform) ? notifiers.toReversed() : notifiers,
+    notifiers: notifierOrder(process.platform, app.isPackaged).map((name) => notifiers[name]),
     keyring: systemKeyring,
     async openFile(path) {
       // On Linux the answer may come only when the editor is closed.

@@ -7,7 +7,7 @@ import { removeUnwantedLoginItem, setStartAtLogin } from './login-item';
 const app = vi.hoisted(() => ({
   isPackaged: false,
   getAppPath: () => 'C:\\My apps\\tidemark',
-  getLoginItemSettings: () => ({ openAtLogin: true }),
+  getLoginItemSettings: () => ({ openAtLogin: false, executableWillLaunchAtLogin: true }),
   setLoginItemSettings: vi.fn(),
 }));
 vi.mock('electron', () => ({ app }));
@@ -27,11 +27,12 @@ test('on Windows the login item’s arguments are left for Electron to quote', (
   });
 });
 
-test('on Windows a demo leaves the user’s login item alone', () => {
+test('on Windows an unwanted item goes whatever its arguments, but a demo leaves it alone', () => {
   const box = sandbox();
   box.configure({});
   onWindows();
   expect(removeUnwantedLoginItem(box.home)).toBe(true);
+  expect(app.setLoginItemSettings.mock.lastCall[0].openAtLogin).toBe(false);
   box.write(pathIn(box.home, 'sampleMarker'), '');
   expect(removeUnwantedLoginItem(box.home)).toBe(false);
 });

@@ -15,9 +15,10 @@ const windowsItem = (): { path: string; args: string[] } => ({ path: process.exe
 /** Returns whether there was one. */
 function removeLoginItem(): boolean {
   if (process.platform !== 'win32') return removeLoginFile(process.env) !== undefined;
-  const { openAtLogin } = app.getLoginItemSettings(windowsItem());
-  if (openAtLogin) app.setLoginItemSettings({ ...windowsItem(), openAtLogin: false });
-  return openAtLogin;
+  // That of 0.1.0 has other arguments, so it is found by its program and removed by its name.
+  const { openAtLogin, executableWillLaunchAtLogin } = app.getLoginItemSettings(windowsItem());
+  app.setLoginItemSettings({ ...windowsItem(), openAtLogin: false });
+  return openAtLogin || executableWillLaunchAtLogin;
 }
 
 export function setStartAtLogin(isOn: boolean): void {

@@ -6,6 +6,7 @@ import { SECOND } from '../../core/rules/time';
 import { APP_ID, escapeBody, failureWindow } from '../service/channels/notifier';
 import { askToNotify } from '../service/channels/system/mac-permission';
 import type { Notice, Notifier } from '../service/runtime/host';
+import { notifierOrder } from './platform';
 import type { MainWindow } from './window';
 
 /** Windows finds the app by this when a toast is clicked. Electron would make up a new one at each start. */
@@ -19,6 +20,7 @@ export function nameApp(): void {
 }
 
 export function prepareNotifications(window: MainWindow): void {
+  if (!notifierOrder(process.platform, app.isPackaged).includes('electron')) return;
   // This also hears of a toast that is from before a restart.
   if (process.platform === 'win32') Notification.handleActivation(({ type }) => type === 'click' && window.show());
   // Somebody has opened the window, and so is there to answer. Electron asks when it is first used.

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { ROOT } from '../../testing/sandbox';
 import { APP_ID } from '../service/channels/notifier';
-import { isTemporaryPlace, prefersElectronNotifications, searchPath } from './platform';
+import { isTemporaryPlace, notifierOrder, searchPath } from './platform';
 
 test.each([
   ['/Volumes/Tidemark 0.2.0-arm64', true],
@@ -27,8 +27,10 @@ test('on macOS the package managers’ folders follow the user’s own, once', (
   expect(searchPath('win32', 'C:\\a;C:\\b')).toBe('C:\\a;C:\\b');
 });
 
-test('only Windows tries Electron’s notifications first', () => {
-  expect(['linux', 'darwin', 'win32'].filter(prefersElectronNotifications)).toEqual(['win32']);
+test('only a Windows package tries Electron’s notifications first, and there only a package tries them', () => {
+  expect(notifierOrder('darwin', true)).toEqual(['system', 'electron']);
+  expect(notifierOrder('win32', true)).toEqual(['electron', 'system']);
+  expect(notifierOrder('win32', false)).toEqual(['system']);
 });
 
 test('the package has the app’s own id, and asks macOS for alerts', () => {

@@ -1,7 +1,13 @@
 // What the app does differently on each system, apart from Electron.
 
-/** Electron's own register the app with Windows and hear a later click. On macOS they need a signed app. */
-export const prefersElectronNotifications = (platform: NodeJS.Platform): boolean => platform === 'win32';
+/**
+ * On macOS, Electron's own need a signed app. On Windows they hear a later click, by putting the running program in the
+ * Start menu. Outside a package that would be a bare Electron.
+ */
+export function notifierOrder(platform: NodeJS.Platform, isPackaged: boolean): ('system' | 'electron')[] {
+  if (platform !== 'win32') return ['system', 'electron'];
+  return isPackaged ? ['electron', 'system'] : ['system'];
+}
 
 /** The disk image, or the read-only copy that Gatekeeper makes of an app which the Finder has not moved. */
 export const isTemporaryPlace = (platform: NodeJS.Platform, execPath: string): boolean =>
