@@ -59,7 +59,8 @@ async function quickBundle(file: string, entry: string, alias?: Alias[]): Promis
 
 /** A script that an agent waits for: its bundle, and a small file that starts it from the code cache. */
 async function quickHook(agent: string, name: string, folder = `out/${agent}`): Promise<void> {
-  const file = `${name}.bundle.cjs`;
+  // Not 0.1.0's name: in the middle of an upgrade, its starter still needs a bundle that is not wrapped.
+  const file = `${name}.body.cjs`;
   const source = await quickBundle(`${folder}/${file}`, `hooks/${agent}/${name}.ts`, [EXPLAIN_LATER]);
   // Wrapped here, so that the hook need not copy its whole source to do so.
   writeFileSync(`${folder}/${file}`, `(function(require,__dirname){${source}\n})`);
@@ -75,7 +76,7 @@ function writeJson(path: string, value: unknown): void {
   writeFileSync(path, `${JSON.stringify(value, null, 2)}\n`);
 }
 
-rmSync('out/plugin', { recursive: true, force: true });
+for (const folder of ['out/plugin', 'out/codex', 'out/gemini']) rmSync(folder, { recursive: true, force: true });
 for (const name of [
   'event',
   'stop',
