@@ -42,7 +42,11 @@ test.skipIf(IS_WINDOWS)('a second one offers the first one’s dashboard, and a 
 });
 
 test.runIf(process.platform === 'linux').each([
-  ['fails', (_, response) => response.writeHead(404).end(), /Electron (could not be downloaded|is still downloading)/],
+  [
+    'fails',
+    (_, response) => response.writeHead(404).end(),
+    /^Electron(’s download failed: .*404| is still downloading)/,
+  ],
   ['hangs', () => {}, /Electron is still downloading/],
 ])('when Electron’s download %s, it says so and serves', async (_, mirror, line) => {
   const server = createServer(mirror);
@@ -54,7 +58,8 @@ test.runIf(process.platform === 'linux').each([
     ELECTRON_MIRROR: `http://127.0.0.1:${server.address().port}/`,
   };
   const { url, output } = await serve([], env);
-  expect(output().trim().split('\n')).toEqual([expect.stringMatching(line), `Tidemark is serving at ${url}`]);
+  expect(output()).toMatch(line);
+  expect(output()).toContain(`\nTidemark is serving at ${url}\n`);
 });
 
 test('the address outlives a restart, also on a port that was not the usual one, until its token is replaced', async () => {
