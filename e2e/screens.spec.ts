@@ -168,6 +168,41 @@ test('a note index row, notices and the navigation keep to their places', async 
   await expect(page.getByText('Sample data')).toBeInViewport();
 });
 
+test('the second click of a double click misses the switch that a toast had covered', async ({ box, serve }) => {
+  box.write(join(box.home, 'library/top.md'), '# A note');
+  const { page } = await serve(...SERVE, { env: box.env });
+  await open(page, 'Notes');
+  await button(page, 'Delete').click();
+  await expect(button(page, 'Undo')).toBeVisible();
+  await open(page, 'Settings');
+  const sent = watchCalls(page, /^settings\./);
+  const drafting = page.getByRole('switch', { name: 'Draft notes with a model' });
+  await doubleClick(page, button(page, 'Close'), drafting);
+  await page.getByRole('switch', { name: 'Remind me to compact' }).click();
+  await expect(page.getByRole('switch', { name: 'Remind me to compact' })).not.toBeChecked();
+  expect(sent()).toHaveLength(1);
+  await expect(drafting).not.toBeChecked();
+});
+
+test('Escape gives up a question, and keeps what was typed', async ({ box, serve }) => {
+  for (const input of ['First', 'Second']) box.cli(['remember'], { input });
+  const { page } = await serve(...SERVE, { env: box.env });
+  const giveUp = async (answer) => {
+    await expect(button(page, answer)).toBeVisible();
+    await page.keyboard.press('Escape');
+    await expect(button(page, answer)).toBeHidden();
+  };
+  await open(page, 'Memory');
+  await button(page, '1 earlier version').press('Space');
+  await button(page, 'Delete for good').press('Enter');
+  await giveUp('Delete it');
+  const vault = join(box.user, 'vault');
+  await field(page, 'Memory folder').fill(vault);
+  await page.keyboard.press('Enter');
+  await giveUp('Move');
+  await expect(field(page, 'Memory folder')).toHaveValue(vault);
+});
+
 test('a question that a press raises is readable, and clear of a toast', async ({ box, serve }) => {
   for (const input of ['First', 'Second']) box.cli(['remember'], { input });
   box.write(join(box.home, 'library/top.md'), '# A note');

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Button } from './Button';
 import { Notice } from './Notice';
 import { reveal } from './reveal';
+import { useEscape } from './useEscape';
 
 interface Props {
   /** The label of the button that goes ahead. */
@@ -13,6 +14,7 @@ interface Props {
 
 /** Asks before something that cannot be undone. */
 export function Confirm({ deed, onConfirm, onCancel, children = 'This cannot be undone.' }: Props): ReactNode {
+  useEscape(onCancel);
   return (
     <div ref={reveal}>
       <Notice

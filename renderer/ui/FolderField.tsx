@@ -7,6 +7,7 @@ import styles from './FolderField.module.css';
 import { Section } from './layout';
 import { Notice } from './Notice';
 import { reveal } from './reveal';
+import { useEscape } from './useEscape';
 
 interface Props {
   label: string;
@@ -24,6 +25,7 @@ export function FolderField({ label, dir, isChosen, keptIn, onPlan, onMove, hint
   const [typed, setTyped] = useState(dir);
   const [shown, setShown] = useState<{ folder: string; plan?: MovePlan; refusal?: string }>();
   const { folder = '', plan, refusal } = shown ?? {};
+  useEscape(() => setShown(undefined));
 
   const preview = (wanted: string, earlierRefusal?: string): Promise<void> =>
     onPlan(wanted).then(

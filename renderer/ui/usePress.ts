@@ -8,6 +8,21 @@ const SETTLE_MS = 500;
 /** Where a button has just been pressed. */
 let pressed: DOMRect | undefined;
 
+/** Whether the run of clicks that is going on began on a button. */
+let isRunSpent = false;
+
+// The rest of that run would hit what the press uncovered or slid under the pointer, such as a link or a switch.
+addEventListener(
+  'click',
+  (event) => {
+    if (event.detail === 1) isRunSpent = false;
+    if (event.detail < 2 || !isRunSpent) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+
 function isWherePressed(element: Element | null): boolean {
   const box = pressed && element?.getBoundingClientRect();
   if (!box || !pressed) return false;
@@ -38,6 +53,7 @@ export function usePress(onPress: () => unknown, label: string, isDisabled = fal
 
   const isDeaf = isBusy || isSettling || isDisabled;
   const onClick = async ({ detail: clicks, currentTarget }: MouseEvent): Promise<void> => {
+    isRunSpent = clicks > 0;
     // The count runs on across elements, so this also covers a button that has slid under the pointer.
     if (isDeaf || clicks > 1 || (clicks === 1 && labelAtPointerDown.current !== label)) return;
     const box = currentTarget.getBoundingClientRect();
