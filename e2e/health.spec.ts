@@ -53,9 +53,10 @@ test('Reconnect is offered only where it helps, and each warning goes with its c
   await expect(page.getByRole('alert')).toHaveCount(0);
 });
 
-test('a login item that is no longer wanted removes itself, and uninstalling empties the real keyring', async ({
+test('a login item that is no longer wanted removes itself, and neither uninstalling nor the demo leaves a secret in the real keyring', async ({
   box,
   launch,
+  serve,
 }) => {
   const env = { ...box.env, ...desktopEnv() };
   const keyring = spawn('gnome-keyring-daemon', ['--foreground', '--unlock', '--components=secrets'], { env });
@@ -87,6 +88,15 @@ test('a login item that is no longer wanted removes itself, and uninstalling emp
     expect(existsSync(item)).toBe(false);
 
     expect(box.cli(['uninstall'], { env }).stdout).toContain('removed from the system keyring');
+    expect(secrets()).toEqual([]);
+
+    const demo = await serve(process.execPath, [BIN, 'demo'], { env: { ...env, DISPLAY: undefined } });
+    await demo.page.getByRole('link', { name: 'Settings' }).click();
+    await demo.page.getByRole('switch', { name: 'Send reminders to Lark' }).click();
+    await demo.page.getByLabel('App secret').fill('a secret');
+    await demo.page.getByRole('button', { name: 'Save secret' }).click();
+    await expect.poll(secrets).toHaveLength(1);
+    await demo.stop();
     expect(secrets()).toEqual([]);
   } finally {
     keyring.kill();

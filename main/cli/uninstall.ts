@@ -33,7 +33,7 @@ function removeLoginItem({ home, env, settings }: Invocation): string | undefine
   return path || wasOn ? 'Tidemark no longer starts at login.' : undefined;
 }
 
-async function removeSecret({ home }: Invocation, id: SecretId): Promise<string | undefined> {
+export async function removeSecret(home: string, id: SecretId): Promise<string | undefined> {
   const path = pathIn(home, id);
   if (!peekState(path)?.inKeyring) return undefined;
   await systemKeyring.set(SECRETS[id].name, home, undefined).catch(() => {
@@ -74,7 +74,7 @@ const STEPS: Step[] = [
   { otherwise: 'Tidemark may still start at login.', run: removeLoginItem },
   ...(Object.keys(SECRETS) as SecretId[]).map((id) => ({
     otherwise: `The ${SECRETS[id].name} is still in the system keyring.`,
-    run: (invocation: Invocation) => removeSecret(invocation, id),
+    run: (invocation: Invocation) => removeSecret(invocation.home, id),
   })),
   { otherwise: 'qmd may still have a collection of your notes.', run: removeCollections },
 ];

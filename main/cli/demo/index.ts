@@ -1,13 +1,23 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { SECRETS, type SecretId } from '../../service/channels/secret';
 import type { Command } from '../command';
 import { openApp } from '../open';
+import { removeSecret } from '../uninstall';
 import { WORD_TO_SEARCH } from './samples';
 import { seedDemo } from './seed';
 
 /** They would give the samples the user's own channels. */
 const CHANNEL_VARIABLE = /^(LARK|TIDEMARK_NTFY)_/;
+
+/** One that was typed into Settings is in the system keyring, and would outlive the home. */
+async function removeSecrets(home: string): Promise<void> {
+  for (const id of Object.keys(SECRETS) as SecretId[])
+    await removeSecret(home, id).catch(() =>
+      console.error(`The demo’s ${SECRETS[id].name} is still in the system keyring, under ${home}.`),
+    );
+}
 
 export const demo: Command = {
   summary: 'Open the app on sample sessions',
@@ -28,7 +38,7 @@ export const demo: Command = {
           env: { ...Object.fromEntries(inherited), ...sampleEnv },
         },
         { waits: true },
-      );
+      ).finally(() => removeSecrets(home));
       return undefined;
     } finally {
       rmSync(root, { recursive: true, force: true, maxRetries: 5 });
