@@ -36,6 +36,7 @@ export function moduleIn(box, id, report, { isAnswering = true } = {}) {
     isBusy: () => false,
     size: () => 300_000,
     restate() {},
+    trims: true,
     compact: async (method) => agent.asked.push(method),
   };
   const answer = () => answerRequest(ownMailbox(box.home, id), liveFiles, agent);

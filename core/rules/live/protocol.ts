@@ -47,6 +47,7 @@ export interface Compactor {
   size(): number | null | Promise<number | null>;
   /** Puts Tidemark right about the size. */
   restate(tokens: number | null): unknown;
+  trims?: true;
   compact(method: Method, focus?: string): Promise<unknown>;
 }
 
@@ -64,8 +65,11 @@ export async function answerRequest(mailbox: Mailbox, files: LiveFiles, agent: C
     await answer('failed', change);
     return void (await agent.restate(tokens));
   }
+  const method = request.method === 'trim' ? 'trim' : 'summary';
+  // Whoever asked for a trim must never pay for a summary.
+  if (method === 'trim' && !agent.trims) return answer('failed', { code: 'trim-unsafe' });
   await answer('running');
-  await agent.compact(request.method === 'trim' ? 'trim' : 'summary', asText(request.focus)).then(
+  await agent.compact(method, asText(request.focus)).then(
     () => answer('done'),
     (error) => answer('failed', failureOf(error)),
   );

@@ -46,6 +46,7 @@ async function poll($: Engine, state: State): Promise<void> {
     isBusy: () => state.isInTurn === true,
     size: () => size($),
     restate: (actual) => restate($, state, actual),
+    trims: true,
     compact: (method, focus) => ask($, state, method, focus),
   });
 }
