@@ -10,7 +10,7 @@ import { type Circumstances, HostedSession } from './session';
 /** On Windows a shell stands between the two, and ends with the hook. */
 export const agentPid = (): number | undefined => (process.platform === 'win32' ? undefined : process.ppid);
 
-/** Any other event follows one of these. Its hook may outlive a killed agent, and then has a parent that never ends. */
+/** Only these name the agent's process. A later hook may outlive a killed agent, and then has a parent that never ends. */
 const OPENING_EVENTS = ['SessionStart', 'UserPromptSubmit', 'BeforeAgent', 'PreCompact'];
 
 export class CalledSession extends HostedSession {

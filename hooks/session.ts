@@ -1,6 +1,6 @@
 import type { Source } from '../core/agents/common/agent';
 import { type Capture, queueCapture } from '../core/jobs/capture/queue';
-import { newPinsNotice, summariserNotes } from '../core/rules/for-model/pins';
+import { newPinsNotice, summariserFocus, summariserNotes } from '../core/rules/for-model/pins';
 import type { StartSource } from '../core/rules/memory/sections';
 import type { Injection } from '../core/rules/sessions/events';
 import type { Observation } from '../core/rules/sessions/record';
@@ -104,11 +104,12 @@ export abstract class HostedSession {
     return this.injecting('subagent', pinsForSubagent(this.place, this.id));
   }
 
-  /** Its pins, and the titles of the project's notes. */
-  forSummariser(): string[] {
+  /** The user's focus, its pins, and the titles of the project's notes. */
+  forSummariser(focus?: string): string[] {
     const { place } = this;
     const notes = summariserNotes(noteTitles(place, SUMMARISER_TITLE_BYTES));
-    return [pinsForSummariser(place, this.id), notes].map((text) => this.injecting('summariser', text)).filter(Boolean);
+    const injected = [pinsForSummariser(place, this.id), notes].map((text) => this.injecting('summariser', text));
+    return [summariserFocus(focus), ...injected].filter(Boolean);
   }
 
   capture(trigger: Capture['trigger'], summary?: string, at = Date.now()): void {

@@ -5,8 +5,7 @@ import { AGENTS } from '../core/agents';
 import { draftQueued, recordQueued, type Worker } from '../core/jobs/capture/run-queue';
 import { refreshQmd } from '../core/jobs/upkeep/qmd';
 import { catchUp, tendHome } from '../core/jobs/upkeep/tend';
-import type { Surroundings } from '../core/store/files/home';
-import { settleHome } from '../core/store/files/home';
+import { type Surroundings, settleHome } from '../core/store/files/home';
 import { attempt, openLog } from '../core/store/files/log';
 import { loadSettings } from '../core/store/settings/load';
 

@@ -1,5 +1,5 @@
 import { CLAUDE_CODE } from '../../core/agents/claude-code/profile';
-import { START_SOURCES } from '../../core/rules/memory/sections';
+import { asStartSource } from '../../core/rules/memory/sections';
 import { asText } from '../../core/rules/values';
 import { pinsDidNotFollow } from '../../core/rules/wording/memory';
 import { attempt } from '../../core/store/files/log';
@@ -22,7 +22,7 @@ function outputOf({ text, pinsLeft }: Preview): string {
 function injectMemory(call: HookCall): void {
   const { home, log, sessionId, at, payload, isHeadless } = call;
   const place = findPlace(call, asText(payload.cwd));
-  const source = START_SOURCES.find((known) => known === payload.source) ?? 'startup';
+  const source = asStartSource(payload.source);
   const cleared = source === 'clear' ? attempt(log, () => takeCleared(home, clientPid(), sessionId, at)) : undefined;
   const preview = previewStart(place, source, sessionId, { cleared });
   print(outputOf(preview));

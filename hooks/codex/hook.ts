@@ -8,7 +8,7 @@ import { autoCompactPoint, codexSource } from '../../core/agents/codex/source';
 import { figuresOf, rollouts } from '../../core/agents/codex/storage';
 import { textAt } from '../../core/agents/common/own-files';
 import type { Failure } from '../../core/rules/failures/failure';
-import { START_SOURCES } from '../../core/rules/memory/sections';
+import { asStartSource } from '../../core/rules/memory/sections';
 import type { Activity } from '../../core/rules/sessions/record';
 import { asCount, asText, type Json, parseObject } from '../../core/rules/values';
 import { attempt } from '../../core/store/files/log';
@@ -55,7 +55,7 @@ const endTurn = (session: CalledSession): void => report(session, measure(sessio
 const EVENTS: Record<string, (session: CalledSession, payload: Json) => void> = {
   // It comes with the first prompt, and before the first request after a compaction.
   SessionStart(session, payload) {
-    session.tell(session.start(START_SOURCES.find((source) => source === payload.source) ?? 'startup').text);
+    session.tell(session.start(asStartSource(payload.source)).text);
     // The agent is waiting, so the account's limits are left to the end of the turn.
     if (payload.source !== 'compact') report(session);
   },

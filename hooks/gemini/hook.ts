@@ -5,7 +5,7 @@ import { rootOf } from '../../core/agents/gemini/folders';
 import { settingsIn } from '../../core/agents/gemini/settings';
 import { geminiSource } from '../../core/agents/gemini/source';
 import { clearedOf } from '../../core/jobs/capture/cleared';
-import { START_SOURCES } from '../../core/rules/memory/sections';
+import { asStartSource } from '../../core/rules/memory/sections';
 import type { Activity } from '../../core/rules/sessions/record';
 import { asAmount, asList, asObject, asText, type Json } from '../../core/rules/values';
 import { attempt } from '../../core/store/files/log';
@@ -47,7 +47,7 @@ function isOwnTool({ path }: CalledSession, name: unknown): boolean {
 const EVENTS: Record<string, Handler> = {
   SessionStart(session, follower, payload) {
     const [{ home, log }, pid] = [session.host, agentPid()];
-    const source = START_SOURCES.find((known) => known === payload.source) ?? 'startup';
+    const source = asStartSource(payload.source);
     const take = () => (source === 'clear' && pid ? takeCleared(home, pid, session.id, session.call.at) : undefined);
     follower.begin(source, attempt(log, take));
     report(session, measure(session, 'idle'));

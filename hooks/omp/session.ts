@@ -6,7 +6,6 @@ import { OMP } from '../../core/agents/omp/profile';
 import { ompSource } from '../../core/agents/omp/source';
 import { clearedOf } from '../../core/jobs/capture/cleared';
 import { causeOf, Failed } from '../../core/rules/failures/failed';
-import { summariserFocus } from '../../core/rules/for-model/pins';
 import { answerRequest } from '../../core/rules/live/protocol';
 import type { StartSource } from '../../core/rules/memory/sections';
 import type { Method } from '../../core/rules/sessions/events';
@@ -117,9 +116,8 @@ export class OmpSession extends HostedSession {
 
   answerRequest(): Promise<void> {
     // Only the text summariser reads pins and a focus, so it is chosen when there are any.
-    const compact = (method: Method, focus?: string): Promise<void> =>
+    const compact = (_: unknown, focus?: string): Promise<void> =>
       new Promise<void>((resolve, reject) => {
-        if (method === 'trim') throw new Failed({ code: 'trim-unsafe' });
         this.focus = focus;
         const mode = focus || pinsForSummariser(this.place, this.id) ? 'soft' : undefined;
         const refused = (error: unknown): void =>
@@ -154,6 +152,6 @@ export class OmpSession extends HostedSession {
   }
 
   summariserContext(): string[] {
-    return [summariserFocus(this.focus), ...this.forSummariser()].filter(Boolean);
+    return this.forSummariser(this.focus);
   }
 }

@@ -5,7 +5,6 @@ import { Conversation } from '../../core/agents/opencode/conversation';
 import type { Select } from '../../core/agents/opencode/database';
 import { OPENCODE } from '../../core/agents/opencode/profile';
 import { Failed } from '../../core/rules/failures/failed';
-import { summariserFocus } from '../../core/rules/for-model/pins';
 import { answerRequest } from '../../core/rules/live/protocol';
 import type { StartSource } from '../../core/rules/memory/sections';
 import type { Activity } from '../../core/rules/sessions/record';
@@ -117,7 +116,7 @@ export class OpencodeSession extends HostedSession {
 
   summariserContext(): string[] {
     this.become('compacting');
-    return [summariserFocus(this.focus), ...this.forSummariser()].filter(Boolean);
+    return this.forSummariser(this.focus);
   }
 
   noteCompaction(): void {

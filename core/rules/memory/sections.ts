@@ -23,6 +23,10 @@ export type MemoryFile = (typeof MEMORY_FILES)[number];
 export type SectionName = (typeof SECTIONS)[number];
 export type StartSource = (typeof START_SOURCES)[number];
 
+/** One that an agent adds later counts as a new session. */
+export const asStartSource = (given: unknown): StartSource =>
+  START_SOURCES.find((known) => known === given) ?? 'startup';
+
 export const DEFAULT_BUDGET = 9000;
 export const DEFAULT_FILE_CAP = 65_536;
 
