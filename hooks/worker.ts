@@ -9,8 +9,9 @@ import { type Surroundings, settleHome } from '../core/store/files/home';
 import { attempt, openLog } from '../core/store/files/log';
 import { loadSettings } from '../core/store/settings/load';
 
-// Parsing a long transcript would otherwise grow the young heap for garbage alone.
+// Parsing a long transcript would otherwise grow both heaps for garbage alone.
 setFlagsFromString('--semi-space-growth-factor=1');
+setFlagsFromString('--heap-growing-percent=30');
 
 const { env, argv } = process;
 const home = settleHome(argv[2]);
