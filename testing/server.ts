@@ -9,7 +9,7 @@ export async function startServer(command, args, options) {
   const url = await new Promise((resolve, reject) => {
     const read = (chunk) => {
       output += chunk;
-      const [found] = /http:\S+\/(?=\n)/.exec(output) ?? [];
+      const [found] = /http:[^\s"]+\/(?=(".*)?\n)/.exec(output) ?? [];
       if (found) resolve(found);
     };
     child.stdout.on('data', read);
