@@ -25,9 +25,13 @@ export const neverTrims = ({ label, commands }: AgentProfile): Failure => ({
 });
 
 /** A listener that does not say that it trims would answer a trim's request with a summary. */
-export function trimBlockerOf(agent: AgentProfile, report: Report | undefined): Failure | undefined {
+export function trimBlockerOf(
+  agent: AgentProfile,
+  report: Report | undefined,
+  blocker: Failure | undefined,
+): Failure | undefined {
   if (!agent.trims) return neverTrims(agent);
-  return report?.trims ? undefined : { code: 'trim-not-offered', reloadCommand: agent.commands.reload };
+  return blocker || report?.trims ? undefined : { code: 'trim-not-offered', reloadCommand: agent.commands.reload };
 }
 
 export const isBetweenTurns = ({ activity }: GaugedSession): boolean =>
@@ -38,8 +42,8 @@ export function whyNotNow(session: GaugedSession, shown?: number, method: Method
   const isTrim = method === 'trim' || undefined;
   const refusal = (cause: Failure | undefined): Failure | undefined =>
     cause && { code: 'not-compacted', cause, isTrim };
-  if (session.blocker) return session.blocker;
   if (isTrim && session.trimBlocker) return session.trimBlocker;
+  if (session.blocker) return session.blocker;
   if (!isBetweenTurns(session)) return refusal({ code: 'mid-turn' });
   if (isTrim && (session.state !== 'measured' || session.trim?.isEmpty)) return refusal({ code: 'nothing-to-trim' });
   if (session.state !== 'measured') return { code: 'nothing-to-compact' };

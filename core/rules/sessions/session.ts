@@ -128,7 +128,7 @@ export interface GaugedSession extends Session {
   report?: Report;
   /** Why Tidemark cannot compact it itself, however long it waits. */
   blocker?: Failure;
-  /** Why it cannot trim one that it can compact. */
+  /** Why it could not trim it even without a `blocker`. */
   trimBlocker?: Failure;
   trim?: TrimForecast;
 }

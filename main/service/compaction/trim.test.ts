@@ -5,7 +5,8 @@ import { sessionPath } from '../../../core/rules/sessions/folder';
 import { HOUR, MINUTE } from '../../../core/rules/time';
 import { firstOffer } from '../../../core/rules/trim/offer';
 import { explainSession, sizeLabel } from '../../../core/rules/wording/session';
-import { reachableSession } from '../../../testing/sessions';
+import { SCRIBES } from '../../../testing/agents/scribes';
+import { announce, reachableSession } from '../../../testing/sessions';
 import { sandbox, startService } from '../../../testing/unit';
 import { trayModel } from '../../desktop/tray-model';
 import { Thread } from '../runtime/thread';
@@ -103,6 +104,20 @@ test.each([
   await expect(call('compact.trim', A)).rejects.toThrow(reason);
   expect(box.cli(['trim', 'a'])).toMatchObject({ status: 1, stderr: expect.stringContaining(reason) });
   expect(existsSync(sessionPath(box.home, 'a', 'log.jsonl'))).toBe(false);
+});
+
+test.each([
+  ['codex', 'Codex'],
+  ['gemini', 'Gemini CLI'],
+])('a session of %s that is out of reach is refused as one that is never trimmed', async (agent, label) => {
+  const box = sandbox();
+  const scribe = SCRIBES[agent](box, 'a');
+  scribe.prompt('Go on.');
+  scribe.reply(100_000, 'Done.');
+  announce(box, 'a', { agent, transcriptPath: scribe.path });
+  const { call, session } = await startService(box);
+  expect(session('a').blocker).toBeDefined();
+  await expect(call('compact.trim', A)).rejects.toThrow(`cannot trim ${label} sessions`);
 });
 
 test('the estimate is worked out once a turn, never for a rewound size, and for a closed session only on request', async () => {

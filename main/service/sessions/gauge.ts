@@ -22,6 +22,6 @@ export function gauge(session: Session, where: Surroundings, agent?: Agent, repo
     autoCompact,
     threshold: thresholdFor(where.settings, autoCompact),
     blocker,
-    trimBlocker: agent && !blocker ? trimBlockerOf(agent.profile, report) : undefined,
+    trimBlocker: agent && trimBlockerOf(agent.profile, report, blocker),
   };
 }
