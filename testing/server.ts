@@ -5,7 +5,10 @@ import { once } from 'node:events';
 export async function startServer(command, args, options) {
   const child = spawn(command, args, { ...options, detached: process.platform !== 'win32' });
   const closed = once(child, 'close');
-  let output = '';
+  let [output, stdout] = ['', ''];
+  child.stdout.on('data', (chunk) => {
+    stdout += chunk;
+  });
   const url = await new Promise((resolve, reject) => {
     const read = (chunk) => {
       output += chunk;
@@ -20,6 +23,7 @@ export async function startServer(command, args, options) {
     url,
     child,
     output: () => output,
+    stdout: () => stdout,
     async stop() {
       if (child.exitCode === null && child.signalCode === null)
         process.kill(process.platform === 'win32' ? child.pid : -child.pid);

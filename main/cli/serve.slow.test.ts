@@ -33,6 +33,14 @@ test('only this machine’s pages, with the token, are answered', async () => {
   expect(await statusOf(`${url}api/call`, {}, '{')).toBe(400);
 });
 
+test.runIf(process.platform === 'linux').each([[['serve', '--port', '0']], [['open']], [['demo']]])(
+  'with --json, %j prints its address and nothing else',
+  async (args) => {
+    const { url, stdout } = await serve([...args, '--json']);
+    expect(JSON.parse(stdout())).toEqual({ url });
+  },
+);
+
 test.skipIf(IS_WINDOWS)('a second one offers the first one’s dashboard, and a signal stops it cleanly', async () => {
   const { box, url, stop } = await serve();
   expect(box.cli(['serve'])).toMatchObject({ status: 1, stderr: expect.stringContaining(url) });

@@ -29,8 +29,9 @@ export const demo: Command = {
       const { home, env: sampleEnv, sessions } = seedDemo(root, invocation.outDir);
       setInterval(() => Promise.allSettled(sessions.map(async (session) => session.answer?.())), 500).unref();
       const inherited = Object.entries(invocation.env).filter(([name]) => !CHANNEL_VARIABLE.test(name));
-      console.log(`These are sample sessions. They live in ${root}, which is removed when you quit or press Ctrl-C.`);
-      console.log(`Try a trim, read a session’s receipts, or search for “${WORD_TO_SEARCH}” under Notes.`);
+      const tell = invocation.flags.json ? console.error : console.log;
+      tell(`These are sample sessions. They live in ${root}, which is removed when you quit or press Ctrl-C.`);
+      tell(`Try a trim, read a session’s receipts, or search for “${WORD_TO_SEARCH}” under Notes.`);
       await openApp(
         {
           ...invocation,
