@@ -22,7 +22,7 @@ test('a click compacts, the receipt shows what was carried, and a pin takes it t
   await expect(page.getByRole('figure')).toContainText(/Turn 1 .* 20,000 tokens/);
 
   claude.type('a half-typed draft');
-  await page.getByRole('button', { name: 'Compact now' }).click();
+  await page.getByRole('button', { name: 'Compact now' }).dblclick();
   await expect(page.getByText('Compacted, from 300,000 tokens.')).toBeVisible();
   await claude.sees('a half-typed draft');
   const line = page

@@ -68,8 +68,8 @@ test('replacing the token moves this tab, and shuts out the others', async ({ bo
   await page.getByRole('link', { name: 'Settings' }).click();
   await page.getByRole('switch', { name: 'Notify me in this browser' }).click();
   await expect(page.getByText('The browser blocks them.')).toBeVisible();
-  await page.getByRole('button', { name: 'Replace the token' }).click();
-  await page.getByRole('button', { name: 'Replace it' }).click();
+  await page.getByRole('button', { name: 'Replace the token' }).dblclick();
+  await page.getByRole('button', { name: 'Replace it' }).dblclick();
   await expect(page).not.toHaveURL(new RegExp(url));
   await expect(page.getByRole('heading', { name: 'Settings' })).toBeVisible();
   expect(box.cli(['status']).stdout).toContain(page.url().split('#')[0]);

@@ -49,7 +49,7 @@ test('Reconnect is offered only where it helps, and each warning goes with its c
 
   box.write(settings, {});
   box.configure({ nudge: { enabled: false } });
-  await page.getByRole('button', { name: 'Reconnect' }).click();
+  await page.getByRole('button', { name: 'Reconnect' }).dblclick();
   await expect(page.getByRole('alert')).toHaveCount(0);
 });
 

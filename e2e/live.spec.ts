@@ -192,7 +192,7 @@ test('the banner says when a reminder reached nobody, and goes with a cancelled 
   box.configure({ nudge: { idle_ms: 1 }, compact: { auto_projects: [box.project], countdown_ms: 600_000 } });
   const { page } = await launch();
   await expect(page.getByText('Compacting in shop-api')).toBeVisible();
-  await page.getByRole('button', { name: 'Cancel' }).click();
+  await page.getByRole('button', { name: 'Cancel' }).dblclick();
   await expect(page.getByText('Compacting in shop-api')).toBeHidden();
   await expect.poll(onScreen).toBe(0);
 });

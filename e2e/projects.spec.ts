@@ -16,14 +16,14 @@ test('a project that moved to another disk is reattached on the Memory screen', 
   const { page } = await serve(process.execPath, [BIN, 'serve'], { env: box.env });
   await page.getByRole('link', { name: 'Memory' }).click();
   await expect(page.getByText(`Is this the project from ${box.project}?`)).toBeVisible();
-  await page.getByRole('button', { name: 'Reattach' }).click();
+  await page.getByRole('button', { name: 'Reattach' }).dblclick();
   await expect(page.getByTestId('preview')).toContainText('Next: refunds');
   await expect(page.getByRole('button', { name: 'Reattach' })).toBeHidden();
   expect(page.url()).toContain(id);
   await page.goBack();
   await expect(page.getByText(`Another project was reattached to ${first}.`)).toBeVisible();
   await expect(page.getByText('folder is gone')).toBeHidden();
-  await page.getByRole('button', { name: 'Reattach' }).click();
+  await page.getByRole('button', { name: 'Reattach' }).dblclick();
   await expect(page.getByText('Another project was reattached')).toBeHidden();
   expect(box.hook('SessionStart', 'a2', { cwd: first }).stdout).not.toContain('Next: refunds');
   box.cli(['reattach', id], { cwd: first });

@@ -42,6 +42,6 @@ test('every waiting capture can be seen, and Retry now is offered for those that
 
   capture('login', {});
   box.worker();
-  await retry.click();
+  await retry.dblclick();
   await expect(page.getByText('Trying 1 of 8 captures again.')).toBeVisible();
 });

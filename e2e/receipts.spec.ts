@@ -18,7 +18,7 @@ test('any message can be pinned before a compaction, however long', async ({ box
   await page.keyboard.press('Escape');
   await rows.nth(2).getByRole('button', { name: 'Pin', exact: true }).click();
   await page.getByLabel('The part to pin').fill('Keep this part.');
-  await page.getByRole('button', { name: 'Pin this part' }).click();
+  await page.getByRole('button', { name: 'Pin this part' }).dblclick();
   await expect(page.getByText('Pinned for this session.')).toBeVisible();
   expect(box.json('pin').pins).toEqual([
     { text: 'Two lines, <b>as text</b>.', sessionId: null },

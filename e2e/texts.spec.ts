@@ -31,7 +31,7 @@ test('no edit of memory loses a text, and an earlier one is seen before it is re
   await edit('Second\nMine\n');
   box.write(path, 'Second\nTheirs\n');
   await button(page, 'Save').click();
-  await button(page, 'Keep both').click();
+  await button(page, 'Keep both').dblclick();
   await expect(editor).toBeHidden();
   expect(box.read(path)).toBe('Second\nTheirs\nMine\n');
 

@@ -22,7 +22,7 @@ test('the jump brings a terminal to the pane, and refuses a pane that is not the
   const other = tmux('split-window', '-P', '-F', '#{pane_id}', 'sleep 600').trim();
   const go = page.getByRole('button', { name: 'Go to pane' });
 
-  await go.click();
+  await go.dblclick();
   await expect(page.getByText('No terminal shows its tmux session.')).toBeVisible();
   expect(await clipboardOf(app)).toBe(`tmux -S ${join(box.root, 'tmux')} attach -t ${claude.pane}`);
 
