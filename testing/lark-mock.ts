@@ -1,8 +1,6 @@
 // A loopback server that checks requests as Lark's documentation describes them.
-import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
 import { longConnection } from './lark-connection';
-import { onLoopback } from './servers';
+import { createMock, onLoopback } from './servers';
 
 export const LARK_SECRET = 'secret-of-the-test-app';
 /** The SDK takes only the second form. */
@@ -51,7 +49,7 @@ function contentOf({ msg_type: type, content }) {
 /** `script` holds faults for the next message requests: 'expire', 'throttle', 'drop', 'hang', or [status, code]. */
 export async function startLarkMock() {
   const lark = { script: [], messages: [], uuids: [], requests: [], tokensIssued: 0, validToken: '', isOffline: false };
-  const server = createServer(async (request, response) => {
+  const server = createMock((request, response, raw) => {
     const answer = (status, body, headers = {}) =>
       response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
     const { pathname, searchParams } = new URL(request.url, 'http://mock');
@@ -61,7 +59,7 @@ export async function startLarkMock() {
       !request.headers['content-type']?.startsWith('application/json')
     )
       return answer(400, { code: 9499 });
-    const body = await json(request);
+    const body = JSON.parse(raw);
     lark.requests.push({ method: request.method, url: request.url, body });
 
     if (pathname === '/callback/ws/endpoint') {

@@ -16,11 +16,20 @@ export async function onLoopback(server, own, scheme = 'http') {
   return Object.assign(own, { url: `${scheme}://127.0.0.1:${server.address().port}`, close });
 }
 
+/** `answer` is also given the body. A request that its client gave up halfway, as at Esc, was never made. */
+export const createMock = (answer) =>
+  createServer((request, response) =>
+    text(request).then(
+      (raw) => answer(request, response, raw),
+      () => response.destroy(),
+    ),
+  );
+
 /** Answers as a Slack incoming webhook does. `script` holds a status, with headers, or 'hang' for each next request. */
 export function startWebhook() {
   const own = { script: [], calls: [] };
-  const server = createServer(async (request, response) => {
-    const body = JSON.parse(await text(request));
+  const server = createMock((request, response, raw) => {
+    const body = JSON.parse(raw);
     own.calls.push({ path: request.url, headers: request.headers, body });
     const [status, headers] = [own.script.shift() ?? 200].flat();
     const isValid = request.method === 'POST' && request.headers['content-type'].startsWith('application/json');

@@ -1,7 +1,5 @@
 // A scripted model on loopback, in the three APIs that agents other than Claude Code speak.
-import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
-import { onLoopback } from '../../testing/servers';
+import { createMock, onLoopback } from '../../testing/servers';
 
 const stream = (response, events, headers = {}) => {
   response.writeHead(200, { 'content-type': 'text/event-stream', ...headers });
@@ -114,9 +112,9 @@ export const GENERATE = {
  */
 export async function startModel(api) {
   const model = { requests: [], steps: [], summaries: [], write: (_input) => ({ insights: [], notes: [] }) };
-  const server = createServer(async (request, response) => {
+  const server = createMock(async (request, response, raw) => {
     if (request.method !== 'POST' || request.url.includes(':countTokens')) return response.writeHead(404).end();
-    const asked = api.read(await json(request), request.url);
+    const asked = api.read(JSON.parse(raw), request.url);
     const { kind, text } = asked;
     const id = model.requests.push(asked);
     const step = { text: model.steps, compact: model.summaries }[kind]?.shift() ?? {};
